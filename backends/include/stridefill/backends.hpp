@@ -1,0 +1,47 @@
+/// \file
+/// Queues by name, for programs that include no backend's header.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <stridefill/export.hpp>
+#include <stridefill/queue.hpp>
+
+namespace stridefill {
+
+/// The names of the backends in this build, best first. The last is always "host".
+STRIDEFILL_EXPORT std::vector<std::string> backend_names();
+
+/// A queue on the named backend: a Kokkos space's default instance, or a new OpenCL queue on the
+/// default device.
+STRIDEFILL_EXPORT Queue make_queue(const std::string& backend_name);
+
+/// The queue of the backend chosen at configure time. Queues from it that are alive together are
+/// the same queue.
+STRIDEFILL_EXPORT Queue default_queue();
+
+/// Runs calls on host memory, on the calling thread, before they return. It needs neither Kokkos
+/// nor a `ScopeGuard`, and any number of threads may use it at once.
+STRIDEFILL_EXPORT Queue host_queue();
+
+/// A queue on your `cudaStream_t` or `hipStream_t`, which must outlive it. Kokkos must be running,
+/// on the stream's device.
+STRIDEFILL_EXPORT Queue stream_queue(void* stream);
+
+/// Makes the backends usable while it lives. It starts Kokkos only if nobody has, and stops only
+/// what it started. Kokkos cannot start again once it has stopped.
+class STRIDEFILL_EXPORT ScopeGuard {
+ public:
+  ScopeGuard();
+  /// Kokkos takes its `--kokkos-` arguments out of the list.
+  ScopeGuard(int& argc, char** argv);
+  ScopeGuard(const ScopeGuard&) = delete;
+  ScopeGuard& operator=(const ScopeGuard&) = delete;
+  ~ScopeGuard();
+
+ private:
+  bool started_;
+};
+
+}  // namespace stridefill

@@ -1,0 +1,66 @@
+/// \file
+/// Everything that differs between Kokkos versions, from 3.4 on, and between its configurations.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <type_traits>
+
+#include <stridefill/element.hpp>
+
+namespace stridefill {
+
+// Where a device has no half type, Kokkos makes these names aliases of float.
+template <class T>
+struct ElementTraits<
+    T, std::enable_if_t<std::is_same_v<T, Kokkos::Experimental::half_t> && sizeof(T) == 2>>
+    : detail::StoredAs<ElementType::f16> {};
+
+#if KOKKOS_VERSION >= 30600
+template <class T>
+struct ElementTraits<
+    T, std::enable_if_t<std::is_same_v<T, Kokkos::Experimental::bhalf_t> && sizeof(T) == 2>>
+    : detail::StoredAs<ElementType::bf16> {};
+#endif
+
+namespace detail {
+
+// Each is void where this Kokkos lacks the space.
+#ifdef KOKKOS_ENABLE_SERIAL
+using SerialSpace = Kokkos::Serial;
+#else
+using SerialSpace = void;
+#endif
+
+#ifdef KOKKOS_ENABLE_OPENMP
+using OpenMPSpace = Kokkos::OpenMP;
+#else
+using OpenMPSpace = void;
+#endif
+
+#if defined(KOKKOS_ENABLE_CUDA)
+using GpuSpace = Kokkos::Cuda;
+#elif defined(KOKKOS_ENABLE_HIP) && KOKKOS_VERSION >= 40000
+using GpuSpace = Kokkos::HIP;
+#elif defined(KOKKOS_ENABLE_HIP)
+using GpuSpace = Kokkos::Experimental::HIP;
+#else
+using GpuSpace = void;
+#endif
+
+template <class Space>
+inline constexpr bool is_supported_space =
+    std::is_same_v<Space, SerialSpace> || std::is_same_v<Space, OpenMPSpace> ||
+    std::is_same_v<Space, GpuSpace>;
+
+/// Whether Kokkos has been finalised. Before 3.7 it cannot tell, and can be started again.
+inline bool kokkos_has_stopped() noexcept {
+#if KOKKOS_VERSION >= 30700
+  return Kokkos::is_finalized();
+#else
+  return false;
+#endif
+}
+
+}  // namespace detail
+}  // namespace stridefill

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include <stridefill/view.hpp>
+
+namespace stridefill {
+
+/// Specialise this to pass an array type of your own to the operations. It needs
+/// `static View<T> view(const A&)`. If copies of some handle share the memory, also give
+/// `static Handle owner(const A&)`: marked views and batches then keep that handle.
+template <class A, class = void>
+struct ArrayAdapter {
+  static_assert(!std::is_same_v<A, A>,
+                "stridefill: this type is not an array; include its adapter's header, such as "
+                "<stridefill/kokkos.hpp>, or wrap it with stridefill::view(pointer, extents)");
+};
+
+template <class T, class Owner>
+struct ArrayAdapter<View<T, Owner>> {
+  static const View<T, Owner>& view(const View<T, Owner>& array) noexcept { return array; }
+  static const Owner& owner(const View<T, Owner>& array) noexcept { return array.owner(); }
+};
+
+namespace detail {
+
+template <class A>
+using Plain = std::remove_cv_t<std::remove_reference_t<A>>;
+
+/// `array` as a View, without touching a reference count.
+template <class A>
+decltype(auto) borrow(A& array) {
+  return ArrayAdapter<Plain<A>>::view(array);
+}
+
+template <class A>
+using ElementOf = typename Plain<decltype(borrow(std::declval<A&>()))>::value_type;
+
+template <class A, class = void>
+struct Ownership {
+  static NoOwner of(const A& /*array*/) noexcept { return {}; }
+};
+
+template <class A>
+struct Ownership<A, std::void_t<decltype(ArrayAdapter<A>::owner(std::declval<const A&>()))>> {
+  static auto of(const A& array) { return ArrayAdapter<A>::owner(array); }
+};
+
+template <class A>
+using OwnerOf = decltype(Ownership<Plain<A>>::of(std::declval<A&>()));
+
+/// Puts an owner on the heap, for a batch to keep.
+template <class Owner, class = void>
+struct Keeper {
+  static std::shared_ptr<const void> keep(const Owner& owner) {
+    return std::make_shared<Owner>(owner);
+  }
+};
+
+template <>
+struct Keeper<NoOwner> {
+  static std::shared_ptr<const void> keep(NoOwner /*owner*/) noexcept { return nullptr; }
+};
+
+template <class A>
+auto with_descriptor(A& array, const Descriptor& descriptor) {
+  return View<ElementOf<A>, OwnerOf<A>>(descriptor, Ownership<Plain<A>>::of(array));
+}
+
+}  // namespace detail
+
+/// Any adapted array as a `View`, to slice or permute it.
+template <class A>
+auto view(A&& array) {
+  return detail::with_descriptor(array, detail::borrow(array).descriptor());
+}
+
+/// Marks `axis` as the channels of a pixel.
+template <class A>
+auto channels(A&& array, int axis) {
+  return detail::with_descriptor(array,
+                                 detail::mark_channels(detail::borrow(array).descriptor(), axis));
+}
+
+/// Marks the last axis as the channels of a pixel.
+template <class A>
+auto channels(A&& array) {
+  return channels(array, detail::borrow(array).rank() - 1);
+}
+
+/// A mask that selects where `mask` is zero.
+template <class A>
+auto inverted(A&& mask) {
+  Descriptor descriptor = detail::borrow(mask).descriptor();
+  descriptor.inverted = !descriptor.inverted;
+  return detail::with_descriptor(mask, descriptor);
+}
+
+/// Says that axis `i` of a mask, source or index list is axis `axes[i]` of the destination.
+template <class A>
+auto along(A&& array, const IndexList& axes) {
+  return detail::with_descriptor(array,
+                                 detail::mark_along(detail::borrow(array).descriptor(), axes));
+}
+
+}  // namespace stridefill

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+
+#include <stridefill/element.hpp>
+#include <stridefill/export.hpp>
+#include <stridefill/index_list.hpp>
+
+namespace stridefill {
+
+/// Who can reach an array's memory.
+enum class MemoryKind : std::uint8_t {
+  host,    ///< A pointer for CPU threads.
+  device,  ///< A CUDA or HIP device pointer.
+  shared,  ///< A pointer for both: managed or pinned memory.
+  opencl   ///< A `cl_mem`.
+};
+
+/// Where an array's element (0, ..., 0) lies.
+struct Memory {
+  MemoryKind kind = MemoryKind::host;
+  void* handle = nullptr;
+  std::int64_t byte_offset = 0;
+};
+
+/// The one strided array that every adapter produces and every operation takes.
+struct Descriptor {
+  Memory memory;
+  Element element;
+  int rank = 0;
+  int channel_axis = -1;   ///< Set by `channels`.
+  bool inverted = false;   ///< Set by `inverted`.
+  bool has_along = false;  ///< Set by `along`, with the destination's axis for each of ours.
+  std::int8_t along[max_rank] = {};
+  std::int64_t extents[max_rank] = {};
+  std::int64_t byte_strides[max_rank] = {};
+};
+
+/// The strides of a view: a list in elements, `byte_strides(list)`, or none for row-major.
+struct Strides {
+  enum class Unit { row_major, elements, bytes };
+
+  Strides() = default;
+  Strides(std::initializer_list<IndexList::Entry> list) : unit(Unit::elements), values(list) {}
+  template <class List, std::enable_if_t<std::is_convertible_v<const List&, IndexList>, int> = 0>
+  Strides(const List& list) : unit(Unit::elements), values(list) {}
+
+  Unit unit = Unit::row_major;
+  IndexList values;
+};
+
+/// Strides in bytes, as an image's pitch is given.
+inline Strides byte_strides(const IndexList& list) {
+  Strides strides(list);
+  strides.unit = Strides::Unit::bytes;
+  return strides;
+}
+
+namespace detail {
+
+// The work behind `View`'s members and the functions that make and mark views.
+STRIDEFILL_EXPORT Descriptor describe(const Memory& memory, const Element& element,
+                                      const IndexList& extents, const Strides& strides,
+                                      std::int64_t element_offset = 0);
+STRIDEFILL_EXPORT Descriptor slice(Descriptor array, int axis, std::int64_t begin, std::int64_t end,
+                                   std::int64_t step);
+STRIDEFILL_EXPORT Descriptor reverse(Descriptor array, int axis);
+STRIDEFILL_EXPORT Descriptor select(Descriptor array, int axis, std::int64_t index);
+STRIDEFILL_EXPORT Descriptor permute(const Descriptor& array, const IndexList& axes);
+STRIDEFILL_EXPORT Descriptor mark_channels(Descriptor array, int axis);
+STRIDEFILL_EXPORT Descriptor mark_along(Descriptor array, const IndexList& axes);
+
+}  // namespace detail
+}  // namespace stridefill

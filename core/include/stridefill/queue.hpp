@@ -1,0 +1,95 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <type_traits>
+
+#include <stridefill/call.hpp>
+#include <stridefill/export.hpp>
+#include <stridefill/policy.hpp>
+
+namespace stridefill {
+
+/// Choices of a `Queue` that are not about speed.
+struct QueueOptions {
+  /// OpenCL: if a program fails to build, map the buffers and run the host kernels instead of
+  /// throwing. Such a call blocks, and needs sole use of its buffers.
+  bool host_fallback = false;
+  /// OpenCL: added to the options of `clBuildProgram`.
+  std::string build_options;
+};
+
+class Queue;
+
+namespace detail {
+
+class Backend;
+
+/// Says how a type serves as the first argument of an operation: `submit` runs a call, `wrap`
+/// makes a Queue, and `reaches` is false for an owner whose memory it cannot touch.
+template <class Q, class = void>
+struct QueueAdapter {
+  static_assert(!std::is_same_v<Q, Q>,
+                "stridefill: the first argument must be a stridefill::Queue, a Kokkos execution "
+                "space instance (include <stridefill/kokkos.hpp>) or a cl_command_queue (include "
+                "<stridefill/opencl.hpp>)");
+};
+
+/// The base of adapters whose reach is known only at run time.
+struct ReachUnknown {
+  template <class Owner>
+  static constexpr bool reaches = true;
+};
+
+}  // namespace detail
+
+/// A shared handle to a backend's queue, with a policy and options. Copies order their work on the
+/// same queue.
+class STRIDEFILL_EXPORT Queue {
+ public:
+  /// Wraps a Kokkos execution space instance or a `cl_command_queue`, and keeps it alive.
+  template <class Native, std::enable_if_t<!std::is_same_v<Native, Queue>, int> = 0>
+  explicit Queue(const Native& native) : Queue(detail::QueueAdapter<Native>::wrap(native)) {}
+
+  /// For backends.
+  explicit Queue(std::shared_ptr<detail::Backend> backend);
+
+  // A move copies, so that no Queue is ever without a backend.
+  Queue(const Queue&) = default;
+  Queue& operator=(const Queue&) = default;
+  ~Queue() = default;
+
+  /// Waits for all the work on this queue.
+  void fence() const;
+
+  /// "cuda", "hip", "opencl", "openmp", "serial" or "host".
+  std::string backend_name() const;
+  /// The device, in words.
+  std::string device_name() const;
+
+  const Policy& policy() const noexcept { return policy_; }
+  const QueueOptions& options() const noexcept { return options_; }
+
+  /// The same queue with another policy. Throws if the policy is not legal.
+  Queue with_policy(const Policy& policy) const;
+  /// The same queue with other options.
+  Queue with_options(const QueueOptions& options) const;
+
+  /// For backends.
+  const std::shared_ptr<detail::Backend>& backend() const noexcept { return backend_; }
+
+ private:
+  std::shared_ptr<detail::Backend> backend_;
+  Policy policy_;
+  QueueOptions options_;
+};
+
+namespace detail {
+
+template <>
+struct STRIDEFILL_EXPORT QueueAdapter<Queue> : ReachUnknown {
+  static void submit(const Queue& queue, const Call& call);
+};
+
+}  // namespace detail
+}  // namespace stridefill

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <stridefill/export.hpp>
+
+namespace stridefill {
+
+/// The version of the linked library, as "major.minor.patch".
+STRIDEFILL_EXPORT const char* version() noexcept;
+
+}  // namespace stridefill

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include <stridefill/descriptor.hpp>
+
+namespace stridefill {
+
+/// The owner of a view that keeps nothing alive.
+struct NoOwner {};
+
+/// A strided array of rank 0 to 8. `View<void>` has its element type at run time.
+/// `Owner` is a handle that keeps the memory alive, such as the Kokkos View this was made from.
+template <class T, class Owner = NoOwner>
+class View {
+ public:
+  using value_type = T;
+
+  /// Takes a descriptor whose element is `T`.
+  explicit View(const Descriptor& descriptor, Owner owner = {})
+      : descriptor_(descriptor), owner_(std::move(owner)) {}
+
+  /// Adds const, erases the element type, or drops the owner.
+  template <class U, class OtherOwner,
+            std::enable_if_t<std::is_same_v<Owner, NoOwner> && std::is_convertible_v<U*, T*> &&
+                                 (std::is_void_v<T> || std::is_same_v<const U, const T>),
+                             int> = 0>
+  View(const View<U, OtherOwner>& other) : descriptor_(other.descriptor()) {}
+
+  const Descriptor& descriptor() const noexcept { return descriptor_; }
+  const Owner& owner() const noexcept { return owner_; }
+  int rank() const noexcept { return descriptor_.rank; }
+  std::int64_t extent(int axis) const noexcept { return descriptor_.extents[axis]; }
+  std::int64_t byte_stride(int axis) const noexcept { return descriptor_.byte_strides[axis]; }
+
+  /// The indices `begin`, `begin + step`, ... before `end` of one axis. Nothing wraps or is
+  /// clamped: with a negative step, an `end` of -1 runs down to index 0.
+  View slice(int axis, std::int64_t begin, std::int64_t end, std::int64_t step = 1) const {
+    return View(detail::slice(descriptor_, axis, begin, end, step), owner_);
+  }
+
+  /// One axis, last index first.
+  View reversed(int axis) const { return View(detail::reverse(descriptor_, axis), owner_); }
+
+  /// Fixes one axis at `index`, and so has one axis fewer.
+  View at(int axis, std::int64_t index) const {
+    return View(detail::select(descriptor_, axis, index), owner_);
+  }
+
+  /// Axis `i` of the result is axis `axes[i]` of this view.
+  View permute(const IndexList& axes) const {
+    return View(detail::permute(descriptor_, axes), owner_);
+  }
+
+ private:
+  Descriptor descriptor_;
+  Owner owner_;
+};
+
+/// A view of host memory. Strides are in elements and may be negative; the default is row-major.
+template <class T>
+View<T> view(T* pointer, const IndexList& extents, const Strides& strides = {},
+             MemoryKind kind = MemoryKind::host) {
+  void* handle = const_cast<std::remove_cv_t<T>*>(pointer);
+  return View<T>(detail::describe({kind, handle}, element_of<T>(), extents, strides));
+}
+
+/// A view of CUDA or HIP device memory.
+template <class T>
+View<T> device_view(T* pointer, const IndexList& extents, const Strides& strides = {}) {
+  return view(pointer, extents, strides, MemoryKind::device);
+}
+
+/// A view of any memory, whose element type is known only at run time.
+inline View<void> untyped_view(const Memory& memory, const Element& element,
+                               const IndexList& extents, const Strides& strides = {}) {
+  return View<void>(detail::describe(memory, element, extents, strides));
+}
+
+}  // namespace stridefill
