@@ -1,22 +1,38 @@
 cmake_minimum_required(VERSION 3.22)
-project(stridefill VERSION 0.1.0 LANGUAGES CXX
+project(stridefill VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Fill, masked fill, masked copy and identity for strided arrays")
 
 include(cmake/options.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
 include(cmake/embed.cmake)
 
 add_library(stridefill)
-add_library(stridefill::stridefill ALIAS stridefill)
+set_target_properties(stridefill PROPERTIES LINKER_LANGUAGE CXX)
 target_compile_features(stridefill PUBLIC cxx_std_17)
-target_include_directories(stridefill PRIVATE "${PROJECT_SOURCE_DIR}")
-set_target_properties(stridefill PROPERTIES
-  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON POSITION_INDEPENDENT_CODE ON)
-stridefill_warnings(stridefill)
+target_link_libraries(stridefill PRIVATE Threads::Threads)
+stridefill_export(stridefill stridefill)
 
-add_subdirectory(core)
-add_subdirectory(kernels)
-add_subdirectory(backends)
+# The library holds every backend. These two add what a backend's own header needs.
+if(STRIDEFILL_HAS_KOKKOS)
+  add_library(stridefill_with_kokkos INTERFACE)
+  target_link_libraries(stridefill_with_kokkos INTERFACE stridefill Kokkos::kokkos)
+  stridefill_export(stridefill_with_kokkos kokkos)
+endif()
+if(STRIDEFILL_HAS_OPENCL)
+  add_library(stridefill_with_opencl INTERFACE)
+  target_link_libraries(stridefill_with_opencl INTERFACE stridefill OpenCL::OpenCL)
+  stridefill_export(stridefill_with_opencl opencl)
+endif()
+
+foreach(folder core kernels backends backends/interop)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+if(STRIDEFILL_HAS_KOKKOS_KERNELS AND EXISTS "${PROJECT_SOURCE_DIR}/backends/sparse/CMakeLists.txt")
+  add_subdirectory(backends/sparse)
+endif()
 
 if(STRIDEFILL_BUILD_TESTS)
   enable_testing()
