@@ -1,0 +1,189 @@
+// What a batch promises beyond its bytes, which the sweeps and properties check.
+
+#include <utility>
+
+#include "harness/backend_test.hpp"
+#include "harness/oracle.hpp"
+#include "harness/random_steps.hpp"
+#include "harness/refusal.hpp"
+
+namespace stridefill::test {
+namespace {
+
+using Ints = std::vector<int>;
+
+STRIDEFILL_BACKEND_SUITE(Batches);
+
+TEST_P(Batches, IndependentEntriesOfAnyKindShareOneLaunch) {
+  Scene scene(1);
+  for (int i = 0; i < 200; ++i) add_random_step(scene, 300);
+  const Places& places = stage.load(scene);
+  Batch batch(queue);
+  for (const Step& step : scene.steps) record(batch, step, places);
+  EXPECT_EQ(batch.size(), 200U);
+  EXPECT_EQ(batch.launches(), 1U);
+  batch.run();
+  EXPECT_EQ(stage.compare(queue, scene, oracle(scene.steps, scene.allocations)), "");
+}
+
+TEST_P(Batches, OnlyAConflictStartsAnotherLaunch) {
+  const Buffer<int> matrix(queue, {2, 4});
+  const auto column = [&](int j) { return matrix.view().at(1, j); };
+  Batch batch(queue);
+  batch.fill(column(0), 1);
+  batch.fill(column(1), 2);
+  EXPECT_EQ(batch.launches(), 1U);
+  batch.masked_fill(column(2), column(0), 3);  // Reads what was written.
+  batch.masked_copy(column(3), column(0), column(1));
+  EXPECT_EQ(batch.launches(), 2U);
+  batch.fill(column(0), 0);  // Writes what was read.
+  EXPECT_EQ(batch.launches(), 3U);
+  batch.fill(matrix.view().at(0, 1), 4);  // Writes what was written.
+  EXPECT_EQ(batch.launches(), 4U);
+  batch.run();
+  EXPECT_EQ(contents(matrix), (Ints{0, 2, 3, 2, 4, 4, 4, 4}));
+}
+
+TEST_P(Batches, AHundredThousandTilesOfOneArrayShareOneLaunch) {
+  constexpr int down = 250;
+  constexpr int across = 400;
+  const Buffer<int> grid(queue, {down, 2, across, 2});
+  Batch batch(queue);
+  for (int tile = 0; tile < down * across; ++tile) {
+    batch.fill(grid.view().at(2, tile % across).at(0, tile / across), tile);
+  }
+  EXPECT_EQ(batch.launches(), 1U);
+  batch.fill(grid.view().at(0, 0), -1);
+  EXPECT_EQ(batch.launches(), 2U);
+  batch.run();
+  Ints expected;
+  for (int i = 0; i < 4 * down * across; ++i) {
+    const int tile = i / (4 * across) * across + i / 2 % across;
+    expected.push_back(tile < across ? -1 : tile);
+  }
+  EXPECT_TRUE(contents(grid) == expected);
+}
+
+TEST_P(Batches, SeparateBuffersTakeAsFewLaunchesAsArgumentsAllow) {
+  std::vector<Buffer<int>> buffers;
+  Batch batch(queue);
+  for (int i = 0; i < 300; ++i) batch.fill(buffers.emplace_back(queue, IndexList{5}), i);
+  // OpenCL guarantees 1,024 bytes of arguments; a device may allow far fewer buffers than fit.
+  EXPECT_LE(batch.launches(), GetParam() == "opencl" ? 300U / 30 : 1U);
+  batch.run();
+  int value = 0;
+  for (const auto& buffer : buffers) ASSERT_EQ(contents(buffer), Ints(5, value++));
+}
+
+TEST_P(Batches, OneHugeEntryAmongTinyOnesIsWrittenWhole) {
+  Scene scene(1);
+  for (int i = 0; i < 1000; ++i) {
+    const Layout layout = row_major({i == 400 ? 1000003 : 1 + i % 9});
+    scene.add_step(Operation::fill, scene.add_array(element_of_size(i % 2 == 0 ? 3 : 8), layout));
+  }
+  EXPECT_TRUE(conforms(scene));
+}
+
+TEST_P(Batches, EachRunReadsTodaysInputsAndValues) {
+  Scene scene(1);
+  for (int i = 0; i < 150; ++i) add_random_step(scene, 500);
+  const Places& places = stage.load(scene);
+  Batch batch(queue);
+  for (const Step& step : scene.steps) record(batch, step, places);
+  batch.run();
+
+  const auto repaint = [&](Paint& paint, const Element& element) {
+    paint = scene.paint(element, paint.per_channel ? paint.bytes.size() / element.size : 0);
+    return value_of(paint, element);
+  };
+  for (std::size_t i = 0; i < scene.steps.size(); ++i) {
+    Step& step = scene.steps[i];
+    const Element& element = step.destination.element;
+    if (step.selector.element.size > 0) scene.write_mask(step.selector, MaskKind::random);
+    if (step.source.element.size == 0) batch.set_value({i}, repaint(step.value, element));
+    if (step.operation == Operation::set_identity) {
+      batch.set_off_diagonal({i}, repaint(step.off_diagonal, element));
+    }
+  }
+  stage.load(scene);
+  batch.run();
+  EXPECT_EQ(stage.compare(queue, scene, oracle(scene.steps, scene.allocations)), "");
+}
+
+TEST_P(Batches, AValueChangesForLaterRunsOnly) {
+  constexpr int rounds = 50;
+  const Buffer<int> slow(queue, {1 << 18});
+  const Buffer<int> cell(queue, {});
+  const Buffer<int> history(queue, {rounds});
+  Batch batch(queue);
+  const Batch::Entry entry = batch.fill(cell, 0);
+  batch.fill(slow, 0);
+  Ints expected;
+  for (int round = 0; round < rounds; ++round) {
+    expected.push_back(round + 1);
+    batch.set_value(entry, expected.back());
+    batch.run();
+    masked_copy(queue, history.view().at(0, round), cell, cell);
+  }
+  EXPECT_EQ(contents(history), expected);
+}
+
+TEST_P(Batches, ABadEntryIsRefusedWhenRecorded) {
+  const auto dst = buffer_of(Ints(4, 9));
+  const auto mask = buffer_of(Ints(3, 1));
+  Batch batch(queue);
+  batch.fill(dst.view().slice(0, 0, 2), 1);
+  EXPECT_REFUSED(batch.masked_fill(dst, mask, 2), "stridefill::masked_fill: ", "(3)", "(4)");
+  EXPECT_REFUSED(batch.fill(dst, 0.5), "stridefill::fill: ", "0.5");
+  EXPECT_EQ(batch.size(), 1U);
+  EXPECT_EQ(contents(dst), Ints(4, 9));
+  batch.run();
+  EXPECT_EQ(contents(dst), (Ints{1, 1, 9, 9}));
+}
+
+TEST_P(Batches, ABadChangeIsRefusedAndTheOldValueStays) {
+  const auto dst = buffer_of(Ints(2, 9));
+  Batch batch(queue);
+  const auto filled = batch.fill(channels(dst), 1);
+  const auto copied = batch.masked_copy(dst, dst, dst);
+  batch.prepare();
+  EXPECT_REFUSED(batch.set_value(filled, 0.5), "set_value", "0.5");
+  EXPECT_REFUSED(batch.set_value(filled, per_channel(1, 2)), "2 channels");
+  EXPECT_REFUSED(batch.set_off_diagonal(filled, 2), "entry 0");
+  EXPECT_REFUSED(batch.set_value(copied, 2), "masked_copy");
+  EXPECT_REFUSED(batch.set_value({2}, 2), "no entry 2");
+  batch.run();
+  EXPECT_EQ(contents(dst), (Ints{1, 1}));
+}
+
+TEST_P(Batches, ABatchKeepsItsBuffersAlive) {
+  const auto dst = buffer_of(Ints(3, 9));
+  Batch batch(queue);
+  std::weak_ptr<const void> memory;
+  {
+    const auto mask = buffer_of(Ints{0, 1, 0});
+    memory = mask.view().owner();
+    batch.masked_copy(dst, inverted(mask), buffer_of(Ints{1, 2, 3}));
+  }
+  ASSERT_FALSE(memory.expired());
+  batch.run();
+  EXPECT_EQ(contents(dst), (Ints{1, 9, 3}));
+  batch = Batch(queue);
+  EXPECT_TRUE(memory.expired());
+}
+
+TEST_P(Batches, AMovedBatchRunsAndMayBeDroppedWithWorkInFlight) {
+  const Buffer<int> dst(queue, {1 << 20});
+  {
+    Batch first(queue);
+    first.fill(dst, 1);
+    first.fill(dst, 2);
+    first.prepare();
+    Batch second = std::move(first);
+    second.run();
+  }
+  EXPECT_TRUE(contents(dst) == Ints(dst.size(), 2));
+}
+
+}  // namespace
+}  // namespace stridefill::test

@@ -1,0 +1,70 @@
+/// \file
+/// The fixture of tests that run on every backend of the build.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <stridefill/stridefill.hpp>
+
+#include "player.hpp"
+#include "scene.hpp"
+
+namespace stridefill::test {
+
+/// Has a queue on the backend that ends the test's name, as in `Fill.Name/opencl`.
+class BackendTest : public testing::TestWithParam<std::string> {
+ protected:
+  /// Skips a backend that has no device here, unless `STRIDEFILL_EXPECT` lists it.
+  void SetUp() override;
+
+  /// Plays the scene under the default policy, on all threads, with streaming stores, and as a
+  /// batch. Each must leave what the oracle leaves.
+  testing::AssertionResult conforms(const Scene& scene);
+
+  template <class T>
+  Buffer<T> buffer_of(const std::vector<T>& values) const {
+    Buffer<T> buffer(queue, {values.size()});
+    buffer.upload(values);
+    return buffer;
+  }
+
+  template <class T>
+  static std::vector<T> contents(const Buffer<T>& buffer) {
+    std::vector<T> values(buffer.size());
+    buffer.download(values);
+    return values;
+  }
+
+  /// The buffer's memory as elements of `T` in another shape, from element `first` on.
+  template <class T, class Stored>
+  static View<T> view_as(const Buffer<Stored>& buffer, const IndexList& extents,
+                         const Strides& strides = {}, std::int64_t first = 0) {
+    Memory memory = buffer.view().descriptor().memory;
+    memory.byte_offset += first * static_cast<std::int64_t>(sizeof(T));
+    return View<T>(untyped_view(memory, element_of<T>(), extents, strides).descriptor());
+  }
+
+  Queue queue = host_queue();
+  Stage stage{queue};
+};
+
+/// Whether the build was configured to fail, not skip, where this backend is missing.
+bool is_expected(const std::string& backend);
+
+/// Whether the backend's memory is the host's.
+bool runs_on_host(const std::string& backend);
+
+inline std::string name_of_backend(const testing::TestParamInfo<std::string>& info) {
+  return info.param;
+}
+
+}  // namespace stridefill::test
+
+/// Declares a suite whose `TEST_P`s run on every backend.
+#define STRIDEFILL_BACKEND_SUITE(Suite) \
+  using Suite = BackendTest;            \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(backend_names()), name_of_backend)

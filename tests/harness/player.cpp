@@ -1,0 +1,193 @@
+#include "player.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+namespace stridefill::test {
+namespace {
+
+View<void> view_of(const Array& array, const Places& places) {
+  if (array.element.size == 0) return View<void>(Descriptor{});
+  Memory memory = places[array.allocation];
+  memory.byte_offset += array.offset;
+  View<void> made =
+      untyped_view(memory, array.element, array.extents, byte_strides(array.byte_strides));
+  if (array.along) made = along(made, array.axes);
+  return array.inverted ? inverted(made) : made;
+}
+
+Identity identity_of(const Step& step) {
+  Identity identity;
+  identity.diagonal(value_of(step.value, step.destination.element))
+      .off_diagonal(value_of(step.off_diagonal, step.destination.element))
+      .offset(step.diagonal_offset)
+      .part(step.part);
+  const Axes axes = pixel_axes(step);
+  if (step.row_axis != axes[axes.size() - 2] || step.column_axis != axes.back()) {
+    identity.axes(static_cast<int>(step.row_axis), static_cast<int>(step.column_axis));
+  }
+  return identity;
+}
+
+/// A step's arguments in the library's types.
+struct Arguments {
+  Arguments(const Step& step, const Places& places)
+      : destination(view_of(step.destination, places)),
+        selector(view_of(step.selector, places)),
+        source(view_of(step.source, places)),
+        value(value_of(step.value, step.destination.element)),
+        unselected(step.operation == Operation::masked_copy ? Unselected::keep : Unselected::zero) {
+    if (step.channel_axis)
+      destination = channels(destination, static_cast<int>(*step.channel_axis));
+  }
+
+  View<void> destination;
+  View<void> selector;
+  View<void> source;
+  Value value;
+  Unselected unselected;
+};
+
+template <class Q>
+void call_on(Q& queue, const Step& step, const Places& places) {
+  const Arguments a(step, places);
+  switch (step.operation) {
+    case Operation::fill:
+      return fill(queue, a.destination, a.value);
+    case Operation::masked_fill:
+      return masked_fill(queue, a.destination, a.selector, a.value);
+    case Operation::masked_copy:
+    case Operation::masked_copy_or_zero:
+      return masked_copy(queue, a.destination, a.selector, a.source, a.unselected);
+    case Operation::set_identity:
+      return set_identity(queue, a.destination, identity_of(step));
+    case Operation::fill_halo:
+      return fill_halo(queue, a.destination, step.low_widths, step.high_widths, a.value);
+    case Operation::fill_indexed:
+      if (!step.skipped) return fill_indexed(queue, a.destination, a.selector, a.value);
+      return fill_indexed(queue, a.destination, a.selector, a.value,
+                          view_of(*step.skipped, places));
+  }
+}
+
+/// How far a byte lies outside the span of the step's destination.
+std::int64_t distance(const Step& step, std::size_t allocation, std::int64_t byte) {
+  if (step.destination.allocation != allocation) return INT64_MAX;
+  const Span span = span_of(step.destination);
+  return std::max({span.begin - byte, byte - span.end + 1, std::int64_t{0}});
+}
+
+void print_suspects(std::ostream& out, const Queue& queue, const Scene& scene, const Places& places,
+                    std::size_t allocation, std::int64_t byte) {
+  std::int64_t nearest = INT64_MAX;
+  for (const Step& step : scene.steps) {
+    nearest = std::min(nearest, distance(step, allocation, byte));
+  }
+  int room = 8;
+  for (std::size_t i = 0; i < scene.steps.size() && room > 0; ++i) {
+    if (distance(scene.steps[i], allocation, byte) != nearest) continue;
+    DryRun dry(queue);
+    call_on(dry, scene.steps[i], places);
+    out << "\nstep " << i << " of " << scene.steps.size() << ": " << to_string(scene.steps[i])
+        << '\n'
+        << dry.text();
+    --room;
+  }
+}
+
+}  // namespace
+
+Value value_of(const Paint& paint, const Element& element) {
+  if (!paint.per_channel) return {element, paint.bytes.data()};
+  Value value = Value::no_channels();
+  for (std::size_t at = 0; at < paint.bytes.size(); at += element.size) {
+    value.add_channel(Value(element, &paint.bytes[at]));
+  }
+  return value;
+}
+
+void call(const Queue& queue, const Step& step, const Places& places) {
+  try {
+    call_on(queue, step, places);
+  } catch (const Error& error) {
+    throw Error(std::string(error.what()) + "\nin " + to_string(step), error.code());
+  }
+}
+
+Batch::Entry record(Batch& batch, const Step& step, const Places& places) {
+  const Arguments a(step, places);
+  switch (step.operation) {
+    case Operation::masked_fill:
+      return batch.masked_fill(a.destination, a.selector, a.value);
+    case Operation::masked_copy:
+    case Operation::masked_copy_or_zero:
+      return batch.masked_copy(a.destination, a.selector, a.source, a.unselected);
+    case Operation::set_identity:
+      return batch.set_identity(a.destination, identity_of(step));
+    case Operation::fill_halo:
+      return batch.fill_halo(a.destination, step.low_widths, step.high_widths, a.value);
+    case Operation::fill_indexed:
+      return batch.fill_indexed(a.destination, a.selector, a.value);
+    default:
+      return batch.fill(a.destination, a.value);
+  }
+}
+
+std::string difference(const Queue& queue, const Scene& scene, const Places& places,
+                       const std::vector<Bytes>& expected, const std::vector<Bytes>& actual) {
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    if (actual[i] == expected[i]) continue;
+    const auto [wanted, found] =
+        std::mismatch(expected[i].begin(), expected[i].end(), actual[i].begin());
+    const std::int64_t byte = wanted - expected[i].begin();
+    std::ostringstream out;
+    out << "byte " << byte << " of allocation " << i << " is " << +*found << ", should be "
+        << +*wanted << " and was " << +scene.allocations[i][static_cast<std::size_t>(byte)] << '\n'
+        << to_string(queue.policy());
+    print_suspects(out, queue, scene, places, i, byte);
+    return out.str();
+  }
+  return {};
+}
+
+const Places& Stage::load(const Scene& scene) {
+  places_.clear();
+  for (std::size_t i = 0; i < scene.allocations.size(); ++i) {
+    const Bytes& bytes = scene.allocations[i];
+    if (i == buffers_.size()) {
+      buffers_.emplace_back(queue_, IndexList{bytes.size()});
+    } else if (scene.guard_bytes == 0 || buffers_[i].size() < bytes.size()) {
+      buffers_[i] = Buffer<unsigned char>(queue_, {bytes.size()});
+    }
+    buffers_[i].upload(bytes);
+    places_.push_back(buffers_[i].view().descriptor().memory);
+  }
+  return places_;
+}
+
+std::string Stage::compare(const Queue& queue, const Scene& scene,
+                           const std::vector<Bytes>& expected) {
+  downloads_.resize(expected.size());
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    downloads_[i].resize(expected[i].size());
+    buffers_[i].download(downloads_[i]);
+  }
+  return difference(queue, scene, places_, expected, downloads_);
+}
+
+std::string Stage::play(const Scene& scene, const std::vector<Bytes>& expected,
+                        const Policy& policy, Way way) {
+  const Queue queue = queue_.with_policy(policy);
+  load(scene);
+  if (way == Way::one_by_one) {
+    for (const Step& step : scene.steps) call(queue, step, places_);
+    return compare(queue, scene, expected);
+  }
+  Batch batch(queue);
+  for (const Step& step : scene.steps) record(batch, step, places_);
+  batch.run();
+  const std::string wrong = compare(queue, scene, expected);
+  return wrong.empty() ? wrong : "as a batch, " + wrong;
+}
+
+}  // namespace stridefill::test
