@@ -1,6 +1,14 @@
 # The functions with which each folder adds its part to the library.
 
-include(GNUInstallDirs)
+if(STRIDEFILL_INSTALL)
+  include(GNUInstallDirs)
+  if(NOT DEFINED CMAKE_INSTALL_RPATH)
+    # Installed files find each other wherever the folder is moved, and dependencies where they are.
+    file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+    set(CMAKE_INSTALL_RPATH "$ORIGIN" "$ORIGIN/${bin_to_lib}")
+    set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+  endif()
+endif()
 
 # nvcc_wrapper and hipcc compile every file for the device unless told otherwise. Asking the
 # compiler, rather than reading its name, also sees through an MPI wrapper.

@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.22)
+project(installed_consumer CXX)
+enable_testing()
+
+find_package(stridefill 0.0 QUIET)
+if(stridefill_FOUND)
+  message(FATAL_ERROR "The version file accepts another minor version")
+endif()
+find_package(stridefill QUIET COMPONENTS no_such_part)
+if(stridefill_FOUND)
+  message(FATAL_ERROR "The package accepts a component that it lacks")
+endif()
+
+find_package(stridefill 0.1 REQUIRED ${PARTS})
+add_subdirectory(../programs programs)
