@@ -8,10 +8,11 @@ add_library(stridefill_test_harness STATIC
   harness/random_steps.cpp
   harness/scene.cpp)
 target_include_directories(stridefill_test_harness PUBLIC .)
-target_link_libraries(stridefill_test_harness PUBLIC stridefill::stridefill GTest::gtest)
+target_link_libraries(stridefill_test_harness PUBLIC stridefill::stridefill GTest::gtest hwy::hwy)
 list(JOIN STRIDEFILL_EXPECT "," expected)
 set_source_files_properties(harness/backend_test.cpp PROPERTIES
   COMPILE_DEFINITIONS STRIDEFILL_EXPECT="${expected}")
+target_compile_options(stridefill_test_harness PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
 stridefill_warnings(stridefill_test_harness)
 
 # The program stridefill_<name>, from the sources that follow.
@@ -19,20 +20,85 @@ function(stridefill_test_program name)
   add_executable(stridefill_${name} ${ARGN})
   target_link_libraries(stridefill_${name} PRIVATE stridefill_test_harness)
   stridefill_warnings(stridefill_${name})
+  if(NOT name MATCHES "kokkos")
+    target_compile_options(stridefill_${name} PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
+  endif()
+endfunction()
+
+# The test `name` runs what `filter` picks from stridefill_<program>. Labels may follow.
+function(stridefill_test name program filter)
+  add_test(NAME ${name} COMMAND stridefill_${program} --gtest_filter=${filter})
+  set_tests_properties(${name} PROPERTIES LABELS "${ARGN}")
+endfunction()
+
+# Checks that compile/<name>.cpp.in, built against `library`, fails with the messages it announces.
+function(stridefill_compile_test name library)
+  configure_file(compile/${name}.cpp.in ${name}.cpp COPYONLY)
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+  add_library(stridefill_${name} OBJECT EXCLUDE_FROM_ALL "${source}")
+  target_link_libraries(stridefill_${name} PRIVATE ${library})
+  set_target_properties(stridefill_${name} PROPERTIES
+    EXPORT_COMPILE_COMMANDS OFF OPTIMIZE_DEPENDENCIES ON)
+  add_test(NAME compile.${name} COMMAND "${CMAKE_COMMAND}" "-DBUILD_DIR=${CMAKE_BINARY_DIR}"
+    -DTARGET=stridefill_${name} "-DSOURCE=${source}"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/compile/expect_messages.cmake")
+  set_tests_properties(compile.${name} PROPERTIES RESOURCE_LOCK build_folder)
 endfunction()
 
 stridefill_test_program(conformance
+  conformance/allocation_test.cpp
   conformance/batch_test.cpp
   conformance/known_faults_test.cpp
   conformance/property_test.cpp
   conformance/refusal_test.cpp
   conformance/sweep_test.cpp)
-
-set(backends ${STRIDEFILL_BACKENDS} host)
-list(REMOVE_DUPLICATES backends)
-foreach(backend IN LISTS backends)
-  add_test(NAME conformance.${backend} COMMAND stridefill_conformance --gtest_filter=*/${backend})
+stridefill_test_program(large_tests large/size_test.cpp)
+foreach(backend IN LISTS STRIDEFILL_BACKENDS)
+  stridefill_test(conformance.${backend} conformance */${backend})
+  stridefill_test(far_offsets.${backend} large_tests FarOffsets.*/${backend})
+  stridefill_test(many_elements.${backend} large_tests ManyElements.*/${backend} large)
 endforeach()
+stridefill_test(conformance.host conformance */host memory)
+stridefill_test(sizes.host large_tests */host)
+
+stridefill_test_program(core_tests
+  core/overlap_test.cpp
+  core/policy_test.cpp
+  core/value_test.cpp
+  core/view_test.cpp)
+stridefill_test(core core_tests * memory)
+
+stridefill_test_program(host_tests host/protected_page_test.cpp host/thread_test.cpp)
+stridefill_test(protected_pages.host host_tests ProtectedPages.* memory)
+stridefill_test(threads.host host_tests Threads.* threads)
+
+stridefill_compile_test(wrong_types stridefill::stridefill)
+
+if(TARGET stridefill::kokkos)
+  stridefill_test_program(kokkos_tests kokkos/kokkos_test.cpp)
+  target_link_libraries(stridefill_kokkos_tests PRIVATE stridefill::kokkos)
+  stridefill_test(kokkos kokkos_tests *)
+  stridefill_compile_test(wrong_space stridefill::kokkos)
+endif()
+
+if(STRIDEFILL_HAS_OPENCL)
+  stridefill_test_program(opencl_tests opencl/driver_spy.cpp opencl/opencl_test.cpp)
+  target_link_libraries(stridefill_opencl_tests PRIVATE stridefill::opencl ${CMAKE_DL_LIBS})
+  target_compile_definitions(stridefill_opencl_tests PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  stridefill_test(opencl opencl_tests OpenCl.*:OpenClDeathTest.*)
+  stridefill_test(threads.opencl opencl_tests OpenClThreads.* threads)
+  stridefill_test(contexts.opencl opencl_tests OpenClSoak.* large)
+
+  find_program(STRIDEFILL_OCLGRIND oclgrind)
+  if(STRIDEFILL_OCLGRIND OR "oclgrind" IN_LIST STRIDEFILL_EXPECT)
+    # Repeated indices write one value to one place from many work-items, which --data-races allows.
+    add_test(NAME oclgrind COMMAND "${STRIDEFILL_OCLGRIND}" --data-races --check-api
+      $<TARGET_FILE:stridefill_conformance> --gtest_filter=Property.NoCallReaches*/opencl)
+    # Oclgrind reports what it finds, but does not change the exit status.
+    set_tests_properties(oclgrind PROPERTIES LABELS oclgrind
+      FAIL_REGULAR_EXPRESSION "Invalid |data race|Oclgrind - |OCLGRIND |divergence|SKIPPED")
+  endif()
+endif()
 
 foreach(folder consumers docs interop sparse)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "oracle.hpp"
+#include "simd_targets.hpp"
 
 namespace stridefill::test {
 namespace {
@@ -36,19 +37,20 @@ void BackendTest::SetUp() {
 
 testing::AssertionResult BackendTest::conforms(const Scene& scene) {
   const std::vector<Bytes> expected = oracle(scene.steps, scene.allocations);
-  std::vector<Policy> policies = {queue.policy()};
-  if (runs_on_host(GetParam())) {
-    policies.push_back(policies.back());
-    policies.back().inline_bytes = 0;
-    policies.push_back(policies.back());
-    policies.back().streaming_bytes = 0;
+  Policy policy = queue.policy();
+  const auto play = [&] { return stage.play(scene, expected, policy, Way::one_by_one); };
+  const auto play_on_each_target = [&] {
+    return GetParam() == "host" ? on_every_simd_target(play) : play();
+  };
+  std::string wrong = play_on_each_target();
+  if (wrong.empty() && runs_on_host(GetParam())) {
+    policy.inline_bytes = policy.streaming_bytes = 0;
+    wrong = play_on_each_target();
+    policy.streaming_bytes = INT64_MAX;
   }
-  for (const Policy& policy : policies) {
-    const std::string wrong = stage.play(scene, expected, policy, Way::one_by_one);
-    if (!wrong.empty()) return testing::AssertionFailure() << wrong;
+  if (wrong.empty() && !scene.counts_skipped) {
+    wrong = stage.play(scene, expected, policy, Way::as_batch);
   }
-  if (scene.counts_skipped) return testing::AssertionSuccess();
-  const std::string wrong = stage.play(scene, expected, policies.back(), Way::as_batch);
   return testing::AssertionResult(wrong.empty()) << wrong;
 }
 

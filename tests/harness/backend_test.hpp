@@ -21,8 +21,8 @@ class BackendTest : public testing::TestWithParam<std::string> {
   /// Skips a backend that has no device here, unless `STRIDEFILL_EXPECT` lists it.
   void SetUp() override;
 
-  /// Plays the scene under the default policy, on all threads, with streaming stores, and as a
-  /// batch. Each must leave what the oracle leaves.
+  /// Plays the scene call by call and as a batch; on the host also on all threads with streaming
+  /// stores, and on every Highway target. Each must leave what the oracle leaves.
   testing::AssertionResult conforms(const Scene& scene);
 
   template <class T>

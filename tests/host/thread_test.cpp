@@ -1,0 +1,78 @@
+// Threads that share memory or a queue. ThreadSanitizer runs these too.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <future>
+#include <thread>
+
+#include "harness/scene.hpp"
+#include "harness/simd_targets.hpp"
+
+namespace stridefill::test {
+namespace {
+
+/// Two threads fill one row through complementary masks. Each checks its own elements every round.
+template <class T>
+std::string lose_an_element() {
+  Random random(1);
+  Bytes mask(333);
+  for (auto& byte : mask) byte = random.one_in(2) ? 1 : 0;
+  std::vector<T> row(mask.size());
+  const auto keeps_its_elements = [&](bool side) {
+    const auto selected = view(mask.data(), {mask.size()});
+    for (int round = 1; round <= 500; ++round) {
+      const auto value = static_cast<T>(round);
+      masked_fill(host_queue(), view(row.data(), {row.size()}),
+                  side ? selected : inverted(selected), value);
+      for (std::size_t i = 0; i < row.size(); ++i) {
+        if ((mask[i] != 0) == side && row[i] != value) return false;
+      }
+    }
+    return true;
+  };
+  auto other = std::async(std::launch::async, keeps_its_elements, false);
+  return keeps_its_elements(true) && other.get() ? "" : "an element was lost";
+}
+
+TEST(Threads, ComplementaryMasksLoseNoElement) {
+  EXPECT_EQ(on_every_simd_target(lose_an_element<std::uint8_t>), "");
+  EXPECT_EQ(on_every_simd_target(lose_an_element<std::uint16_t>), "");
+  EXPECT_EQ(on_every_simd_target(lose_an_element<std::uint32_t>), "");
+  EXPECT_EQ(on_every_simd_target(lose_an_element<std::uint64_t>), "");
+}
+
+// Streaming stores are not ordered with the store that publishes them, unless a fence follows.
+TEST(Threads, StreamedBytesAreVisibleWhenACallReturns) {
+  constexpr int rounds = 20000;
+  Policy policy = host_queue().policy();
+  policy.streaming_bytes = 0;
+  const Queue queue = host_queue().with_policy(policy);
+  alignas(64) std::array<int, 2048> row{};
+  std::atomic<int> turn{0};
+  const auto wait_for = [&](int wanted) {
+    for (int spins = 0; turn.load(std::memory_order_acquire) != wanted; ++spins) {
+      if (spins > 2000) std::this_thread::yield();
+    }
+  };
+  auto stale = std::async(std::launch::async, [&] {
+    std::int64_t count = 0;
+    for (int round = 1; round <= rounds; ++round) {
+      wait_for(round);
+      count += std::count(row.rbegin(), row.rbegin() + 256, round - 1);
+      turn.store(-round, std::memory_order_release);
+    }
+    return count;
+  });
+  for (int round = 1; round <= rounds; ++round) {
+    fill(queue, view(row.data(), {row.size()}), round);
+    turn.store(round, std::memory_order_release);
+    wait_for(-round);
+  }
+  EXPECT_EQ(stale.get(), 0);
+}
+
+}  // namespace
+}  // namespace stridefill::test

@@ -1,0 +1,326 @@
+// Kokkos Views and execution space instances as arguments, and what Kokkos Tools sees of a call.
+// It is one file because Kokkos's headers take long to compile.
+
+#include <stridefill/kokkos.hpp>
+
+#include <gtest/gtest.h>
+
+#include <array>
+#include <cstdlib>
+#include <future>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "harness/refusal.hpp"
+
+namespace stridefill::test {
+namespace {
+
+using Ints = std::vector<int>;
+using Device = Kokkos::DefaultExecutionSpace;
+using Host = Kokkos::DefaultHostExecutionSpace;
+
+/// The elements of a contiguous View, in the order of memory, once `space` is done.
+template <class Space, class Array>
+std::vector<typename Array::value_type> contents(const Space& space, const Array& array) {
+  using T = typename Array::value_type;
+  space.fence();
+  std::vector<T> values(array.size());
+  Kokkos::deep_copy(Kokkos::View<T*, Kokkos::HostSpace>(values.data(), values.size()),
+                    Kokkos::View<T*, typename Array::memory_space>(array.data(), values.size()));
+  return values;
+}
+
+Kokkos::View<int*, Device> device_copy(Ints values) {
+  Kokkos::View<int*, Device> array("values", values.size());
+  Kokkos::deep_copy(array, Kokkos::View<int*, Kokkos::HostSpace>(values.data(), values.size()));
+  return array;
+}
+
+/// Writes 1 into the part of an array that `cut` takes, and 2 where its first index is 0. Kokkos's
+/// own indexing of a twin on the host says where those are.
+template <class Data, class Layout, class Cut>
+void check_view(const Layout& layout, Cut cut) {
+  Ints expected(2000, 9);
+  const auto memory = device_copy(expected);
+  const auto array = cut(Kokkos::View<Data, Layout, Device>(memory.data(), layout));
+  const auto twin = cut(Kokkos::View<Data, Layout, Kokkos::HostSpace>(expected.data(), layout));
+  const Ints none(static_cast<std::size_t>(view(array).rank()), 0);
+  Ints first = none;
+  if (!first.empty()) first[0] = 1;
+  fill(Device(), array, 1);
+  fill_halo(Device(), array, first, none, 2);
+  for (std::size_t position = 0; position < twin.size(); ++position) {
+    std::array<std::size_t, 8> i{};
+    for (std::size_t axis = 0, rest = position; axis < none.size(); rest /= twin.extent(axis++)) {
+      i[axis] = rest % twin.extent(axis);
+    }
+    twin.access(i[0], i[1], i[2], i[3], i[4], i[5], i[6], i[7]) = none.empty() || i[0] > 0 ? 1 : 2;
+  }
+  EXPECT_TRUE(contents(Device(), memory) == expected) << "rank " << none.size();
+}
+
+struct Whole {
+  template <class Array>
+  Array operator()(const Array& array) const {
+    return array;
+  }
+};
+
+template <class Layout>
+void check_ranks_and_subviews() {
+  check_view<int>(Layout(), Whole());
+  check_view<int*>(Layout(7), Whole());
+  check_view<int**>(Layout(7, 5), Whole());
+  check_view<int***>(Layout(7, 5, 3), Whole());
+  check_view<int****>(Layout(2, 5, 3, 4), Whole());
+  check_view<int*****>(Layout(2, 5, 3, 4, 2), Whole());
+  check_view<int******>(Layout(2, 3, 3, 4, 2, 2), Whole());
+  check_view<int*******>(Layout(2, 3, 3, 4, 2, 2, 3), Whole());
+  check_view<int********>(Layout(2, 3, 3, 4, 2, 2, 3, 2), Whole());
+  check_view<int* [3]>(Layout(7, 3), Whole());
+  const auto middle = std::make_pair(1, 4);
+  check_view<int**>(Layout(7, 5), [=](auto a) { return Kokkos::subview(a, middle, middle); });
+  check_view<int***>(Layout(7, 5, 6),
+                     [=](auto a) { return Kokkos::subview(a, middle, 2, Kokkos::ALL); });
+}
+
+TEST(KokkosViews, OfEveryLayoutAndRankAreTaken) {
+  check_ranks_and_subviews<Kokkos::LayoutLeft>();
+  check_ranks_and_subviews<Kokkos::LayoutRight>();
+  check_view<int***>(Kokkos::LayoutStride(4, 20, 5, 3, 6, 100), Whole());
+}
+
+TEST(KokkosViews, OfDifferentLayoutsMixInOneCallOnTheHost) {
+  const Kokkos::View<int**, Kokkos::LayoutLeft, Host> dst("dst", 2, 3);
+  const Kokkos::View<int**, Kokkos::LayoutRight, Host> src("src", 2, 3);
+  const Kokkos::View<bool*, Host> columns("columns", 3);
+  set_identity(Host(), src, Identity().diagonal(5).off_diagonal(6));
+  fill(Host(), Kokkos::subview(columns, 1), true);
+  const Kokkos::View<const int**, Kokkos::LayoutRight, Host> constant = src;
+  masked_copy(Host(), dst, inverted(along(columns, {1})), constant);
+  EXPECT_EQ(contents(Host(), dst), (Ints{5, 6, 0, 0, 6, 6}));
+}
+
+TEST(KokkosViews, ThatAreEmptyNeedNoMemory) {
+  EXPECT_NO_THROW(fill(Device(), Kokkos::View<int**, Device>(), 1));
+  EXPECT_REFUSED(fill(Device(), Kokkos::View<int, Device>(), 1), "null");
+}
+
+TEST(KokkosViews, OfKokkossOwnNumbersTakeAnyNumber) {
+  using Complex = Kokkos::complex<double>;
+  const Kokkos::View<Complex**, Device> z("z", 1, 2);
+  set_identity(Device(), z, Identity().diagonal(Kokkos::complex<float>(1, -2)).off_diagonal(3));
+  EXPECT_TRUE(contents(Device(), z) == (std::vector<Complex>{Complex(1, -2), Complex(3, 0)}));
+  const Kokkos::View<Kokkos::Experimental::half_t*, Device> halves("halves", 3);
+  fill(Device(), halves, 1.5);
+  EXPECT_EQ(static_cast<float>(contents(Device(), halves)[2]), 1.5F);
+}
+
+TEST(KokkosViews, AreKeptAliveByABatchEvenWhenMarked) {
+  const auto dst = device_copy({9, 9});
+  const auto mask = device_copy({1, 0});
+  {
+    Batch batch(Device{});
+    batch.masked_fill(dst, inverted(mask), 1);
+    EXPECT_EQ(dst.use_count(), 2);
+    EXPECT_EQ(mask.use_count(), 2);
+    batch.run();
+  }
+  EXPECT_EQ(contents(Device(), dst), (Ints{9, 1}));
+  EXPECT_EQ(mask.use_count(), 1);
+}
+
+/// Records what Kokkos Tools reports while it lives.
+struct Tool {
+  struct Events {
+    std::set<std::string> labels;
+    std::set<std::uint32_t> instances;
+    std::size_t kernels = 0;
+    std::vector<std::string> fences_and_allocations;
+  };
+  static inline Events* current = nullptr;
+
+  static void kernel(const char* label, std::uint32_t instance, std::uint64_t* /*id*/) {
+    current->labels.insert(label);
+    current->instances.insert(instance);
+    ++current->kernels;
+  }
+  static void region(const char* label) { current->labels.insert(label); }
+  static void fence(const char* label, std::uint32_t /*instance*/, std::uint64_t* /*id*/) {
+    current->fences_and_allocations.emplace_back(label);
+  }
+  static void allocation(Kokkos_Profiling_SpaceHandle /*space*/, const char* label,
+                         const void* /*pointer*/, std::uint64_t /*bytes*/) {
+    current->fences_and_allocations.emplace_back(label);
+  }
+
+  explicit Tool(Events& events) {
+    current = &events;
+    Kokkos::Tools::Experimental::set_begin_parallel_for_callback(kernel);
+    Kokkos::Tools::Experimental::set_push_region_callback(region);
+    Kokkos::Tools::Experimental::set_begin_fence_callback(fence);
+    Kokkos::Tools::Experimental::set_allocate_data_callback(allocation);
+  }
+  Tool(const Tool&) = delete;
+  Tool& operator=(const Tool&) = delete;
+  ~Tool() { Kokkos::Tools::Experimental::set_callbacks(before_); }
+
+ private:
+  Kokkos::Tools::Experimental::EventSet before_ = Kokkos::Tools::Experimental::get_callbacks();
+};
+
+/// Two instances of their own, or none where this Kokkos or machine cannot make them.
+template <class Space>
+std::vector<Space> partitions() {
+#if KOKKOS_VERSION >= 40200
+  if (Space().concurrency() > 1) {
+    return Kokkos::Experimental::partition_space(Space(), std::vector<int>{1, 1});
+  }
+#endif
+  return {};
+}
+
+template <class Space>
+void check_manners(int n) {
+  const std::vector<Space> own = partitions<Space>();
+  const Space space = own.empty() ? Space() : own[1];
+  const Kokkos::View<float**, Space> a("a", n, n);
+  const Kokkos::View<float**, Space> b("b", n, n);
+  const Kokkos::View<bool**, Space> mask("mask", n, n);
+  const Kokkos::View<int*, Space> rows("rows", n);
+  const Kokkos::View<int, Space> skipped("skipped");
+  Batch batch(space);
+  batch.fill(a, 1);
+  batch.masked_copy(b, mask, a);
+  Kokkos::fence();
+  const auto check = [&](const std::string& operation, const std::function<void()>& call) {
+    call();
+    Tool::Events events;
+    {
+      const Tool tool(events);
+      call();
+    }
+    EXPECT_EQ(events.labels, std::set<std::string>{"stridefill::" + operation});
+    EXPECT_EQ(events.fences_and_allocations, std::vector<std::string>{}) << operation;
+    events.instances.erase(Kokkos::Tools::Experimental::device_id(space));
+    EXPECT_TRUE(events.instances.empty()) << operation << " ran on another instance";
+    return events.kernels;
+  };
+  EXPECT_LE(check("fill", [&] { fill(space, a, 0); }), 1U);
+  EXPECT_LE(check("masked_fill", [&] { masked_fill(space, a, mask, 1); }), 1U);
+  EXPECT_LE(check("masked_copy", [&] { masked_copy(space, a, mask, b); }), 1U);
+  EXPECT_LE(check("set_identity", [&] { set_identity(space, a); }), 1U);
+  EXPECT_LE(check("fill_halo", [&] { fill_halo(space, a, {2, 2}, 1); }), 1U);
+  check("fill_indexed", [&] { fill_indexed(space, a, rows, 1, skipped); });
+  EXPECT_LE(check("batch", [&] { batch.run(); }), batch.launches());
+  space.fence();
+}
+
+TEST(KokkosTools, SeeALabelledCallOnTheCallersInstanceWithNoFenceOrAllocation) {
+  for (const int n : {5, 2000}) {
+    check_manners<Device>(n);
+    check_manners<Host>(n);
+  }
+}
+
+TEST(KokkosInstances, OnePerThreadFillOneArrayThroughComplementaryMasks) {
+  const std::vector<Device> spaces = partitions<Device>();
+  if (spaces.empty()) GTEST_SKIP() << "the default execution space cannot be partitioned here";
+  Ints sides(1 << 18);
+  for (std::size_t i = 0; i < sides.size(); ++i) sides[i] = i * i % 7 < 2 ? 1 : 0;
+  const auto mask = device_copy(sides);
+  const Kokkos::View<std::uint8_t*, Device> dst("dst", sides.size());
+  Kokkos::fence();
+  const auto work = [&](std::size_t side, int last) {
+    for (int round = 5; round >= 0; --round) {
+      masked_fill(spaces[side], dst, side == 1 ? view(mask) : inverted(mask),
+                  last + static_cast<int>(side) + 2 * round);
+    }
+    spaces[side].fence();
+  };
+  for (int last = 0; last < 200; last += 20) {
+    auto other = std::async(std::launch::async, work, 0, last);
+    work(1, last);
+    other.get();
+    const auto found = contents(Device(), dst);
+    for (std::size_t i = 0; i < sides.size(); ++i) ASSERT_EQ(found[i], last + sides[i]) << i;
+  }
+}
+
+TEST(KokkosLifetime, AGuardStopsOnlyWhatItStarted) {
+  { const ScopeGuard inner; }
+  EXPECT_TRUE(Kokkos::is_initialized());
+}
+
+/// Stops Kokkos under a queue, a buffer and a batch, then uses and drops them.
+bool outlives_kokkos() {
+  const Queue queue(Device{});
+  const Buffer<int> buffer(queue, {4});
+  Batch batch(queue);
+  batch.fill(device_copy({9, 9}), 1);
+  batch.fill(buffer, 1);
+  batch.run();
+  Kokkos::finalize();
+  int cell = 0;
+  fill(host_queue(), view(&cell, {}), 1);
+  const auto is_refused = [](const std::function<void()>& call) {
+    const auto result = refuses(call, {"Kokkos"}, ErrorCode::unavailable);
+    std::cerr << result.message() << '\n';
+    return static_cast<bool>(result);
+  };
+  return cell == 1 && is_refused([&] { fill(queue, buffer, 1); }) &&
+         is_refused([&] { batch.run(); }) && is_refused([&] { queue.fence(); }) &&
+         is_refused([&] { buffer.upload(&cell, 1); }) &&
+         is_refused([&] { make_queue(queue.backend_name()); });
+}
+
+TEST(KokkosLifetimeDeathTest, WhatOutlivesKokkosThrowsWhenUsedAndCanBeDropped) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(std::_Exit(outlives_kokkos() ? 0 : 1), testing::ExitedWithCode(0), "");
+}
+
+#ifdef KOKKOS_ENABLE_CUDA
+// A capture also fails if a call fences, allocates or uses another stream.
+TEST(CudaGraphs, CaptureCallsAndBatchRuns) {
+  cudaStream_t stream = nullptr;
+  ASSERT_EQ(cudaStreamCreate(&stream), cudaSuccess);
+  {
+    const Kokkos::Cuda space(stream);
+    const Queue queue = stream_queue(stream);
+    const auto memory = device_copy(Ints(12, 9));
+    const auto mask = device_copy({1, 0, 0});
+    const auto rows = device_copy({3, 4});
+    const auto a = device_view(memory.data(), {4, 3});
+    Batch batch(space);
+    batch.set_identity(a.slice(0, 0, 2));
+    batch.masked_fill(a.at(0, 1), mask, 5);
+    const auto step = [&] {
+      fill(space, a, 2);
+      fill_halo(queue, a, {0, 1}, 3);
+      fill_indexed(space, a, rows, 4);
+      batch.run();
+    };
+    batch.prepare();
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t executable = nullptr;
+    ASSERT_EQ(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), cudaSuccess);
+    EXPECT_NO_THROW(step());
+    ASSERT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
+    EXPECT_EQ(contents(space, memory), Ints(12, 9));
+    ASSERT_EQ(cudaGraphInstantiateWithFlags(&executable, graph, 0), cudaSuccess);
+    EXPECT_EQ(cudaGraphLaunch(executable, stream), cudaSuccess);
+    EXPECT_EQ(contents(space, memory), (Ints{1, 0, 0, 5, 1, 0, 3, 2, 3, 4, 4, 4}));
+    fill(space, mask, 1);
+    EXPECT_EQ(cudaGraphLaunch(executable, stream), cudaSuccess);
+    EXPECT_EQ(contents(space, memory), (Ints{1, 0, 0, 5, 5, 5, 3, 2, 3, 4, 4, 4}));
+    cudaGraphExecDestroy(executable);
+    cudaGraphDestroy(graph);
+  }
+  cudaStreamDestroy(stream);
+}
+#endif
+
+}  // namespace
+}  // namespace stridefill::test
