@@ -26,6 +26,7 @@ class STRIDEFILL_EXPORT Storage {
  private:
   void check_transfer(const char* operation, const void* host, std::size_t count,
                       std::size_t first) const;
+  Memory at(std::size_t element) const noexcept;
 
   Queue queue_;
   Descriptor descriptor_;

@@ -1,0 +1,3 @@
+#include <stridefill/version.hpp>
+
+const char* stridefill::version() noexcept { return STRIDEFILL_VERSION; }
