@@ -1,0 +1,97 @@
+// The list of backends, and the choice of default.
+#include <stridefill/backends.hpp>
+
+#include <mutex>
+
+#include "backends/kokkos/family.hpp"
+#include "backends/opencl/family.hpp"
+#include "core/message.hpp"
+
+namespace stridefill {
+namespace {
+
+struct Offer {
+  const char* name;
+  Queue (*make)();
+};
+
+// Best first.
+constexpr Offer offers[] = {
+#ifdef STRIDEFILL_WITH_CUDA
+    {"cuda", detail::gpu_queue},
+#endif
+#ifdef STRIDEFILL_WITH_HIP
+    {"hip", detail::gpu_queue},
+#endif
+#ifdef STRIDEFILL_WITH_OPENMP
+    {"openmp", detail::openmp_queue},
+#endif
+#ifdef STRIDEFILL_WITH_SERIAL
+    {"serial", detail::serial_queue},
+#endif
+#ifdef STRIDEFILL_WITH_OPENCL
+    {"opencl", detail::default_opencl_queue},
+#endif
+    {"host", host_queue}};
+
+bool start_runtimes([[maybe_unused]] int& argc, [[maybe_unused]] char** argv) {
+#ifdef STRIDEFILL_WITH_KOKKOS
+  return detail::start_kokkos(argc, argv);
+#else
+  return false;
+#endif
+}
+
+}  // namespace
+
+std::vector<std::string> backend_names() {
+  std::vector<std::string> names;
+  for (const Offer& offer : offers) names.emplace_back(offer.name);
+  return names;
+}
+
+Queue make_queue(const std::string& backend_name) {
+  std::string names;
+  for (const Offer& offer : offers) {
+    if (backend_name == offer.name) return offer.make();
+    names += detail::concatenate(names.empty() ? "" : ", ", offer.name);
+  }
+  detail::fail(ErrorCode::unavailable, "make_queue", "there is no backend \"", backend_name,
+               "\" in this build, which has: ", names);
+}
+
+Queue default_queue() {
+  // Held weakly, so that no queue is left to be destroyed after its driver at exit.
+  static std::mutex mutex;
+  static std::weak_ptr<detail::Backend> current;
+  const std::lock_guard lock(mutex);
+  if (auto backend = current.lock()) return Queue(std::move(backend));
+  Queue queue = make_queue(STRIDEFILL_DEFAULT_BACKEND);
+  current = queue.backend();
+  return queue;
+}
+
+Queue stream_queue([[maybe_unused]] void* stream) {
+#if defined(STRIDEFILL_WITH_CUDA) || defined(STRIDEFILL_WITH_HIP)
+  return detail::gpu_stream_queue(stream);
+#else
+  detail::fail(ErrorCode::unavailable, "stream_queue",
+               "this build has neither CUDA nor HIP; build against a Kokkos that has one");
+#endif
+}
+
+ScopeGuard::ScopeGuard(int& argc, char** argv) : started_(start_runtimes(argc, argv)) {}
+
+ScopeGuard::ScopeGuard() {
+  int argc = 0;
+  char* argv[] = {nullptr};
+  started_ = start_runtimes(argc, argv);
+}
+
+ScopeGuard::~ScopeGuard() {  // NOLINT(modernize-use-equals-default): empty only without Kokkos
+#ifdef STRIDEFILL_WITH_KOKKOS
+  if (started_) detail::stop_kokkos();
+#endif
+}
+
+}  // namespace stridefill

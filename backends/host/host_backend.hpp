@@ -1,0 +1,33 @@
+#pragma once
+
+#include "backends/host/host_work.hpp"
+#include "core/backend.hpp"
+
+namespace stridefill::detail {
+
+/// The host kernels on the calling thread. A backend with more threads overrides `launch`.
+class HostBackend : public Backend {
+ public:
+  const char* name() const override { return "host"; }
+  std::string device_name() const override;
+  Policy default_policy() const override { return host_policy(threads()); }
+  Placement locate(const Memory& memory, ByteRange range, Argument argument) const override;
+
+  void enqueue(Plans plans, Tuning tuning) override;
+  std::string explain(const Plan& plan, Tuning tuning) override;
+  std::unique_ptr<Table> tabulate(const std::vector<Plans>& stages, Tuning tuning) override;
+  void fence() override {}
+
+  Allocation allocate(std::size_t bytes) override;
+  void upload(const Memory& to, const void* from, std::size_t bytes) override;
+  void download(void* to, const Memory& from, std::size_t bytes) override;
+
+ private:
+  class Stages;
+
+  virtual int threads() const { return 1; }
+  /// Does the work before it returns. `operation` is null for a batch.
+  virtual void launch(const HostWork& work, const Operation* /*operation*/) { work.run_all(); }
+};
+
+}  // namespace stridefill::detail

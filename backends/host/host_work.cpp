@@ -1,0 +1,106 @@
+#include "backends/host/host_work.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "core/message.hpp"
+
+namespace stridefill::detail {
+namespace {
+
+using std::int64_t;
+
+/// A scattered run costs about as much as this many contiguous bytes, however short it is.
+constexpr int64_t least_run_weight = 8;
+/// Waking a team of threads takes a few microseconds, in which one thread writes about this much.
+constexpr int64_t inline_bytes = int64_t{256} << 10;
+/// Shares meet at multiples of this, so that few cache lines have two writers.
+constexpr int64_t share_unit = 4096;
+
+int64_t run_weight(const Plan& plan) noexcept { return std::max(plan.run, least_run_weight); }
+
+/// Streaming spares the read of each line, but gives up a cache that could have held the array.
+/// A thread is counted on to get its second-level cache and a part of the last, which other
+/// processes and the program's other arrays share.
+int64_t streaming_bytes(int threads) noexcept {
+  constexpr int64_t last_level_per_thread = int64_t{4} << 20;
+#ifdef _SC_LEVEL3_CACHE_SIZE
+  static const int64_t second_level = std::max<int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE), 0);
+  static const int64_t last_level = sysconf(_SC_LEVEL3_CACHE_SIZE);
+  if (last_level > 0) {
+    return threads * second_level + std::min(last_level, (threads + 3) * last_level_per_thread);
+  }
+#endif
+  return (threads + 3) * last_level_per_thread;
+}
+
+}  // namespace
+
+Policy host_policy(int threads) {
+  Policy policy;
+  policy.store_bytes = 64;
+  policy.stores_per_thread = policy.rows_per_item = 1;
+  policy.streaming_bytes = streaming_bytes(threads);
+  policy.inline_bytes = inline_bytes;
+  return policy;
+}
+
+std::string host_name() {
+  std::string model = "CPU";
+  std::ifstream cpuinfo("/proc/cpuinfo");
+  for (std::string line; std::getline(cpuinfo, line);) {
+    if (line.rfind("model name", 0) != 0) continue;
+    model = line.substr(std::min(line.find(':') + 2, line.size()));
+    break;
+  }
+  return concatenate(model, " (", host::simd_target(), ")");
+}
+
+HostWork::HostWork(Plans plans, int64_t* ends, const Policy& policy) noexcept
+    : plans_(plans), ends_(ends) {
+  int64_t weight = 0;
+  int64_t bytes = 0;
+  for (const Plan& plan : plans) {
+    const int64_t runs = plan.runs();
+    *ends++ = weight += runs * run_weight(plan);
+    bytes += runs * plan.run;
+  }
+  stores_ = {policy.store_bytes, bytes >= policy.streaming_bytes};
+  small_ = weight < policy.inline_bytes;
+}
+
+void HostWork::run_all() const {
+  for (const Plan& plan : plans_) host::run_share(plan, 0, plan.bytes(), stores_);
+}
+
+void HostWork::run_share(int share, int shares) const {
+  const int64_t total = ends_[plans_.count - 1];
+  const int64_t unit = total >= 16 * share_unit * shares ? share_unit : 1;
+  const auto cut = [&](int n) {
+    return n == shares ? total : (total / shares * n + total % shares * n / shares) / unit * unit;
+  };
+  const int64_t begin = cut(share);
+  const int64_t end = cut(share + 1);
+  const int64_t* plan_end = std::upper_bound(ends_, ends_ + plans_.count, begin);
+  for (int64_t at = begin; at < end; at = *plan_end++) {
+    const Plan& plan = plans_.first[plan_end - ends_];
+    const int64_t start = plan_end == ends_ ? 0 : plan_end[-1];
+    const auto byte_at = [&](int64_t weight) {
+      return plan.run >= least_run_weight ? weight : weight / least_run_weight * plan.run;
+    };
+    host::run_share(plan, byte_at(at - start), byte_at(std::min(end, *plan_end) - start), stores_);
+  }
+}
+
+std::string HostWork::explain(const Plan& plan, const Policy& policy, int threads) {
+  int64_t end = 0;
+  const HostWork work({&plan, 1}, &end, policy);
+  const std::string kernel = host::explain(plan, work.stores_);
+  if (threads == 1) return kernel + "; on the calling thread";
+  if (work.small_) return kernel + "; on the calling thread, being below the policy's inline_bytes";
+  return concatenate(kernel, "; in ", threads, " contiguous shares");
+}
+
+}  // namespace stridefill::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "core/backend.hpp"
+#include "kernels/host/share.hpp"
+
+namespace stridefill::detail {
+
+/// The defaults for `threads` threads of this CPU.
+Policy host_policy(int threads);
+
+/// The CPU's model and instruction set.
+std::string host_name();
+
+/// Plans laid end to end, so that threads can take contiguous shares of equal weight.
+class HostWork {
+ public:
+  /// `ends` is room for one number for each plan, and must outlive this.
+  HostWork(Plans plans, std::int64_t* ends, const Policy& policy) noexcept;
+
+  /// Whether the calling thread is done sooner than others could be woken.
+  bool is_small() const noexcept { return small_; }
+
+  void run_all() const;
+  void run_share(int share, int shares) const;
+
+  /// How one plan would run on so many threads.
+  static std::string explain(const Plan& plan, const Policy& policy, int threads);
+
+ private:
+  Plans plans_;
+  const std::int64_t* ends_;
+  host::Stores stores_;
+  bool small_;
+};
+
+}  // namespace stridefill::detail

@@ -1,0 +1,131 @@
+#include "backends/opencl/batch_table.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "backends/opencl/host_fallback.hpp"
+#include "backends/opencl/status.hpp"
+#include "kernels/grid/table.hpp"
+
+namespace stridefill::detail::opencl {
+namespace {
+
+constexpr const char* operation = "Batch";
+/// Most batches need few buffers, and a launch sets every argument. So there are two kernels.
+constexpr int few_buffers = 16;
+
+class BatchTable final : public Backend::Table {
+ public:
+  BatchTable(OpenclBackend& backend, const std::vector<Plans>& stages, Tuning tuning)
+      : backend_(backend),
+        tuning_(tuning),
+        plans_{stages[0].first, static_cast<std::size_t>(stages.back().end() - stages[0].first)},
+        jobs_(tuning.policy, backend.facts().grid) {
+    for (const Plans& stage : stages) add_stage(stage);
+    for (Arguments& arguments : launches_) {
+      const int slots =
+          arguments.buffers.size() <= few_buffers ? few_buffers : backend.facts().most_buffers;
+      arguments.buffers.resize(static_cast<std::size_t>(slots), arguments.buffers.front());
+      arguments.kernel = backend.kernel({Action::fill, 0, slots}, tuning.options, operation);
+      on_host_ = on_host_ || arguments.kernel == nullptr;
+    }
+    if (on_host_) return;
+    const std::vector<std::uint64_t> words = jobs_.take_words();
+    table_ = backend.allocate(8 * words.size());
+    backend.upload(table_.memory, words.data(), 8 * words.size());
+  }
+
+  std::size_t launches() const override { return on_host_ ? plans_.count : launches_.size(); }
+
+  void run() override {
+    if (on_host_) {
+      for (const Plan& plan : plans_) run_on_host(backend_, plan);
+      return;
+    }
+    for (std::size_t i = 0; i < launches_.size(); ++i)
+      launch(launches_[i], jobs_.stages()[i].launch);
+  }
+
+  void refresh(std::size_t plan) override {
+    if (on_host_) return;
+    const Operand table{table_.memory.handle, 0,
+                        backend_.locate(table_.memory, {0, 0}, {operation, "table", true})};
+    jobs_.refresh(plan, table, [&](Plans fill) { backend_.enqueue(fill, tuning_); });
+  }
+
+ private:
+  struct Arguments {
+    std::vector<void*> buffers;
+    Kernel* kernel = nullptr;
+  };
+
+  /// A stage's plans may run in any order. Sorted by buffer, those of one buffer share a launch
+  /// however they were recorded.
+  void add_stage(Plans stage) {
+    std::vector<const Plan*> order;
+    for (const Plan& plan : stage) order.push_back(&plan);
+    std::stable_sort(order.begin(), order.end(), [](const Plan* a, const Plan* b) {
+      return std::less<>()(a->dst.handle, b->dst.handle);
+    });
+    const auto most = static_cast<std::size_t>(backend_.facts().most_buffers);
+    std::vector<void*> buffers;
+    for (const Plan* plan : order) {
+      const std::size_t before = buffers.size();
+      auto slots = take_slots(*plan, buffers);
+      if (buffers.size() > most) {
+        buffers.resize(before);
+        close_launch(buffers);
+        slots = take_slots(*plan, buffers);
+      }
+      jobs_.add(*plan, static_cast<std::size_t>(plan - plans_.first), slots);
+    }
+    close_launch(buffers);
+  }
+
+  /// Finds the plan's buffers among a launch's, adding those that are missing.
+  static grid::BufferSlots take_slots(const Plan& plan, std::vector<void*>& buffers) {
+    const auto slot = [&](void* handle) {
+      if (handle == nullptr) return std::uint16_t{0};
+      const auto index = std::find(buffers.begin(), buffers.end(), handle) - buffers.begin();
+      if (static_cast<std::size_t>(index) == buffers.size()) buffers.push_back(handle);
+      return static_cast<std::uint16_t>(index);
+    };
+    return {slot(plan.dst.handle), slot(plan.selector.handle), slot(plan.src.handle)};
+  }
+
+  void close_launch(std::vector<void*>& buffers) {
+    jobs_.close_launch();
+    launches_.resize(jobs_.stages().size(), {buffers});
+    buffers.clear();
+  }
+
+  void launch(const Arguments& arguments, const grid::Launch& parts) {
+    const std::lock_guard lock(arguments.kernel->mutex);
+    cl_uint index = 0;
+    const auto pass = [&](const auto& argument) {
+      check(clSetKernelArg(arguments.kernel->kernel.get(), index++, sizeof argument, &argument),
+            operation, "pass an argument");
+    };
+    pass(table_.memory.handle);
+    pass(parts);
+    for (void* const& buffer : arguments.buffers) pass(buffer);
+    backend_.launch(*arguments.kernel, parts.threads, operation);
+  }
+
+  OpenclBackend& backend_;
+  Tuning tuning_;
+  Plans plans_;
+  grid::JobTable jobs_;
+  std::vector<Arguments> launches_;
+  Backend::Allocation table_;
+  bool on_host_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend::Table> make_batch_table(OpenclBackend& backend,
+                                                 const std::vector<Plans>& stages, Tuning tuning) {
+  return std::make_unique<BatchTable>(backend, stages, tuning);
+}
+
+}  // namespace stridefill::detail::opencl

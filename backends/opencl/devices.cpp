@@ -1,0 +1,94 @@
+#include "backends/opencl/devices.hpp"
+
+#include <algorithm>
+
+#include "backends/opencl/status.hpp"
+#include "core/message.hpp"
+
+namespace stridefill::detail::opencl {
+namespace {
+
+template <class T>
+T ask(cl_device_id device, cl_device_info what) {
+  return query<T>("Queue", "describe the device", clGetDeviceInfo, device, what);
+}
+
+bool has_type(cl_device_id device, cl_device_type type) {
+  return (ask<cl_device_type>(device, CL_DEVICE_TYPE) & type) != 0;
+}
+
+Policy default_policy(cl_device_id device, bool is_cpu) {
+  Policy policy;
+  // A CPU's work-items run one after the other, so each takes a long stretch.
+  policy.store_bytes = is_cpu ? 64 : 16;
+  policy.stores_per_thread = is_cpu ? 256 : 4;
+  policy.rows_per_item = is_cpu ? 64 : 8;
+  const cl_device_info questions[] = {
+      CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT,
+      CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG};
+  // In place of an answer of 1. A mixed vector's sectors are written once for each lane, since
+  // work-items cannot trade lanes, and up to four times that hides behind the memory.
+  const int measured[] = {4, 4, 4, 2};
+  for (std::size_t i = 0; i < policy.preferred_lanes.size(); ++i) {
+    const cl_uint answer = std::min<cl_uint>(ask<cl_uint>(device, questions[i]), 64);
+    policy.preferred_lanes[i] = answer > 1 ? 1 << (31 - __builtin_clz(answer)) : measured[i];
+  }
+  return policy;
+}
+
+}  // namespace
+
+std::vector<cl_device_id> all_devices(const char* operation) {
+  // The loader reports "no platform" as an error, and a platform "no device" likewise.
+  cl_uint count = 0;
+  std::vector<cl_platform_id> platforms(clGetPlatformIDs(0, nullptr, &count) == CL_SUCCESS ? count
+                                                                                           : 0);
+  if (!platforms.empty()) {
+    check(clGetPlatformIDs(count, platforms.data(), nullptr), operation, "list the platforms");
+  }
+  std::vector<cl_device_id> devices;
+  for (cl_platform_id platform : platforms) {
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS ||
+        count == 0)
+      continue;
+    devices.resize(devices.size() + count);
+    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, &devices[devices.size() - count],
+                         nullptr),
+          operation, "list the devices");
+  }
+  if (devices.empty()) {
+    fail(ErrorCode::unavailable, operation,
+         platforms.empty() ? "no OpenCL platform is installed" : "no OpenCL platform has a device",
+         "; install your GPU vendor's OpenCL driver, or PoCL for the CPU (Debian and Ubuntu: "
+         "pocl-opencl-icd)");
+  }
+  std::stable_partition(devices.begin(), devices.end(),
+                        [](cl_device_id device) { return has_type(device, CL_DEVICE_TYPE_GPU); });
+  return devices;
+}
+
+std::string device_name(cl_device_id device) {
+  return query_text("Queue", "name the device", clGetDeviceInfo, device,
+                    cl_device_info{CL_DEVICE_NAME});
+}
+
+DeviceFacts::DeviceFacts(cl_device_id device)
+    : is_cpu(has_type(device, CL_DEVICE_TYPE_CPU) && !has_type(device, CL_DEVICE_TYPE_GPU)),
+      grid{is_cpu ? 64 : 16, is_cpu ? 0 : 5, false},
+      policy(default_policy(device, is_cpu)),
+      // A CPU's threads share work by groups, and each of its work-items is already long.
+      group_size(is_cpu ? 8 : 256),
+      buffer_alignment(
+          std::max<cl_uint>(ask<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1)) {
+  if (ask<cl_bool>(device, CL_DEVICE_ENDIAN_LITTLE) == CL_FALSE) {
+    fail(ErrorCode::unavailable, "Queue", device_name(device),
+         " is big-endian, which is not supported");
+  }
+  // Compilers take seconds for a kernel with more arguments than this.
+  constexpr std::size_t compilable = 1024;
+  const std::size_t room =
+      ask<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE) - sizeof(grid::Launch);
+  most_buffers = static_cast<int>(std::min(room / sizeof(cl_ulong) - 1, compilable));
+}
+
+}  // namespace stridefill::detail::opencl

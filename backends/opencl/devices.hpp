@@ -1,0 +1,32 @@
+#pragma once
+
+#include <CL/cl.h>
+
+#include <string>
+#include <vector>
+
+#include <stridefill/policy.hpp>
+
+#include "kernels/grid/geometry.hpp"
+
+namespace stridefill::detail::opencl {
+
+/// Every device of every platform, GPUs first. Throws if there is none.
+std::vector<cl_device_id> all_devices(const char* operation);
+
+std::string device_name(cl_device_id device);
+
+/// What the backend needs to know of a device, asked once.
+struct DeviceFacts {
+  explicit DeviceFacts(cl_device_id device);
+
+  bool is_cpu;
+  grid::Device grid;
+  Policy policy;
+  std::size_t group_size;
+  std::int64_t buffer_alignment;
+  /// How many buffers a batch's kernel can take.
+  int most_buffers;
+};
+
+}  // namespace stridefill::detail::opencl

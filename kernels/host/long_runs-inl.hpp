@@ -1,0 +1,92 @@
+/// \file
+/// Kernels whose unit of work is a run long enough for vector stores.
+
+// Highway includes this file once for each instruction set.
+#if defined(STRIDEFILL_LONG_RUNS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef STRIDEFILL_LONG_RUNS_INL
+#undef STRIDEFILL_LONG_RUNS_INL
+#else
+#define STRIDEFILL_LONG_RUNS_INL
+#endif
+
+#include "kernels/host/diagonal.hpp"
+#include "kernels/host/rows.hpp"
+#include "kernels/host/run_writer-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridefill::detail::host::HWY_NAMESPACE {
+
+/// A store that misses the cache holds up all later ones, so the partial lines at the ends of a
+/// run are asked for about this many bytes ahead.
+constexpr int64_t prefetch_distance = 4096;
+
+/// Does the plan's action on `n` bytes of one run, from byte `skip` on.
+template <class D>
+HWY_INLINE void act_on_run(D d, const Plan& plan, int64_t dst, int64_t selector, int64_t src,
+                           int64_t skip, int64_t n, const Pattern& value, const Pattern& diagonal,
+                           bool streaming) {
+  const Pattern* pattern = &value;
+  if (plan.action == Action::identity) {
+    if (!is_written(plan.part, selector)) return;
+    if (selector == 0) pattern = &diagonal;
+  } else if (plan.action == Action::indexed) {
+    const std::uint64_t index = load_unsigned(at(selector), plan.selector_size);
+    if (index >= static_cast<std::uint64_t>(plan.index_limit)) return;
+    dst += static_cast<int64_t>(index) * plan.index_stride;
+  } else if (plan.action != Action::fill) {
+    const bool selected = (load_unsigned(at(selector), plan.selector_size) != 0) != plan.inverted;
+    if (selected && plan.reads_source()) return copy_run(at(dst + skip), at(src + skip), n);
+    if (!selected && !plan.zero_unselected) return;
+  }
+  write_run(d, at(dst + skip), n, *pattern, skip == 0 ? 0 : skip % pattern->period, streaming);
+}
+
+/// Any action, cut at exactly the bytes `begin` and `end`.
+template <class D>
+HWY_NOINLINE void long_runs(D d, const Plan& plan, int64_t begin, int64_t end, bool streaming) {
+  const Pattern value(plan.value, plan.period);
+  const Pattern diagonal(plan.action == Action::identity ? plan.diagonal : plan.value, plan.period);
+  const int64_t run = plan.run;
+  const bool prefetches = plan.action == Action::fill && plan.rank > 0;
+  const int64_t ahead = prefetches ? (prefetch_distance / run + 1) * plan.axes[0].dst : 0;
+  int64_t position = begin / run * run;
+  for (Rows row(plan, begin / run, (end + run - 1) / run); row.count > 0; row.next()) {
+    for (int64_t i = 0; i < row.count; ++i, position += run) {
+      const int64_t dst = row.dst + i * row.step.dst;
+      if (prefetches) {
+        __builtin_prefetch(at(dst + ahead), 1);
+        __builtin_prefetch(at(dst + ahead + run - 1), 1);
+      }
+      const int64_t skip = std::max<int64_t>(begin - position, 0);
+      act_on_run(d, plan, dst, row.selector + i * row.step.selector, row.src + i * row.step.src,
+                 skip, std::min(run, end - position) - skip, value, diagonal, streaming);
+    }
+  }
+}
+
+/// An identity whose rows are contiguous and whose elements are short.
+template <class D>
+HWY_NOINLINE void identity_rows(D d, const Plan& plan, int64_t first, int64_t end, bool streaming) {
+  const Pattern value(plan.value, plan.period);
+  const Pattern diagonal(plan.diagonal, plan.period);
+  const int64_t run = plan.run;
+  // The diagonal's line is read from memory, which only a long row of streamed lines repays.
+  streaming = streaming && plan.axes[0].extent * run >= 4 * shortest_streamed_run;
+  for (Rows row(plan, first, end); row.count > 0; row.next()) {
+    DiagonalCut cut = cut_at_diagonal(plan.part, row.selector, row.step.selector, row.count);
+    const bool has_diagonal = cut.has_diagonal();
+    Byte* const dst = at(row.dst);
+    if (streaming && has_diagonal) {
+      __builtin_prefetch(dst + cut.diagonal * run, 1);
+      write_run(d, dst + cut.begin * run, (cut.diagonal - cut.begin) * run, value, 0, true);
+      cut.begin = cut.diagonal + 1;
+    }
+    write_run(d, dst + cut.begin * run, (cut.end - cut.begin) * run, value, 0, streaming);
+    if (has_diagonal) move_few(dst + cut.diagonal * run, diagonal.bytes, run);
+  }
+}
+
+}  // namespace stridefill::detail::host::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

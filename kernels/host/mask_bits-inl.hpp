@@ -1,0 +1,99 @@
+/// \file
+/// Reads up to 64 mask elements as the bits of a word.
+
+// Highway includes this file once for each instruction set.
+#if defined(STRIDEFILL_MASK_BITS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef STRIDEFILL_MASK_BITS_INL
+#undef STRIDEFILL_MASK_BITS_INL
+#else
+#define STRIDEFILL_MASK_BITS_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include "core/plan.hpp"
+#include "kernels/host/bytes.hpp"
+
+// AVX-512 loads and stores any subset of a vector's bytes, and touches no other. Elsewhere
+// Highway's masked stores are slow, or rewrite the lanes that are not selected.
+#undef STRIDEFILL_MASKED_STORES
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX3 && HWY_MAX_BYTES == 64
+#define STRIDEFILL_MASKED_STORES 1
+#else
+#define STRIDEFILL_MASKED_STORES 0
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace stridefill::detail::host::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using std::int64_t;
+using std::uint64_t;
+
+constexpr int64_t block = 64;
+
+/// The lowest `n` bits, for `n` from 1 to 64.
+HWY_INLINE uint64_t low_bits(int64_t n) { return ~uint64_t{0} >> (block - n); }
+
+template <class D>
+HWY_INLINE uint64_t nonzero_lanes(D d, hn::VFromD<D> vector) {
+  uint64_t bits = 0;
+  hn::StoreMaskBits(d, hn::Ne(vector, hn::Zero(d)), reinterpret_cast<std::uint8_t*>(&bits));
+  return bits;
+}
+
+template <class T>
+HWY_INLINE uint64_t nonzero_bits(const Byte* mask, int64_t stride, int64_t n) {
+  uint64_t bits = 0;
+  int64_t i = 0;
+  if (stride == sizeof(T)) {
+    const hn::CappedTag<T, block / sizeof(T)> d;
+    const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+    const T* elements = reinterpret_cast<const T*>(mask);
+    for (; i + lanes <= n; i += lanes) bits |= nonzero_lanes(d, hn::LoadU(d, elements + i)) << i;
+    if (i == n) return bits;
+#if STRIDEFILL_MASKED_STORES
+    const auto rest = hn::FirstN(d, static_cast<std::size_t>(n - i));
+    return bits | nonzero_lanes(d, hn::MaskedLoad(rest, d, elements + i)) << i;
+#endif
+  }
+  uint64_t rest = 0;
+  HWY_UNROLL(4)
+  for (int64_t k = n - 1; k >= i; --k) rest = 2 * rest + (load<T>(mask + k * stride) != 0 ? 1 : 0);
+  return bits | rest << i;
+}
+
+/// Bit `i` says whether the plan's mask selects at `mask + i * stride`, for `n` from 1 to 64.
+HWY_INLINE uint64_t selected_bits(const Plan& plan, const Byte* mask, int64_t stride, int64_t n) {
+  uint64_t bits = 0;
+  if (stride == 0) {
+    bits = load_unsigned(mask, plan.selector_size) != 0 ? low_bits(n) : 0;
+  } else if (plan.selector_size == 1) {
+    bits = nonzero_bits<std::uint8_t>(mask, stride, n);
+  } else if (plan.selector_size == 4) {
+    bits = nonzero_bits<std::uint32_t>(mask, stride, n);
+  } else {
+    bits = plan.selector_size == 8 ? nonzero_bits<std::uint64_t>(mask, stride, n)
+                                   : nonzero_bits<std::uint16_t>(mask, stride, n);
+  }
+  return plan.inverted ? bits ^ low_bits(n) : bits;
+}
+
+/// Bit `j` of word `i` changes places with bit `i` of word `j`.
+HWY_INLINE void transpose_bits(uint64_t* words) {
+  uint64_t keep = low_bits(block / 2);
+  for (int half = block / 2; half > 0; half /= 2, keep ^= keep << half) {
+    for (int base = 0; base < block; base += 2 * half) {
+      for (int i = base; i < base + half; ++i) {
+        const uint64_t swap = ((words[i] >> half) ^ words[i + half]) & keep;
+        words[i] ^= swap << half;
+        words[i + half] ^= swap;
+      }
+    }
+  }
+}
+
+}  // namespace stridefill::detail::host::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

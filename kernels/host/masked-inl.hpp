@@ -1,0 +1,182 @@
+/// \file
+/// Masked fill and copy of short runs, 64 at a time. Only selected bytes are stored.
+
+// Highway includes this file once for each instruction set.
+#if defined(STRIDEFILL_MASKED_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef STRIDEFILL_MASKED_INL
+#undef STRIDEFILL_MASKED_INL
+#else
+#define STRIDEFILL_MASKED_INL
+#endif
+
+#include "kernels/host/mask_bits-inl.hpp"
+#include "kernels/host/rows.hpp"
+#include "kernels/host/run_writer-inl.hpp"
+#include "kernels/host/short_runs.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridefill::detail::host::HWY_NAMESPACE {
+
+/// Writes the selected runs of a block along axis 0.
+class BlockWriter {
+ public:
+  BlockWriter(const Plan& plan, Stores stores)
+      : value_(plan.value, plan.period),
+        step_(plan.axes[0]),
+        run_(plan.run),
+        copies_(plan.reads_source()),
+        zeroes_(plan.zero_unselected),
+        dense_(step_.dst == run_ && (!copies_ || step_.src == run_)),
+        streaming_(stores.streaming),
+        scatter_(scatter_for(run_)),
+        per_vector_(dense_ && stores.bytes >= cache_line ? cache_line / run_ : 0) {
+    for (int64_t i = 0; i < per_vector_; ++i) run_starts_ |= uint64_t{1} << (i * run_);
+  }
+
+  /// Whether `write_all` may be used.
+  bool dense() const { return dense_; }
+
+  /// Writes `n` runs that are all selected, as one.
+  HWY_NOINLINE void write_all(int64_t dst, int64_t src, int64_t n) const {
+    if (copies_) return copy_run(at(dst), at(src), n * run_);
+    write_run(hn::CappedTag<Byte, cache_line>(), at(dst), n * run_, value_, 0, streaming_);
+  }
+
+  /// Writes `n` runs, from 1 to 64, as `bits` selects them.
+  HWY_INLINE void write(uint64_t bits, int64_t dst, int64_t src, int64_t n) const {
+    if (bits == 0 && !zeroes_) return;
+#if STRIDEFILL_MASKED_STORES
+    if (per_vector_ > 0) return write_vectors(bits, at(dst), at(src), n);
+#endif
+    if (zeroes_) scatter_(bits ^ low_bits(n), at(dst), step_.dst, value_.bytes, 0, run_);
+    scatter_(bits, at(dst), step_.dst, copies_ ? at(src) : value_.bytes, step_.src, run_);
+  }
+
+ private:
+#if STRIDEFILL_MASKED_STORES
+  /// Each vector holds as many whole runs as fit, so the value is always in phase.
+  HWY_INLINE void write_vectors(uint64_t bits, Byte* dst, const Byte* src, int64_t n) const {
+    const hn::ScalableTag<Byte> d;
+    const uint64_t starts = run_starts_;
+    const uint64_t one_run = low_bits(run_);
+    const int64_t per_vector = per_vector_;
+    const int64_t vector_bytes = per_vector * run_;
+    const auto bytes_of = [&](uint64_t runs) HWY_ATTR {
+      const uint64_t bytes = _pdep_u64(runs, starts) * one_run;
+      return hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&bytes));
+    };
+    if (!copies_) {
+      const auto value = hn::Load(d, value_.bytes);
+      for (int64_t i = 0; i < n; i += per_vector, dst += vector_bytes) {
+        hn::BlendedStore(value, bytes_of(bits >> i), d, dst);
+      }
+      return;
+    }
+    const uint64_t written = zeroes_ ? low_bits(n) : bits;
+    for (int64_t i = 0; i < n; i += per_vector, dst += vector_bytes, src += vector_bytes) {
+      hn::BlendedStore(hn::MaskedLoad(bytes_of(bits >> i), d, src), bytes_of(written >> i), d, dst);
+    }
+  }
+#endif
+
+  Pattern value_;
+  Axis step_;
+  int64_t run_;
+  bool copies_;
+  bool zeroes_;
+  bool dense_;
+  bool streaming_;
+  Scatter scatter_;
+  int64_t per_vector_;       ///< Runs in one masked store; 0 for none.
+  uint64_t run_starts_ = 0;  ///< A bit for the first byte of each.
+};
+
+HWY_NOINLINE inline void masked_blocks(const Plan& plan, int64_t first, int64_t end,
+                                       Stores stores) {
+  const BlockWriter writer(plan, stores);
+  for (Rows row(plan, first, end); row.count > 0; row.next()) {
+    const Axis& step = row.step;
+    int64_t i = 0;
+    int64_t full = 0;  // Whole blocks before `i` that are all selected, and not yet written.
+    // A long row's first block is cut short, so that the others start on a cache line.
+    int64_t n = block;
+    if (row.count > 4 * block && (step.dst & (step.dst - 1)) == 0 && step.dst > 0) {
+      n -= (row.dst & (cache_line - 1)) >> __builtin_ctzll(static_cast<uint64_t>(step.dst));
+    }
+    for (; i < row.count; i += n, n = block) {
+      n = std::min(n, row.count - i);
+      const uint64_t bits =
+          selected_bits(plan, at(row.selector + i * step.selector), step.selector, n);
+      if (bits == ~uint64_t{0} && writer.dense()) {
+        full += block;
+        continue;
+      }
+      if (full > 0)
+        writer.write_all(row.dst + (i - full) * step.dst, row.src + (i - full) * step.src, full);
+      full = 0;
+      writer.write(bits, row.dst + i * step.dst, row.src + i * step.src, n);
+    }
+    if (full > 0)
+      writer.write_all(row.dst + (i - full) * step.dst, row.src + (i - full) * step.src, full);
+  }
+}
+
+/// The most blocks across a tile. Wide tiles give the prefetcher long rows to follow.
+constexpr int64_t widest_tile = 8;
+
+/// Writes a tile of `width` runs along axis 0 by up to 64 along `down`. A mask that is compact
+/// along `down` is read that way, and its bits are transposed.
+HWY_INLINE void masked_tile(const Plan& plan, const BlockWriter& writer, const Axis& down,
+                            const Rows& corner, int64_t width, int64_t height) {
+  const Axis& across = plan.axes[0];
+  const bool transposes = down.selector != 0 && std::abs(down.selector) < std::abs(across.selector);
+  uint64_t bits[widest_tile * block];
+  for (int64_t x = 0; transposes && x < width; x += block) {
+    for (int64_t i = x; i < x + block; ++i) {
+      const Byte* mask = at(corner.selector + i * across.selector);
+      bits[i] = i < width ? selected_bits(plan, mask, down.selector, height) : 0;
+    }
+    transpose_bits(bits + x);
+  }
+  for (int64_t y = 0; y < height; ++y) {
+    for (int64_t x = 0; x < width; x += block) {
+      const int64_t n = std::min(block, width - x);
+      const Byte* mask = at(corner.selector + y * down.selector + x * across.selector);
+      writer.write(transposes ? bits[x + y] : selected_bits(plan, mask, across.selector, n),
+                   corner.dst + y * down.dst + x * across.dst,
+                   corner.src + y * down.src + x * across.src, n);
+    }
+  }
+}
+
+/// Shares are cut at the tiles that take the same part of the whole as `first` and `end` do.
+HWY_NOINLINE inline void masked_tiles(const Plan& plan, int64_t first, int64_t end, Stores stores) {
+  const int crossing = crossing_axis(plan);
+  const Axis& across = plan.axes[0];
+  const Axis& down = plan.axes[crossing];
+  // A source in the other order holds a cache line for each column, so its tiles are narrow.
+  const int64_t width = std::abs(down.src) < std::abs(across.src) ? block : widest_tile * block;
+  const auto in_steps = [](const Axis& axis, int64_t n) {
+    return Axis{(axis.extent + n - 1) / n, axis.dst * n, axis.selector * n, axis.src * n};
+  };
+  Plan tiles = plan;
+  std::rotate(tiles.axes + 1, tiles.axes + crossing, tiles.axes + crossing + 1);
+  tiles.axes[0] = in_steps(across, std::min(width, across.extent));
+  tiles.axes[1] = in_steps(down, std::min(block, down.extent));
+  const auto tile_at = [&](int64_t run) {
+    __extension__ using Wide = __int128;
+    return static_cast<int64_t>(Wide{run} * tiles.runs() / plan.runs());
+  };
+  const BlockWriter writer(plan, stores);
+  for (int64_t tile = tile_at(first), last = tile_at(end); tile < last; ++tile) {
+    const int64_t x = tile % tiles.axes[0].extent * width;
+    const int64_t y = tile / tiles.axes[0].extent % tiles.axes[1].extent * block;
+    masked_tile(plan, writer, down, Rows(tiles, tile, tile + 1), std::min(width, across.extent - x),
+                std::min(block, down.extent - y));
+  }
+}
+
+}  // namespace stridefill::detail::host::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

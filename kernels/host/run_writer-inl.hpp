@@ -1,0 +1,82 @@
+/// \file
+/// Writes one contiguous run with vector stores.
+
+// Highway includes this file once for each instruction set.
+#if defined(STRIDEFILL_RUN_WRITER_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef STRIDEFILL_RUN_WRITER_INL
+#undef STRIDEFILL_RUN_WRITER_INL
+#else
+#define STRIDEFILL_RUN_WRITER_INL
+#endif
+
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+#include "kernels/host/pattern.hpp"
+#include "kernels/host/share.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridefill::detail::host::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using std::int64_t;
+
+/// Stores `n` bytes, a whole number of vectors, at an aligned address. Returns the phase after.
+template <bool Streaming, class D>
+HWY_INLINE int64_t store_vectors(D d, Byte* dst, int64_t n, const Pattern& pattern, int64_t phase) {
+  const auto width = static_cast<int64_t>(hn::Lanes(d));
+  const int64_t period = pattern.period;
+  Byte* const end = dst + n;
+  if (pattern.repeats_within <= width) {
+    const auto vector = hn::LoadU(d, pattern.bytes + phase);
+    HWY_UNROLL(4)
+    for (; dst != end; dst += width)
+      Streaming ? hn::Stream(vector, d, dst) : hn::Store(vector, d, dst);
+    return phase;
+  }
+  for (; dst != end; dst += width) {
+    const auto vector = hn::LoadU(d, pattern.bytes + phase);
+    Streaming ? hn::Stream(vector, d, dst) : hn::Store(vector, d, dst);
+    phase = phase + width >= period ? phase + width - period : phase + width;
+  }
+  return phase;
+}
+
+/// Whole cache lines go past the cache. The ends are stored exactly, since a line that gets both
+/// kinds of store is slow.
+template <class D>
+HWY_NOINLINE void stream_run(D d, Byte* dst, int64_t n, const Pattern& pattern, int64_t phase) {
+  const int64_t head = -address_of(dst) & (cache_line - 1);
+  const int64_t body = (n - head) & -cache_line;
+  move_few(dst, pattern.bytes + phase, head);
+  phase = store_vectors<true>(d, dst + head, body, pattern, pattern.advance(phase, head));
+  move_few(dst + head + body, pattern.bytes + phase, n - head - body);
+}
+
+/// Writes `n` bytes of the pattern, from `phase` on, with vectors of type `D`.
+template <class D>
+HWY_INLINE void write_run(D d, Byte* dst, int64_t n, const Pattern& pattern, int64_t phase,
+                          bool streaming) {
+  const auto width = static_cast<int64_t>(hn::Lanes(d));
+  if (n <= cache_line) return move_few(dst, pattern.bytes + phase, n);
+  if (streaming && n >= shortest_streamed_run) return stream_run(d, dst, n, pattern, phase);
+  // An unaligned vector at each end overlaps the aligned ones between.
+  const int64_t head = width - (address_of(dst) & (width - 1));
+  const int64_t body = (n - head - 1) & -width;
+  hn::StoreU(hn::LoadU(d, pattern.bytes + phase), d, dst);
+  phase = store_vectors<false>(d, dst + head, body, pattern, pattern.advance(phase, head));
+  phase += n - head - body - width;
+  hn::StoreU(hn::LoadU(d, pattern.bytes + (phase < 0 ? phase + pattern.period : phase)), d,
+             dst + n - width);
+}
+
+/// Copies a selected run, which may be its own source.
+HWY_INLINE void copy_run(Byte* dst, const Byte* src, int64_t n) {
+  if (n <= cache_line) return move_few(dst, src, n);
+  if (dst != src) std::memcpy(dst, src, static_cast<std::size_t>(n));
+}
+
+}  // namespace stridefill::detail::host::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

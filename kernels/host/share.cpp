@@ -1,0 +1,126 @@
+// Compiles the vector kernels for each instruction set, and picks one at run time.
+#include "kernels/host/share.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/host/share.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernels/host/long_runs-inl.hpp"
+#include "kernels/host/masked-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridefill::detail::host::HWY_NAMESPACE {
+
+/// A fill of matrices that are each one period of `matrix`, which this writes.
+Plan as_pattern(const Plan& plan, Byte* matrix) {
+  Plan one = plan;
+  one.rank = 2;
+  one.dst = {matrix, 0, {}};
+  write_short_runs(one, 0, one.runs());
+
+  Plan fill = plan;
+  fill.action = Action::fill;
+  fill.value = matrix;
+  fill.run = one.bytes();
+  fill.period = static_cast<int>(fill.run);
+  int folded = 2;
+  if (plan.axes[2].dst == fill.run) fill.run *= plan.axes[folded++].extent;
+  fill.rank -= folded;
+  std::copy_n(plan.axes + folded, fill.rank, fill.axes);
+  return fill;
+}
+
+template <class D>
+HWY_NOINLINE void run_with(D d, const Plan& plan, int64_t begin, int64_t end, Stores stores) {
+  const int64_t run = plan.run;
+  switch (choose_kernel(plan, STRIDEFILL_MASKED_STORES != 0)) {
+    case Kernel::long_runs:
+      return long_runs(d, plan, begin, end, stores.streaming);
+    case Kernel::short_runs:
+      return write_short_runs(plan, begin / run, end / run);
+    case Kernel::masked_blocks:
+      return masked_blocks(plan, begin / run, end / run, stores);
+    case Kernel::masked_tiles:
+      return masked_tiles(plan, begin / run, end / run, stores);
+    case Kernel::identity_rows:
+      return identity_rows(d, plan, begin / run, end / run, stores.streaming);
+    case Kernel::matrix_pattern: {
+      Byte matrix[longest_period];
+      return long_runs(d, as_pattern(plan, matrix), begin, end, stores.streaming);
+    }
+  }
+}
+
+template <std::size_t Width>
+HWY_INLINE void run_at_width(const Plan& plan, int64_t begin, int64_t end, Stores stores) {
+  const hn::CappedTag<Byte, Width> d;
+  if (plan.action != Action::fill || plan.rank > 0) return run_with(d, plan, begin, end, stores);
+  // The commonest call of all, and often a small one, needs no walk.
+  const Pattern value(plan.value, plan.period);
+  write_run(d, plan.dst.pointer() + begin, end - begin, value,
+            begin == 0 ? 0 : begin % value.period, stores.streaming);
+}
+
+void run_on_target(const Plan& plan, int64_t begin, int64_t end, Stores stores) {
+  if (stores.bytes >= 64) {
+    run_at_width<64>(plan, begin, end, stores);
+  } else if (stores.bytes == 32) {
+    run_at_width<32>(plan, begin, end, stores);
+  } else {
+    run_at_width<16>(plan, begin, end, stores);
+  }
+  if (stores.streaming) hwy::FlushStream();
+}
+
+int64_t target_id() { return HWY_TARGET; }
+int vector_bytes() { return static_cast<int>(hn::Lanes(hn::CappedTag<Byte, cache_line>())); }
+bool has_masked_stores() { return STRIDEFILL_MASKED_STORES != 0; }
+
+}  // namespace stridefill::detail::host::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+#include "core/message.hpp"
+
+namespace stridefill::detail::host {
+
+HWY_EXPORT(run_on_target);
+HWY_EXPORT(target_id);
+HWY_EXPORT(vector_bytes);
+HWY_EXPORT(has_masked_stores);
+
+void run_share(const Plan& plan, std::int64_t begin, std::int64_t end, Stores stores) {
+  HWY_DYNAMIC_DISPATCH(run_on_target)(plan, begin, end, stores);
+}
+
+const char* simd_target() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(target_id)()); }
+
+std::string explain(const Plan& plan, Stores stores) {
+  const bool masked_stores = HWY_DYNAMIC_DISPATCH(has_masked_stores)();
+  const int width = std::min(std::max(stores.bytes, 16), HWY_DYNAMIC_DISPATCH(vector_bytes)());
+  const std::string vectors =
+      concatenate(", width ", width, " bytes (", simd_target(), ")",
+                  stores.streaming ? ", streaming long runs past the cache" : "");
+  const char* mixed = masked_stores && stores.bytes >= cache_line
+                          ? "; masked stores where rows are contiguous"
+                          : "; one store for each selected element of a mixed block";
+  switch (choose_kernel(plan, masked_stores)) {
+    case Kernel::long_runs:
+      return "kernel: long runs" + vectors;
+    case Kernel::identity_rows:
+      return "kernel: contiguous matrix rows" + vectors;
+    case Kernel::matrix_pattern:
+      return "kernel: small matrices as a repeating pattern" + vectors;
+    case Kernel::masked_blocks:
+      return "kernel: blocks of 64 mask elements" + vectors + mixed;
+    case Kernel::masked_tiles:
+      return "kernel: tiles, as an operand is in another order" + vectors + mixed;
+    case Kernel::short_runs:
+      break;
+  }
+  return concatenate("kernel: scalar, width ", plan.run, " bytes, as runs and rows are short");
+}
+
+}  // namespace stridefill::detail::host
+#endif

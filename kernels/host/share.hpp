@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "core/plan.hpp"
+
+namespace stridefill::detail::host {
+
+/// How the policy shapes one launch.
+struct Stores {
+  int bytes;
+  bool streaming;
+};
+
+/// Runs the part of a plan from byte `begin` to byte `end`, counted in the destination's order.
+/// A cut may be moved, but always to the same place, so shares that meet cover the plan once.
+void run_share(const Plan& plan, std::int64_t begin, std::int64_t end, Stores stores);
+
+/// Which kernel `run_share` takes, in words.
+std::string explain(const Plan& plan, Stores stores);
+
+/// The instruction set that the kernels use on this CPU.
+const char* simd_target();
+
+}  // namespace stridefill::detail::host

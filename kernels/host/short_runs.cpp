@@ -1,0 +1,202 @@
+#include "kernels/host/short_runs.hpp"
+
+#include <type_traits>
+
+#include "kernels/host/diagonal.hpp"
+#include "kernels/host/kernel_choice.hpp"
+#include "kernels/host/rows.hpp"
+
+namespace stridefill::detail::host {
+namespace {
+
+using std::int64_t;
+
+/// Calls `use` with the run's size as a constant, or with 0 for an uncommon one.
+template <class Use>
+auto with_size(int64_t run, Use use) {
+  switch (run) {
+    case 1:
+      return use(std::integral_constant<int, 1>{});
+    case 2:
+      return use(std::integral_constant<int, 2>{});
+    case 3:
+      return use(std::integral_constant<int, 3>{});
+    case 4:
+      return use(std::integral_constant<int, 4>{});
+    case 6:
+      return use(std::integral_constant<int, 6>{});
+    case 8:
+      return use(std::integral_constant<int, 8>{});
+    case 12:
+      return use(std::integral_constant<int, 12>{});
+    case 16:
+      return use(std::integral_constant<int, 16>{});
+    case 24:
+      return use(std::integral_constant<int, 24>{});
+    default:
+      return use(std::integral_constant<int, 0>{});
+  }
+}
+
+template <int Size>
+[[gnu::always_inline]] inline void move_run(Byte* to, const Byte* from, int64_t run) noexcept {
+  if constexpr (Size == 0) {
+    if (run > longest_short_run) __builtin_unreachable();
+    move_few(to, from, run);
+  } else {
+    move_bytes<Size>(to, from);
+  }
+}
+
+/// A run's worth of a value. As a local, it stays in registers whatever the stores alias.
+struct Run {
+  Run(const Plan& plan, const Byte* value) noexcept {
+    for (int64_t i = 0; i < plan.run; i += plan.period) move_few(bytes + i, value, plan.period);
+  }
+  Byte bytes[2 * longest_short_run] = {};
+};
+
+template <int Size>
+[[gnu::always_inline]] inline void fill_strided(int64_t dst, int64_t stride, int64_t count,
+                                                const Run& value, int64_t run) noexcept {
+#pragma GCC unroll 2
+  for (; count > 0; --count, dst += stride) move_run<Size>(at(dst), value.bytes, run);
+}
+
+template <int Size>
+void fill(const Plan& plan, int64_t first, int64_t end) noexcept {
+  const Run value(plan, plan.value);
+  const int64_t run = plan.run;
+  for (Rows row(plan, first, end); row.count > 0; row.next()) {
+    fill_strided<Size>(row.dst, row.step.dst, row.count, value, run);
+  }
+}
+
+/// `pick ? a : b` that no compiler turns into a branch.
+[[gnu::always_inline]] inline int64_t choose(bool pick, int64_t a, int64_t b) noexcept {
+  return b ^ ((a ^ b) & -static_cast<int64_t>(pick));
+}
+
+/// An element that is not selected is stored into a scratch run instead, so that no branch depends
+/// on the mask. A fill is a copy from its value. `MaskSize` is 0 where it is not a constant.
+template <int Size, int MaskSize>
+void masked(const Plan& plan, int64_t first, int64_t end) noexcept {
+  const Run value(plan, plan.value);
+  Byte scratch[2 * longest_short_run];
+  const int64_t run = plan.run;
+  const int mask_size = MaskSize > 0 ? MaskSize : plan.selector_size;
+  const bool inverted = plan.inverted;
+  const bool copies = plan.reads_source();
+  const bool zeroes = plan.zero_unselected;
+  for (Rows row(plan, first, end); row.count > 0; row.next()) {
+    int64_t dst = row.dst;
+    int64_t mask = row.selector;
+    int64_t src = row.src;
+    for (int64_t i = row.count; i > 0; --i) {
+      const bool selected = (load_unsigned(at(mask), mask_size) != 0) != inverted;
+      const Byte* from = copies ? at(choose(selected, src, address_of(value.bytes))) : value.bytes;
+      move_run<Size>(at(choose(selected || zeroes, dst, address_of(scratch))), from, run);
+      dst += row.step.dst;
+      mask += row.step.selector;
+      src += row.step.src;
+    }
+  }
+}
+
+template <int Size>
+void identity(const Plan& plan, int64_t first, int64_t end) noexcept {
+  const Run value(plan, plan.value);
+  const Run diagonal(plan, plan.diagonal);
+  const int64_t run = plan.run;
+  const Part part = plan.part;
+  for (Rows row(plan, first, end); row.count > 0; row.next()) {
+    const int64_t stride = row.step.dst;
+    if (row.step.selector == 0) {
+      if (!is_written(part, row.selector)) continue;
+      fill_strided<Size>(row.dst, stride, row.count, Run(row.selector == 0 ? diagonal : value),
+                         run);
+      continue;
+    }
+    const DiagonalCut cut = cut_at_diagonal(part, row.selector, row.step.selector, row.count);
+    fill_strided<Size>(row.dst + cut.begin * stride, stride, cut.end - cut.begin, value, run);
+    if (cut.has_diagonal())
+      move_run<Size>(at(row.dst + cut.diagonal * stride), diagonal.bytes, run);
+  }
+}
+
+template <int Size>
+void indexed(const Plan& plan, int64_t first, int64_t end) noexcept {
+  const Run value(plan, plan.value);
+  const int64_t run = plan.run;
+  const int size = plan.selector_size;
+  const auto limit = static_cast<std::uint64_t>(plan.index_limit);
+  const int64_t stride = plan.index_stride;
+  for (Rows row(plan, first, end); row.count > 0; row.next()) {
+    for (int64_t i = 0; i < row.count; ++i) {
+      const std::uint64_t index = load_unsigned(at(row.selector + i * row.step.selector), size);
+      if (index >= limit) continue;
+      const int64_t dst = row.dst + i * row.step.dst + static_cast<int64_t>(index) * stride;
+      move_run<Size>(at(dst), value.bytes, run);
+    }
+  }
+}
+
+void count_skipped(const Plan& plan, int64_t first, int64_t end) noexcept {
+  const Rows list(plan, first, end);
+  std::uint64_t count = 0;
+  for (int64_t i = 0; i < list.count; ++i) {
+    const auto index =
+        load_unsigned(at(list.selector + i * list.step.selector), plan.selector_size);
+    if (index >= static_cast<std::uint64_t>(plan.index_limit)) ++count;
+  }
+  if (plan.run == 8) {
+    __atomic_fetch_add(reinterpret_cast<std::uint64_t*>(at(list.dst)), count, __ATOMIC_RELAXED);
+  } else {
+    __atomic_fetch_add(reinterpret_cast<std::uint32_t*>(at(list.dst)),
+                       static_cast<std::uint32_t>(count), __ATOMIC_RELAXED);
+  }
+}
+
+template <int Size>
+void scatter(std::uint64_t bits, Byte* dst, int64_t dst_stride, const Byte* src, int64_t src_stride,
+             int64_t run) noexcept {
+  if (Size > 0 && dst_stride == Size && src_stride == 0) {
+    Byte value[Size + 1];
+    move_run<Size>(value, src, run);
+    for (; bits != 0; bits &= bits - 1) {
+      move_run<Size>(dst + std::size_t{Size} * static_cast<unsigned>(__builtin_ctzll(bits)), value,
+                     run);
+    }
+    return;
+  }
+  for (; bits != 0; bits &= bits - 1) {
+    const int64_t i = __builtin_ctzll(bits);
+    move_run<Size>(dst + i * dst_stride, src + i * src_stride, run);
+  }
+}
+
+}  // namespace
+
+void write_short_runs(const Plan& plan, int64_t first, int64_t end) {
+  with_size(plan.run, [&](auto size) {
+    switch (plan.action) {
+      case Action::fill:
+        return fill<size>(plan, first, end);
+      case Action::identity:
+        return identity<size>(plan, first, end);
+      case Action::indexed:
+        return indexed<size>(plan, first, end);
+      case Action::count_skipped:
+        return count_skipped(plan, first, end);
+      default:
+        return plan.selector_size == 1 ? masked<size, 1>(plan, first, end)
+                                       : masked<size, 0>(plan, first, end);
+    }
+  });
+}
+
+Scatter scatter_for(int64_t run) noexcept {
+  return with_size(run, [](auto size) -> Scatter { return scatter<size>; });
+}
+
+}  // namespace stridefill::detail::host

@@ -1,0 +1,158 @@
+/// \file
+/// What differs between CUDA, HIP and a host compiler, which can run the same kernels for tests.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <cstdint>
+
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define STRIDEFILL_UNROLL _Pragma("unroll")
+#define STRIDEFILL_NO_UNROLL _Pragma("unroll 1")
+#else
+#define STRIDEFILL_UNROLL
+#define STRIDEFILL_NO_UNROLL
+#endif
+
+namespace stridefill::detail::grid {
+
+using std::int64_t;
+using std::uint32_t;
+using std::uint64_t;
+
+/// Four bytes at a time, in registers. A narrower word is in the low bytes of one part.
+template <int Width>
+struct Word {
+  static constexpr int count = (Width + 3) / 4;
+  uint32_t parts[count];
+};
+
+/// What one aligned instruction moves.
+template <int Width>
+struct Stored;
+#if defined(__CUDACC__)
+#define STRIDEFILL_STORED(width, Type) \
+  template <>                          \
+  struct Stored<width> {               \
+    using type = Type;                 \
+  }
+STRIDEFILL_STORED(8, uint2);
+STRIDEFILL_STORED(16, uint4);
+#else
+#define STRIDEFILL_STORED(width, Type)    \
+  template <>                             \
+  struct Stored<width> {                  \
+    using type [[gnu::may_alias]] = Type; \
+  }
+using TwoParts [[gnu::vector_size(8)]] = uint32_t;
+using FourParts [[gnu::vector_size(16)]] = uint32_t;
+STRIDEFILL_STORED(8, TwoParts);
+STRIDEFILL_STORED(16, FourParts);
+#endif
+STRIDEFILL_STORED(1, std::uint8_t);
+STRIDEFILL_STORED(2, std::uint16_t);
+STRIDEFILL_STORED(4, uint32_t);
+#undef STRIDEFILL_STORED
+
+/// An address as a pointer that the compiler knows to be in global memory.
+template <int Width>
+KOKKOS_FORCEINLINE_FUNCTION auto global(int64_t address) {
+  using Type = typename Stored<Width>::type;
+#if defined(__HIP_DEVICE_COMPILE__)
+  return (__attribute__((address_space(1))) Type*)address;
+#else
+  auto* pointer = reinterpret_cast<Type*>(address);  // NOLINT(performance-no-int-to-ptr)
+#if defined(__CUDA_ARCH__) && CUDART_VERSION >= 11020
+  __builtin_assume(__isGlobal(pointer));
+#endif
+  return pointer;
+#endif
+}
+
+template <int Width>
+KOKKOS_FORCEINLINE_FUNCTION Word<Width> load(int64_t address) {
+  const auto bits = *global<Width>(address);
+  if constexpr (Width <= 4) {
+    return {{bits}};
+#if defined(__CUDACC__)
+  } else if constexpr (Width == 8) {
+    return {{bits.x, bits.y}};
+  } else {
+    return {{bits.x, bits.y, bits.z, bits.w}};
+#else
+  } else if constexpr (Width == 8) {
+    return {{bits[0], bits[1]}};
+  } else {
+    return {{bits[0], bits[1], bits[2], bits[3]}};
+#endif
+  }
+}
+
+template <int Width>
+KOKKOS_FORCEINLINE_FUNCTION void store(int64_t address, const Word<Width>& word) {
+  using Type = typename Stored<Width>::type;
+  const uint32_t* parts = word.parts;
+  if constexpr (Width <= 4) {
+    *global<Width>(address) = static_cast<Type>(parts[0]);
+  } else if constexpr (Width == 8) {
+    *global<Width>(address) = Type{parts[0], parts[1]};
+  } else {
+    *global<Width>(address) = Type{parts[0], parts[1], parts[2], parts[3]};
+  }
+}
+
+/// The 4 bytes from bit `shift` on of `low` followed by `high`.
+KOKKOS_FORCEINLINE_FUNCTION uint32_t funnel(uint32_t low, uint32_t high, uint32_t shift) {
+#if defined(__CUDA_ARCH__)
+  return __funnelshift_r(low, high, shift);
+#else
+  return static_cast<uint32_t>((uint64_t{high} << 32 | low) >> shift);
+#endif
+}
+
+KOKKOS_FORCEINLINE_FUNCTION int bit_width(uint32_t n) {
+#if defined(__CUDA_ARCH__)
+  return 32 - __clz(static_cast<int>(n));
+#else
+  return n == 0 ? 0 : 32 - __builtin_clz(n);
+#endif
+}
+
+/// The threads that run in step. Every one of them must reach `count` and `read_from`.
+struct Warp {
+#if defined(__CUDA_ARCH__)
+  KOKKOS_FORCEINLINE_FUNCTION static int size() { return 32; }
+  KOKKOS_FORCEINLINE_FUNCTION static int lane() { return static_cast<int>(threadIdx.y % 32); }
+  KOKKOS_FORCEINLINE_FUNCTION static int count(bool vote) {
+    return __popc(__ballot_sync(~0U, vote));
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static uint32_t read_from(int from, uint32_t value) {
+    return __shfl_sync(~0U, value, from);
+  }
+#elif defined(__HIP_DEVICE_COMPILE__)
+  KOKKOS_FORCEINLINE_FUNCTION static int size() { return warpSize; }
+  KOKKOS_FORCEINLINE_FUNCTION static int lane() { return static_cast<int>(__lane_id()); }
+  KOKKOS_FORCEINLINE_FUNCTION static int count(bool vote) {
+    return static_cast<int>(__popcll(__ballot(vote)));
+  }
+  KOKKOS_FORCEINLINE_FUNCTION static uint32_t read_from(int from, uint32_t value) {
+    return __shfl(value, from);
+  }
+#else
+  KOKKOS_FORCEINLINE_FUNCTION static int size() { return 1; }
+  KOKKOS_FORCEINLINE_FUNCTION static int lane() { return 0; }
+  KOKKOS_FORCEINLINE_FUNCTION static int count(bool vote) { return vote ? 1 : 0; }
+  KOKKOS_FORCEINLINE_FUNCTION static uint32_t read_from(int /*from*/, uint32_t value) {
+    return value;
+  }
+#endif
+};
+
+/// A launch has whole multiples of 2 to this power threads, so that no warp is short.
+#if defined(KOKKOS_ENABLE_HIP)
+inline constexpr int warp_shift = 6;
+#else
+inline constexpr int warp_shift = 5;
+#endif
+
+}  // namespace stridefill::detail::grid

@@ -1,0 +1,71 @@
+// What one instruction loads or stores. Kernels move bits only, so they need no extension.
+
+#define PARTS (ON_CPU ? 16 : 4)
+
+// Four bytes at a time. A narrower word is in the low bytes of one part.
+typedef struct {
+  uint parts[PARTS];
+} Word;
+
+#define FOUR(word, i) (uint4)((word).parts[i], (word).parts[i + 1], (word).parts[i + 2], (word).parts[i + 3])
+
+INLINE Word zero_word(void) {
+  const Word word = {{0}};
+  return word;
+}
+
+INLINE Word load(const int width, global const uchar* from) {
+  Word word = zero_word();
+  if (width == 1) word.parts[0] = *from;
+  if (width == 2) word.parts[0] = *(global const ushort*)from;
+  if (width == 4) word.parts[0] = *(global const uint*)from;
+  if (width == 8) {
+    const uint2 two = *(global const uint2*)from;
+    word.parts[0] = two.x;
+    word.parts[1] = two.y;
+  }
+#pragma unroll
+  for (int i = 0; i < PARTS; i += 4) {
+    if (4 * i + 16 > width) break;
+    const uint4 four = ((global const uint4*)from)[i / 4];
+    word.parts[i] = four.x;
+    word.parts[i + 1] = four.y;
+    word.parts[i + 2] = four.z;
+    word.parts[i + 3] = four.w;
+  }
+  return word;
+}
+
+INLINE void store(const int width, global uchar* to, const Word* word) {
+  if (width == 1) *to = (uchar)word->parts[0];
+  if (width == 2) *(global ushort*)to = (ushort)word->parts[0];
+  if (width == 4) *(global uint*)to = word->parts[0];
+  if (width == 8) *(global uint2*)to = (uint2)(word->parts[0], word->parts[1]);
+  if (width == 16) *(global uint4*)to = FOUR(*word, 0);
+#if ON_CPU
+  if (width == 32) *(global uint8*)to = (uint8)(FOUR(*word, 0), FOUR(*word, 4));
+  if (width == 64) {
+    *(global uint16*)to = (uint16)(FOUR(*word, 0), FOUR(*word, 4), FOUR(*word, 8), FOUR(*word, 12));
+  }
+#endif
+}
+
+// The 4 bytes of the pattern from `phase` on.
+INLINE uint pattern_part(TABLE uint* pattern, uint phase) {
+  return (uint)(upsample(pattern[phase / 4 + 1], pattern[phase / 4]) >> phase % 4 * 8);
+}
+
+// The phase `offset` bytes into a run, which may be up to 128 before it.
+INLINE uint phase_at(const Job* job, int offset) {
+  const uint ahead = (uint)offset + 128 * job->period.value;
+  return ahead - divide(ahead, job->period) * job->period.value;
+}
+
+INLINE Word pattern_word(const int width, TABLE uint* pattern, uint phase) {
+  Word word = zero_word();
+#pragma unroll
+  for (int i = 0; i < PARTS; ++i) {
+    if (4 * i < width) word.parts[i] = pattern_part(pattern + i, phase);
+  }
+  return word;
+}
