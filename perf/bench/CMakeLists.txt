@@ -1,0 +1,61 @@
+find_package(benchmark REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# What a case is, and what it must write. The tests use this part too.
+add_library(stridefill_bench_cases OBJECT
+  array_syntax.cpp case.cpp layout.cpp verifier.cpp workspace.cpp)
+target_include_directories(stridefill_bench_cases PUBLIC .)
+target_link_libraries(stridefill_bench_cases PUBLIC stridefill::stridefill)
+stridefill_warnings(stridefill_bench_cases)
+
+add_executable(stridefill-bench
+  main.cpp device.cpp implementation.cpp own_calls.cpp plain_write.cpp random_cases.cpp runner.cpp
+  schedule.cpp suites.cpp)
+set_target_properties(stridefill-bench PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/perf")
+target_link_libraries(stridefill-bench PRIVATE
+  stridefill_bench_cases benchmark::benchmark CLI11::CLI11 nlohmann_json::nlohmann_json hwy::hwy)
+target_compile_definitions(stridefill-bench PRIVATE CL_TARGET_OPENCL_VERSION=120
+  PERF_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>")
+stridefill_warnings(stridefill-bench)
+
+if(STRIDEFILL_HAS_KOKKOS)
+  # Only these files go through Kokkos's compiler.
+  add_library(stridefill_bench_kokkos OBJECT kokkos_peers.cpp)
+  target_link_libraries(stridefill_bench_kokkos PRIVATE stridefill::kokkos)
+  stridefill_warnings(stridefill_bench_kokkos)
+  target_link_libraries(stridefill-bench PRIVATE stridefill_bench_kokkos)
+  target_compile_definitions(stridefill-bench PRIVATE PERF_HAS_KOKKOS)
+endif()
+if(STRIDEFILL_HAS_KOKKOS_KERNELS)
+  target_sources(stridefill_bench_kokkos PRIVATE kokkos_kernels_peers.cpp sparse_rows.cpp)
+  target_link_libraries(stridefill_bench_kokkos PRIVATE stridefill::sparse)
+  target_compile_definitions(stridefill-bench PRIVATE PERF_HAS_KOKKOS_KERNELS)
+endif()
+
+if(STRIDEFILL_HAS_OPENCL)
+  target_sources(stridefill-bench PRIVATE opencl_peers.cpp)
+  target_link_libraries(stridefill-bench PRIVATE stridefill::opencl)
+  target_compile_definitions(stridefill-bench PRIVATE PERF_HAS_OPENCL)
+endif()
+
+# Debian's libopencv-core-dev has no CMake package.
+foreach(peer opencv lapack)
+  if(peer IN_LIST STRIDEFILL_EXPECT)
+    set(${peer}_required REQUIRED)
+  endif()
+endforeach()
+find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 ${opencv_required})
+find_library(OPENCV_CORE_LIBRARY opencv_core ${opencv_required})
+if(OPENCV_INCLUDE_DIR AND OPENCV_CORE_LIBRARY)
+  target_sources(stridefill-bench PRIVATE opencv_peer.cpp)
+  target_include_directories(stridefill-bench SYSTEM PRIVATE "${OPENCV_INCLUDE_DIR}")
+  target_link_libraries(stridefill-bench PRIVATE "${OPENCV_CORE_LIBRARY}")
+  target_compile_definitions(stridefill-bench PRIVATE PERF_HAS_OPENCV)
+endif()
+find_package(LAPACK QUIET ${lapack_required})
+if(LAPACK_FOUND)
+  target_link_libraries(stridefill-bench PRIVATE LAPACK::LAPACK)
+  target_compile_definitions(stridefill-bench PRIVATE PERF_HAS_LAPACK)
+endif()

@@ -1,0 +1,22 @@
+#include "device.hpp"
+
+#include <unistd.h>
+
+#include <stridefill/backends.hpp>
+
+namespace perf {
+
+Device open_device(const std::string& backend) {
+  Device device{stridefill::make_queue(backend), backend, ""};
+  // The rest is left to the system and to the file cache, which it would have to give up.
+  device.free_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 4 * 3;
+#ifdef PERF_HAS_KOKKOS
+  inspect_kokkos(device);
+#endif
+#ifdef PERF_HAS_OPENCL
+  inspect_opencl(device);
+#endif
+  return device;
+}
+
+}  // namespace perf

@@ -1,0 +1,24 @@
+/// \file
+/// A CPU thread's fastest ways to write bytes, and the SIMD target that it uses.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string>
+
+namespace perf {
+
+struct PlainWrite {
+  const char* name;
+  void (*function)(unsigned char* first, unsigned char value, std::size_t size);
+};
+
+extern const std::array<PlainWrite, 2> plain_writes;
+
+/// Keeps Highway, and so stridefill's host kernels, from using anything newer than AVX2.
+void hold_simd_to_avx2();
+
+/// The name of the target that Highway dispatches to.
+std::string simd_target();
+
+}  // namespace perf

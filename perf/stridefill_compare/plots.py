@@ -1,0 +1,90 @@
+"""A run's figures."""
+
+from typing import Any
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter
+
+from .saved_run import OWN, Row, Run
+from .table import figure, printable
+
+OWN_COLOUR = "#0b6fb8"
+PEER_COLOUR = "#e69f00"
+OTHER_COLOURS = ["#e69f00", "#009e73", "#cc79a7", "#d55e00", "#999999", "#56b4e9"]
+# Rows that cover less are timed by their launch, and would have no bar to see.
+LEAST_PLOTTED_BYTES = 1 << 20
+
+
+def _literal(text: str) -> str:
+    """Keeps matplotlib from reading the text as a formula."""
+    return printable(text).replace("$", r"\$")
+
+
+def _draw_bars(axes: Any, rows: list[Row]) -> None:
+    for y, row in enumerate(rows):
+        bars = [(row.own, y - 0.2, OWN_COLOUR, "")]
+        if peer := row.best_peer:
+            bars.append((peer, y + 0.2, PEER_COLOUR, f"  {_literal(peer.name)}"))
+        for timing, position, colour, name in bars:
+            speed = row.gigabytes_per_second(timing)
+            axes.barh(position, speed, height=0.4, color=colour)
+            axes.annotate(f" {figure(speed)}{name}", (speed, position), va="center", fontsize=7)
+        if limit := row.limit:
+            axes.vlines(row.gigabytes_per_second(limit), y - 0.45, y + 0.45, color="black", lw=1.2)
+    axes.set_yticks(range(len(rows)), [_literal(row.key.case) for row in rows], fontsize=8)
+    axes.set_ylim(len(rows) - 0.4, -0.6)
+    axes.set_xlim(0, axes.get_xlim()[1] * 1.2)
+    axes.set_xlabel("GB/s")
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def bars(run: Run, suites: tuple[str, ...], backends: list[str]) -> Any:
+    """stridefill beside the best peer and the limit, a panel for each backend. None if empty."""
+    panels = {backend: rows for backend in backends
+              if (rows := [row for row in run.select(backend, *suites)
+                           if row.bytes >= LEAST_PLOTTED_BYTES or row.key.suite == "own"])}
+    if not panels:
+        return None
+    heights = [0.32 * len(rows) + 1 for rows in panels.values()]
+    plot = Figure(figsize=(9, sum(heights) + 0.3), layout="constrained")
+    grid = plot.subplots(len(panels), squeeze=False, height_ratios=heights)
+    for axes, (backend, rows) in zip(grid[:, 0], panels.items()):
+        _draw_bars(axes, rows)
+        axes.set_title(_literal(backend), loc="left", fontweight="bold")
+    first = grid[0, 0]
+    handles = [first.plot([], [], color=OWN_COLOUR, lw=6)[0],
+               first.plot([], [], color=PEER_COLOUR, lw=6)[0],
+               first.plot([], [], "k|", markersize=10)[0]]
+    first.legend(handles, [OWN, "best peer", "limit"], loc="lower right", ncol=3, frameon=False,
+                 bbox_to_anchor=(1, 1), borderaxespad=0)
+    return plot
+
+
+def bandwidth(run: Run, backend: str) -> Any:
+    """A contiguous fill's bandwidth against its size. None if the run has no such cases."""
+    rows = sorted(run.select(backend, "sizes"), key=lambda row: row.bytes)
+    if not rows:
+        return None
+    curves: dict[str, list[tuple[float, float]]] = {}
+    for row in rows:
+        limit = [row.limit._replace(name="limit")] if row.limit else []
+        for timing in [row.own, *limit, *row.peers]:
+            curves.setdefault(timing.name, []).append((row.bytes, row.gigabytes_per_second(timing)))
+
+    plot = Figure(figsize=(9, 4), layout="constrained")
+    axes = plot.subplots()
+    axes.set_prop_cycle(color=OTHER_COLOURS)
+    styles = {OWN: {"color": OWN_COLOUR, "lw": 2.5, "zorder": 3},
+              "limit": {"color": "black", "ls": "--"}}
+    for name, points in curves.items():
+        axes.loglog(*zip(*points), marker=".", label=_literal(name), **styles.get(name, {}))
+    axes.set_xticks([2**10, 2**15, 2**20, 2**25, 2**30],
+                    ["1 KiB", "32 KiB", "1 MiB", "32 MiB", "1 GiB"])
+    axes.set_xticks([], minor=True)
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axes.yaxis.set_minor_formatter(NullFormatter())
+    axes.set_ylabel("GB/s")
+    axes.set_title(f"{_literal(backend)}: contiguous f32 fill", loc="left", fontweight="bold")
+    axes.grid(alpha=0.3)
+    axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    return plot

@@ -1,0 +1,34 @@
+"""A run as one self-contained HTML page."""
+
+import base64
+import io
+from typing import Any
+
+import jinja2
+
+from . import plots
+from .saved_run import Run
+from .summary import LISTED, summarise
+
+
+def _data_url(plot: Any) -> str:
+    image = io.BytesIO()
+    plot.savefig(image, format="svg")
+    return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
+
+
+def as_html(run: Run) -> str:
+    figures = {}
+    for backend in run.backends:
+        for caption, plot in (("bandwidth by case", plots.bars(run, LISTED, [backend])),
+                              ("bandwidth against size", plots.bandwidth(run, backend))):
+            if plot:
+                figures[f"{backend}: {caption}"] = _data_url(plot)
+    environment = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "templates"),
+                                     autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    sections = summarise(run, all_peers=True)
+    is_overview = {"Context", "Failed", "Geometric means", "Losses"}.__contains__
+    return environment.get_template("report.html").render(
+        overview=[section for section in sections if is_overview(section.title)],
+        details=[section for section in sections if not is_overview(section.title)],
+        figures=figures)

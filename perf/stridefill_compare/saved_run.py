@@ -1,0 +1,141 @@
+"""Reads a saved run: Google Benchmark's JSON, with stridefill-bench's names and counters."""
+
+import json
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, Optional
+
+from . import UserError
+
+FORMAT = "1"
+OWN = "stridefill"
+SECONDS_PER_UNIT = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
+# Times this close count as equal.
+GPU_NOISE = 0.03
+CPU_NOISE = 0.05
+
+
+class Key(NamedTuple):
+    backend: str
+    suite: str
+    operation: str
+    name: str
+
+    @property
+    def case(self) -> str:
+        return f"{self.operation}/{self.name}"
+
+
+class Timing(NamedTuple):
+    name: str
+    seconds: float
+    spread: float
+    label: str
+
+
+@dataclass
+class Row:
+    """One case on one backend."""
+
+    key: Key
+    own: Timing
+    bytes: float
+    noise: float
+    targets: dict[str, float]
+    peers: list[Timing] = field(default_factory=list)
+    limits: list[Timing] = field(default_factory=list)
+    candidates: list[Timing] = field(default_factory=list)
+
+    @property
+    def limit(self) -> Optional[Timing]:
+        return min(self.limits, key=lambda timing: timing.seconds, default=None)
+
+    @property
+    def best_peer(self) -> Optional[Timing]:
+        # KokkosBlas::fill only wraps deep_copy.
+        peers = (peer for peer in self.peers if peer.name != "KokkosBlas::fill")
+        return min(peers, key=lambda timing: timing.seconds, default=None)
+
+    def speedup(self, other: Optional[Timing]) -> Optional[float]:
+        return other.seconds / self.own.seconds if other else None
+
+    def gigabytes_per_second(self, timing: Timing) -> float:
+        return self.bytes / timing.seconds / 1e9
+
+
+@dataclass
+class Run:
+    context: dict[str, Any]
+    rows: dict[Key, Row] = field(default_factory=dict)
+    failures: list[str] = field(default_factory=list)
+
+    @property
+    def backends(self) -> list[str]:
+        return list(dict.fromkeys(key.backend for key in self.rows))
+
+    def select(self, backend: str, *suites: str) -> list[Row]:
+        return [row for key, row in self.rows.items()
+                if key.backend == backend and key.suite in suites]
+
+
+def _number(entry: dict[str, Any], name: str, least: float = 1e-30) -> float:
+    value = entry[name]
+    if type(value) not in (int, float) or not least <= value <= 1e30 or math.isnan(value):
+        raise ValueError(f"its '{name}' is {value!r}")
+    return float(value)
+
+
+def _add(run: Run, entry: dict[str, Any], others: list[tuple[Key, Timing]]) -> None:
+    if entry["run_type"] != "iteration":
+        return
+    backend, suite, operation, case, name = entry["name"].split("/")[:5]
+    key = Key(backend, suite, operation, case)
+    if entry.get("error_occurred"):
+        run.failures.append(f"{name} on {backend}, {key.case}: {entry['error_message']}")
+        return
+    seconds = _number(entry, "real_time") * SECONDS_PER_UNIT[entry["time_unit"]]
+    timing = Timing(name, seconds, _number(entry, "spread", least=0), str(entry["label"]))
+    if name != OWN:
+        others.append((key, timing))
+        return
+    if key in run.rows:
+        raise ValueError("it appears twice")
+    noise = GPU_NOISE if run.context[f"threads:{backend}"] == "GPU" else CPU_NOISE
+    targets = {counter.removeprefix("target:"): _number(entry, counter)
+               for counter in entry if counter.startswith("target:")}
+    run.rows[key] = Row(key, timing, _number(entry, "bytes"), noise, targets)
+
+
+def parse(document: Any) -> Run:
+    """Raises ValueError, saying what is wrong."""
+    context = document.get("context") if isinstance(document, dict) else None
+    if not isinstance(context, dict) or "stridefill_format" not in context:
+        raise ValueError("it has no context.stridefill_format")
+    if context["stridefill_format"] != FORMAT:
+        raise ValueError(f"it has format {context['stridefill_format']!r}, "
+                         f"and this program reads format {FORMAT!r}")
+    if not isinstance(document.get("benchmarks"), list):
+        raise ValueError("it has no list of benchmarks")
+
+    run = Run(context)
+    others: list[tuple[Key, Timing]] = []
+    for number, entry in enumerate(document["benchmarks"], 1):
+        try:
+            _add(run, entry, others)
+        except KeyError as error:
+            raise ValueError(f"benchmark {number}: {error} is missing or unknown") from error
+        except (ValueError, TypeError, AttributeError) as error:
+            raise ValueError(f"benchmark {number}: {error}") from error
+    for key, timing in others:
+        if row := run.rows.get(key):
+            role = timing.name.partition(": ")[0]
+            {"limit": row.limits, "policy": row.candidates}.get(role, row.peers).append(timing)
+    return run
+
+
+def load(path: Path) -> Run:
+    try:
+        return parse(json.loads(path.read_bytes()))
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{path} cannot be read as a saved run: {error}") from error

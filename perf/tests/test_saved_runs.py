@@ -1,0 +1,199 @@
+"""What the driver makes of saved runs. run_format_1.json has made-up times, and stands for the
+files that users keep: it must stay readable as it is."""
+
+import base64
+import json
+import os
+import re
+import sys
+import tempfile
+import unittest
+from html.parser import HTMLParser
+from pathlib import Path
+from xml.etree import ElementTree
+
+sys.path.insert(0, os.environ["STRIDEFILL_COMPARE"])
+
+from stridefill_compare import UserError, difference, report, saved_run, tuning  # noqa: E402
+from stridefill_compare.summary import summarise  # noqa: E402
+from stridefill_compare.table import as_markdown, as_text  # noqa: E402
+
+SAMPLE = Path(__file__).with_name("run_format_1.json")
+
+
+def sample(**microseconds):
+    """The sample's document, with other times for the named CUDA cases."""
+    document = json.loads(SAMPLE.read_text())
+    for entry in document["benchmarks"]:
+        backend, _, _, case, name = entry["name"].split("/")[:5]
+        if backend == "cuda" and name == "stridefill":
+            entry["real_time"] = microseconds.get(case, entry["real_time"])
+    return document
+
+
+def sections(document):
+    return {section.title: section for section in summarise(saved_run.parse(document))}
+
+
+class Summary(unittest.TestCase):
+    def test_a_row_has_speed_share_of_the_best_limit_and_the_best_peer(self):
+        self.assertEqual(sections(sample())["Cases on cuda"].rows[0][:7],
+                         ["fill/f64", "cuda", "400 us", "2500", "80%", "1.50x", "Kokkos lambda"])
+
+    def test_a_target_is_met_within_the_noise_and_no_further(self):
+        for time, verdict in ((320, "met"), (339, "met"), (341, "MISSED")):
+            target = sections(sample(f64=time))["Cases on cuda"].rows[0][7]
+            self.assertRegex(target, rf"^{verdict} [\d.]+x limit \(needs 0.97\)$")
+
+    def test_a_target_can_name_another_backend(self):
+        self.assertEqual(sections(sample())["Cases on opencl"].rows[0][7],
+                         "MISSED 0.80x cuda (needs 0.91)")
+
+    def test_a_target_whose_reference_was_not_timed_has_no_verdict(self):
+        self.assertEqual(sections(sample())["Cases on cuda"].rows[1][7], "")
+
+    def test_means_and_losses(self):
+        found = sections(sample())
+        self.assertEqual(found["Geometric means"].rows[0],
+                         ["cuda", "main", "2", "80%", "0.87x", "0 of 1"])
+        self.assertEqual([row[0] for row in found["Losses"].rows], ["masked_fill/u8"])
+        self.assertEqual(sections(sample(u8=510))["Losses"].rows, [])
+
+    def test_growth_and_random_layouts_are_judged(self):
+        found = sections(sample())
+        self.assertEqual(found["Growth: ten times the elements"].rows[0][4:],
+                         ["12.0x", "MISSED (at most 11)"])
+        self.assertEqual(found["Worst random layouts on cuda"].lines,
+                         ["geometric mean of 2 layouts: 4.00x; met (needs 3.0)",
+                          "worst: 2.00x; met (needs 0.95)"])
+
+    def test_a_peer_with_wrong_bytes_is_reported_and_not_compared(self):
+        found = sections(sample())
+        self.assertEqual(found["Failed"].lines, ["OpenCV on opencl, fill/f64: wrong bytes"])
+        self.assertEqual(found["Cases on opencl"].rows[0][6], "")
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.links, self.text = set(), [], ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.links += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+class UserText(unittest.TestCase):
+    TEXT = '"><script>x<!-- | *[a](b)* $\\frac$ {{7*7}} \x1b[2J\n# y'
+
+    def setUp(self):
+        quoted = json.dumps(self.TEXT)[1:-1]
+        text = SAMPLE.read_text().replace("Kokkos lambda", quoted).replace("A GPU", quoted)
+        self.saved = saved_run.parse(json.loads(text.replace("/u8/", f"/{quoted}/")))
+
+    def test_stays_text_in_a_page_that_needs_no_other_file(self):
+        page = Page(report.as_html(self.saved))
+        self.assertNotIn("script", page.tags)
+        self.assertIn(self.TEXT, page.text)
+        self.assertEqual(len(page.links), 3)
+        for link in page.links:
+            kind, data = link.split(",")
+            self.assertEqual(kind, "data:image/svg+xml;base64")
+            self.assertEqual(ElementTree.fromstring(base64.b64decode(data)).findall(".//{*}script"),
+                             [])
+
+    def test_stays_in_its_cell_in_markdown(self):
+        text = as_markdown([section for section in summarise(self.saved)
+                            if section.title == "Cases on cuda"])
+        bare = re.sub(r"\\.", "", text)
+        self.assertEqual({line.count("|") for line in bare.splitlines()[2:]}, {9})
+        self.assertNotRegex(bare, r"[<*\[$]")
+
+    def test_cannot_steer_a_terminal(self):
+        self.assertNotRegex(as_text(summarise(self.saved)), r"\x1b|\n# y")
+
+
+class Difference(unittest.TestCase):
+    def moved(self, after):
+        found = difference.compare(saved_run.parse(sample()), saved_run.parse(after))
+        return {row[0]: row[-1] for row in found[0].rows if row[-1]}, found
+
+    def test_marks_only_what_moved_beyond_the_noise(self):
+        self.assertEqual(self.moved(sample(f64=408))[0], {})
+        self.assertEqual(self.moved(sample(f64=420, u8=500))[0],
+                         {"fill/f64": "SLOWER", "masked_fill/u8": "faster"})
+
+    def test_a_case_with_scattered_samples_must_move_further(self):
+        self.assertEqual(self.moved(sample(u8=1150))[0], {})
+
+    def test_says_what_it_could_not_compare_and_what_else_changed(self):
+        after = sample(f64=4000)
+        after["benchmarks"][0]["label"] = "f64[9]"
+        after["benchmarks"] = [item for item in after["benchmarks"] if "/u8/" not in item["name"]]
+        after["context"]["device:cuda"] = "Another"
+        moved, found = self.moved(after)
+        self.assertEqual(moved, {})
+        self.assertEqual(found[1].lines, ["fill/f64 on cuda: f64[125000000] before, f64[9] after",
+                                          "masked_fill/u8 on cuda: only before"])
+        self.assertEqual(found[2].lines, ["device:cuda: A GPU -> Another"])
+
+    def test_runs_with_nothing_in_common_are_refused(self):
+        with self.assertRaisesRegex(UserError, "no case in common"):
+            self.moved({**sample(), "benchmarks": []})
+
+
+class Tuning(unittest.TestCase):
+    def test_the_winner_combines_the_best_values(self):
+        factors = {"a=1": 1.2, "a=2": 0.5, "a=3": 1.0, "b=1": 0.8, "b=2": 1.1}
+
+        def measure(candidates):
+            run = saved_run.parse(sample())
+            row = next(iter(run.rows.values()))
+            for changes in candidates:
+                seconds = row.own.seconds
+                for change in changes.split(","):
+                    seconds *= factors[change]
+                row.candidates.append(
+                    saved_run.Timing(f"policy: {changes}", seconds, 0, f"Policy({changes})"))
+            run.failures.clear()
+            return run
+
+        found = tuning.tune("cuda", {"a": ["1", "2", "3"], "b": ["1", "2"]}, measure)
+        self.assertEqual(found[-1].lines,
+                         ["default: Policy()", "winner:  Policy(a=2,b=1)",
+                          "2.50x the default's speed: use it with queue.with_policy"])
+
+
+class Reading(unittest.TestCase):
+    def load(self, data):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "run.json"
+            path.write_bytes(data)
+            return saved_run.load(path)
+
+    def test_a_file_saved_again_on_windows_reads_the_same(self):
+        for encoding in ("utf-8-sig", "utf-16"):
+            data = SAMPLE.read_text().replace("\n", "\r\n").encode(encoding)
+            self.assertEqual(self.load(data), saved_run.load(SAMPLE))
+
+    def test_a_bad_file_is_refused_with_the_cause(self):
+        good = SAMPLE.read_bytes()
+        for data, cause in (
+                (b"", "line 1"), (good[:500], "line"), (b"[" * 100000, "recursion"),
+                (b"[]", "no context.stridefill_format"),
+                (good.replace(b'format": "1"', b'format": "2"'), "has format '2'"),
+                (good.replace(b'"real_time": 400', b'"real_time": 0'), "benchmark 1.*real_time"),
+                (good.replace(b'"real_time": 400', b'"real_time": NaN'), "benchmark 1.*nan"),
+                (good.replace(b'"real_time": 400', b'"real_time": "400"'), "benchmark 1.*'400'"),
+                (good.replace(b'"us"', b'"weeks"'), "benchmark 1: 'weeks'"),
+                (good.replace(b"Kokkos lambda", b"stridefill"), "twice")):
+            with self.subTest(cause), self.assertRaisesRegex(UserError, f"run.json.*{cause}"):
+                self.load(data)
+
+
+if __name__ == "__main__":
+    unittest.main()
