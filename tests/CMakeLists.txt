@@ -53,13 +53,32 @@ stridefill_test_program(conformance
   conformance/refusal_test.cpp
   conformance/sweep_test.cpp)
 stridefill_test_program(large_tests large/size_test.cpp)
-foreach(backend IN LISTS STRIDEFILL_BACKENDS)
+
+set(backends ${STRIDEFILL_BACKENDS})
+# The GPU kernels on the host. This needs the library's internals, which a shared one hides.
+if(STRIDEFILL_HAS_KOKKOS AND NOT BUILD_SHARED_LIBS AND NOT backends MATCHES "cuda|hip")
+  add_library(stridefill_test_grid OBJECT harness/grid_backend.cpp)
+  target_include_directories(stridefill_test_grid PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(stridefill_test_grid PRIVATE stridefill::kokkos)
+  stridefill_warnings(stridefill_test_grid)
+  foreach(program conformance large_tests)
+    target_sources(stridefill_${program} PRIVATE $<TARGET_OBJECTS:stridefill_test_grid>)
+  endforeach()
+  list(APPEND backends grid)
+endif()
+
+foreach(backend IN LISTS backends)
   stridefill_test(conformance.${backend} conformance */${backend})
   stridefill_test(far_offsets.${backend} large_tests FarOffsets.*/${backend})
   stridefill_test(many_elements.${backend} large_tests ManyElements.*/${backend} large)
 endforeach()
 stridefill_test(conformance.host conformance */host memory)
 stridefill_test(sizes.host large_tests */host)
+if("openmp" IN_LIST backends)
+  # Shares that divide nothing evenly, however few cores there are.
+  set_tests_properties(conformance.openmp PROPERTIES
+    ENVIRONMENT "OMP_NUM_THREADS=5;OMP_WAIT_POLICY=passive;OMP_PROC_BIND=false")
+endif()
 
 stridefill_test_program(core_tests
   core/overlap_test.cpp

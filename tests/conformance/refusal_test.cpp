@@ -36,7 +36,7 @@ class Refusal : public BackendTest {
   Buffer<int> memory{queue, {0}};
 };
 
-INSTANTIATE_TEST_SUITE_P(, Refusal, testing::ValuesIn(backend_names()), name_of_backend);
+STRIDEFILL_ON_EVERY_BACKEND(Refusal);
 
 TEST_P(Refusal, NoAxisIsGuessed) {
   const auto dst = destination({100, 8});
@@ -92,10 +92,11 @@ TEST_P(Refusal, OnlyTheDestinationItselfMayOverlapIt) {
   EXPECT_REFUSED(fill_indexed(queue, dst, input({2}), 0, input({})), "skipped", "overlaps");
 }
 
-TEST_P(Refusal, MasksAndIndicesMustBeAligned) {
+TEST_P(Refusal, MasksIndicesAndTheSourceOfAnArrayThatMasksItselfMustBeAligned) {
   const auto odd = input({4}, byte_strides({5}));
   EXPECT_REFUSED(masked_fill(queue, destination({4}), odd, 0), "mask", "aligned");
   EXPECT_REFUSED(fill_indexed(queue, destination({4}), odd, 0), "index list", "aligned");
+  EXPECT_REFUSED(masked_copy(queue, destination({4}), destination({4}), odd), "source", "aligned");
 }
 
 TEST_P(Refusal, IdentityNeedsTwoMatrixAxes) {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "extra_backends.hpp"
 #include "oracle.hpp"
 #include "simd_targets.hpp"
 
@@ -14,19 +15,30 @@ std::map<std::string, Queue>& queues() {
   return made;
 }
 
-}  // namespace
-
 bool is_expected(const std::string& backend) {
   return std::string("," STRIDEFILL_EXPECT ",").find(',' + backend + ',') != std::string::npos;
 }
 
+Queue new_queue(const std::string& backend) {
+  const auto extra = extra_backends().find(backend);
+  return extra == extra_backends().end() ? make_queue(backend) : extra->second();
+}
+
+}  // namespace
+
+std::vector<std::string> tested_backends() {
+  std::vector<std::string> names = backend_names();
+  for (const auto& extra : extra_backends()) names.push_back(extra.first);
+  return names;
+}
+
 bool runs_on_host(const std::string& backend) {
-  return backend == "host" || backend == "serial" || backend == "openmp";
+  return backend != "cuda" && backend != "hip" && backend != "opencl";
 }
 
 void BackendTest::SetUp() {
   try {
-    if (queues().count(GetParam()) == 0) queues().emplace(GetParam(), make_queue(GetParam()));
+    if (queues().count(GetParam()) == 0) queues().emplace(GetParam(), new_queue(GetParam()));
   } catch (const Error& error) {
     if (error.code() != ErrorCode::unavailable || is_expected(GetParam())) throw;
     GTEST_SKIP() << error.what();
@@ -43,7 +55,7 @@ testing::AssertionResult BackendTest::conforms(const Scene& scene) {
     return GetParam() == "host" ? on_every_simd_target(play) : play();
   };
   std::string wrong = play_on_each_target();
-  if (wrong.empty() && runs_on_host(GetParam())) {
+  if (wrong.empty() && policy.streaming_bytes < INT64_MAX) {
     policy.inline_bytes = policy.streaming_bytes = 0;
     wrong = play_on_each_target();
     policy.streaming_bytes = INT64_MAX;

@@ -52,8 +52,8 @@ class BackendTest : public testing::TestWithParam<std::string> {
   Stage stage{queue};
 };
 
-/// Whether the build was configured to fail, not skip, where this backend is missing.
-bool is_expected(const std::string& backend);
+/// The library's backends and the tests' own.
+std::vector<std::string> tested_backends();
 
 /// Whether the backend's memory is the host's.
 bool runs_on_host(const std::string& backend);
@@ -64,7 +64,11 @@ inline std::string name_of_backend(const testing::TestParamInfo<std::string>& in
 
 }  // namespace stridefill::test
 
-/// Declares a suite whose `TEST_P`s run on every backend.
+/// Runs the `TEST_P`s of a fixture on every backend.
+#define STRIDEFILL_ON_EVERY_BACKEND(Fixture) \
+  INSTANTIATE_TEST_SUITE_P(, Fixture, testing::ValuesIn(tested_backends()), name_of_backend)
+
+/// Declares such a suite with the plain fixture.
 #define STRIDEFILL_BACKEND_SUITE(Suite) \
   using Suite = BackendTest;            \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(backend_names()), name_of_backend)
+  STRIDEFILL_ON_EVERY_BACKEND(Suite)

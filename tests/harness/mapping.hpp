@@ -12,7 +12,7 @@ namespace stridefill::test {
 /// Maps pages that can be read and written over those at `address`: fresh ones, or the start of
 /// `file`.
 inline void map_over(unsigned char* address, std::size_t bytes, int file = -1) {
-  const int kind = file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED;
+  const int kind = file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED | MAP_POPULATE;
   if (mmap(address, bytes, PROT_READ | PROT_WRITE, kind | MAP_FIXED, file, 0) == MAP_FAILED) {
     throw std::system_error(errno, std::generic_category(), "mmap");
   }

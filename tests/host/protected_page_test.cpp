@@ -126,7 +126,7 @@ class Rival {
     mprotect(start, offset + expected.size(), PROT_READ);
   }
 
-  void stop() const { mprotect(start_, Pens::room, PROT_READ | PROT_WRITE); }
+  void stop() const { mprotect(start_, offset_ + expected_->size(), PROT_READ | PROT_WRITE); }
 
   std::size_t faults = 0;
 

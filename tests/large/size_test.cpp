@@ -108,7 +108,7 @@ class FarOffsets : public LargeTest {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(, FarOffsets, testing::ValuesIn(backend_names()), name_of_backend);
+STRIDEFILL_ON_EVERY_BACKEND(FarOffsets);
 
 Scene three_slices(Operation operation, std::int64_t size, const Layout& layout) {
   Scene scene(1);
@@ -197,7 +197,7 @@ class ManyElements : public LargeTest {
   std::optional<Expanse> destination;
 };
 
-INSTANTIATE_TEST_SUITE_P(, ManyElements, testing::ValuesIn(backend_names()), name_of_backend);
+STRIDEFILL_ON_EVERY_BACKEND(ManyElements);
 
 TEST_P(ManyElements, TheLoopIndexDoesNotWrapBelow2To31) {
   constexpr std::int64_t integers = 1960173568;
