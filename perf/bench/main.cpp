@@ -42,7 +42,8 @@ void declare_options(CLI::App& app, Arguments& arguments) {
                             const std::vector<std::string>& names, const std::string& help) {
     app.add_option(flag, values, help)->delimiter(',')->check(CLI::IsMember(names));
   };
-  add_list("-b,--backend", choices.backends, stridefill::backend_names(), "Default: all");
+  add_list("-b,--backend", choices.backends, stridefill::backend_names(),
+           "Default: all, but not host beside serial");
   add_list("-s,--suite", choices.suites, suite_names, "Default: main,hard");
   add_list("-o,--operation", choices.operations, operation_names, "Default: all");
   app.add_option("-c,--case", choices.case_pattern, "Regular expression for OPERATION/CASE");

@@ -165,7 +165,11 @@ sf::Policy changed_policy(sf::Policy policy, const std::string& changes) {
 Schedule make_schedule(const Choices& choices) {
   if (choices.avx2) hold_simd_to_avx2();
   std::vector<std::string> backends = choices.backends;
-  if (backends.empty()) backends = sf::backend_names();
+  if (backends.empty()) {
+    backends = sf::backend_names();
+    // The last, "host", has the same kernels as Serial.
+    if (std::count(backends.begin(), backends.end(), "serial") > 0) backends.pop_back();
+  }
 
   Schedule schedule;
   for (const std::string& backend : backends) {
