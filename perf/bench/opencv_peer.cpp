@@ -1,5 +1,6 @@
 // OpenCV's setTo, masked copyTo and setIdentity: on a Mat, and on a UMat over the same cl_mem.
 
+#include <algorithm>
 #include <climits>
 #include <map>
 #include <numeric>
@@ -88,6 +89,7 @@ void attach_opencv(const Device& device) {
   const OpenclHandles cl(device.queue);
   static cl_context attached = nullptr;
   if (attached == cl.context) return;
+  check_opencl(clRetainContext(cl.context), "clRetainContext");  // OpenCV takes one reference.
   cv::ocl::attachContext(opencl_text(clGetPlatformInfo, cl.platform, CL_PLATFORM_NAME), cl.platform,
                          cl.context, cl.device);
   attached = cl.context;

@@ -106,6 +106,9 @@ void record_context(const Schedule& schedule) {
   for (const DeviceSchedule& entry : schedule.devices) {
     const Device& device = entry.device;
     std::string words = device.queue.device_name();
+    if (device.is_opencl() && !device.is_gpu) {
+      words += ", " + std::to_string(device.threads) + " compute units";
+    }
     if (!device.software.empty()) words += "; " + device.software;
     benchmark::AddCustomContext("device:" + device.backend, words);
     benchmark::AddCustomContext("threads:" + device.backend,

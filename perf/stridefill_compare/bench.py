@@ -65,8 +65,12 @@ def measure(arguments: list[str], cases: list[dict[str, Any]]) -> dict[str, Any]
                 if is_result:
                     progress.advance(name)
                 messages.append(name.rstrip())
-        if process.returncode not in (0, 1):
-            raise UserError(f"stridefill-bench gave {process.returncode} after:\n"
-                            + "\n".join(messages[-10:]))
-        document: dict[str, Any] = json.loads(output.read_bytes())
+        text = output.read_text(errors="replace").rstrip() if output.exists() else ""
+    stop = f"stridefill-bench stopped with status {process.returncode} after: {messages[-3:]}"
+    if not text.endswith("}"):
+        raise UserError(stop)
+    # A crash, in a peer or a driver too, leaves the list open but keeps what was measured.
+    document: dict[str, Any] = json.loads(text if text.endswith("\n}") else text + "]}")
+    if process.returncode not in (0, 1):
+        document["context"]["stopped"] = stop
     return document

@@ -3,6 +3,7 @@
 from typing import Any
 
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from .saved_run import OWN, Row, Run
@@ -10,9 +11,10 @@ from .table import figure, printable
 
 OWN_COLOUR = "#0b6fb8"
 PEER_COLOUR = "#e69f00"
+LIMIT_COLOUR = "#dcdfe3"
 OTHER_COLOURS = ["#e69f00", "#009e73", "#cc79a7", "#d55e00", "#999999", "#56b4e9"]
-# Rows that cover less are timed by their launch, and would have no bar to see.
-LEAST_PLOTTED_BYTES = 1 << 20
+# Smaller cases are timed by their launch or by a cache, and do not fit on the same scale.
+LEAST_PLOTTED_BYTES = 4 << 20
 
 
 def _literal(text: str) -> str:
@@ -22,15 +24,15 @@ def _literal(text: str) -> str:
 
 def _draw_bars(axes: Any, rows: list[Row]) -> None:
     for y, row in enumerate(rows):
-        bars = [(row.own, y - 0.2, OWN_COLOUR, "")]
+        bars = [(row.own, y - 0.18, OWN_COLOUR, "")]
         if peer := row.best_peer:
-            bars.append((peer, y + 0.2, PEER_COLOUR, f"  {_literal(peer.name)}"))
+            bars.append((peer, y + 0.18, PEER_COLOUR, f"  {_literal(peer.name)}"))
         for timing, position, colour, name in bars:
             speed = row.gigabytes_per_second(timing)
-            axes.barh(position, speed, height=0.4, color=colour)
+            axes.barh(position, speed, height=0.36, color=colour)
             axes.annotate(f" {figure(speed)}{name}", (speed, position), va="center", fontsize=7)
         if limit := row.limit:
-            axes.vlines(row.gigabytes_per_second(limit), y - 0.45, y + 0.45, color="black", lw=1.2)
+            axes.barh(y, row.gigabytes_per_second(limit), height=0.9, color=LIMIT_COLOUR, zorder=0)
     axes.set_yticks(range(len(rows)), [_literal(row.key.case) for row in rows], fontsize=8)
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.set_xlim(0, axes.get_xlim()[1] * 1.2)
@@ -45,18 +47,16 @@ def bars(run: Run, suites: tuple[str, ...], backends: list[str]) -> Any:
                            if row.bytes >= LEAST_PLOTTED_BYTES or row.key.suite == "own"])}
     if not panels:
         return None
-    heights = [0.32 * len(rows) + 1 for rows in panels.values()]
+    heights = [0.36 * len(rows) + 1 for rows in panels.values()]
     plot = Figure(figsize=(9, sum(heights) + 0.3), layout="constrained")
     grid = plot.subplots(len(panels), squeeze=False, height_ratios=heights)
     for axes, (backend, rows) in zip(grid[:, 0], panels.items()):
         _draw_bars(axes, rows)
         axes.set_title(_literal(backend), loc="left", fontweight="bold")
-    first = grid[0, 0]
-    handles = [first.plot([], [], color=OWN_COLOUR, lw=6)[0],
-               first.plot([], [], color=PEER_COLOUR, lw=6)[0],
-               first.plot([], [], "k|", markersize=10)[0]]
-    first.legend(handles, [OWN, "best peer", "limit"], loc="lower right", ncol=3, frameon=False,
-                 bbox_to_anchor=(1, 1), borderaxespad=0)
+    colours = {OWN: OWN_COLOUR, "best peer": PEER_COLOUR, "limit": LIMIT_COLOUR}
+    grid[0, 0].legend(handles=[Patch(color=colour, label=name) for name, colour in colours.items()],
+                      loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0, ncol=3,
+                      frameon=False)
     return plot
 
 

@@ -10,6 +10,9 @@ from . import plots
 from .saved_run import Run
 from .summary import LISTED, summarise
 
+# These come before the figures, and the other sections after them.
+OVERVIEW = ("Context", "Failed", "Geometric means", "Losses")
+
 
 def _data_url(plot: Any) -> str:
     image = io.BytesIO()
@@ -27,8 +30,7 @@ def as_html(run: Run) -> str:
     environment = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "templates"),
                                      autoescape=True, trim_blocks=True, lstrip_blocks=True)
     sections = summarise(run, all_peers=True)
-    is_overview = {"Context", "Failed", "Geometric means", "Losses"}.__contains__
     return environment.get_template("report.html").render(
-        overview=[section for section in sections if is_overview(section.title)],
-        details=[section for section in sections if not is_overview(section.title)],
+        overview=[section for section in sections if section.title in OVERVIEW],
+        details=[section for section in sections if section.title not in OVERVIEW],
         figures=figures)

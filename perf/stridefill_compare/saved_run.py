@@ -1,7 +1,6 @@
 """Reads a saved run: Google Benchmark's JSON, with stridefill-bench's names and counters."""
 
 import json
-import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Optional
@@ -81,7 +80,7 @@ class Run:
 
 def _number(entry: dict[str, Any], name: str, least: float = 1e-30) -> float:
     value = entry[name]
-    if type(value) not in (int, float) or not least <= value <= 1e30 or math.isnan(value):
+    if type(value) not in (int, float) or not least <= value <= 1e30:
         raise ValueError(f"its '{name}' is {value!r}")
     return float(value)
 
@@ -118,7 +117,7 @@ def parse(document: Any) -> Run:
     if not isinstance(document.get("benchmarks"), list):
         raise ValueError("it has no list of benchmarks")
 
-    run = Run(context)
+    run = Run(context, failures=[str(context["stopped"])] if "stopped" in context else [])
     others: list[tuple[Key, Timing]] = []
     for number, entry in enumerate(document["benchmarks"], 1):
         try:

@@ -57,9 +57,7 @@ def _context(run: Run) -> Section:
         if name in context:
             section.lines.append(f"{name}: {context[name]}")
     for backend in run.backends:
-        threads = context[f"threads:{backend}"]
-        section.lines.append(f"{backend}: {context.get(f'device:{backend}', '')}"
-                             + ("" if threads == "GPU" else f"; threads: {threads}"))
+        section.lines.append(f"{backend}: {context.get(f'device:{backend}', '')}")
     return section
 
 
