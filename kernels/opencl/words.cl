@@ -102,12 +102,14 @@ INLINE void masked_words(const bool copies, const int width, const Job* job, TAB
 
 // OpenCL 1.2 has 32-bit atomics only. They serve a 64-bit count too, with a carry.
 INLINE void count_skipped(const int width, const Job* job, Cursor cursor) {
+  global uint* count = (global uint*)cursor.dst;
   uint skipped = 0;
   for (; cursor.count > 0; advance(job, &cursor)) {
     skipped += load_unsigned(job->selector_size, cursor.selectors + cursor.selector) >= job->index_limit;
   }
-  global uint* count = (global uint*)cursor.dst;
-  if (skipped > 0 && atomic_add(count, skipped) > ~skipped && width == 8) atomic_inc(count + 1);
+  if (skipped == 0) return;
+  const uint before = atomic_add(count, skipped);
+  if (width == 8 && before + skipped < before) atomic_inc(count + 1);
 }
 
 INLINE void write_words(const int action, const int width, const Job* job, TABLE uint* pattern,
