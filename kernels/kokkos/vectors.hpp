@@ -31,13 +31,13 @@ struct Vectors {
     uint32_t inside;  ///< The lanes that lie in the row.
   };
 
-  /// `lane` need not be a constant: parts are chosen by comparing, so that they stay in registers.
+  /// `lane` need not be a constant: parts are chosen by masking, so that they stay in registers.
   KOKKOS_FORCEINLINE_FUNCTION static Lane extract(const Vector& vector, int lane) {
     Lane result{};
     STRIDEFILL_UNROLL
     for (int i = 0; i < Vector::count; ++i) {
-      if (i / Lane::count == lane * size / (4 * Lane::count))
-        result.parts[i % Lane::count] = vector.parts[i];
+      const bool wanted = i / Lane::count == lane * size / (4 * Lane::count);
+      result.parts[i % Lane::count] |= vector.parts[i] & (wanted ? ~0U : 0U);
     }
     result.parts[0] >>= lane * size % 4 * 8;
     return result;
