@@ -20,6 +20,10 @@ function(stridefill_test_program name)
   add_executable(stridefill_${name} ${ARGN})
   target_link_libraries(stridefill_${name} PRIVATE stridefill_test_harness)
   stridefill_warnings(stridefill_${name})
+  # Optimising a test takes longer than running it. nvcc_wrapper objects to a second level.
+  if(NOT "cuda" IN_LIST STRIDEFILL_BACKENDS)
+    target_compile_options(stridefill_${name} PRIVATE -O0)
+  endif()
   if(NOT name MATCHES "kokkos")
     target_compile_options(stridefill_${name} PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
   endif()
@@ -52,6 +56,7 @@ stridefill_test_program(conformance
   conformance/property_test.cpp
   conformance/refusal_test.cpp
   conformance/sweep_test.cpp)
+stridefill_test_program(host_tests host/protected_page_test.cpp host/thread_test.cpp)
 stridefill_test_program(large_tests large/size_test.cpp)
 
 set(backends ${STRIDEFILL_BACKENDS})
@@ -60,8 +65,9 @@ if(STRIDEFILL_HAS_KOKKOS AND NOT BUILD_SHARED_LIBS AND NOT backends MATCHES "cud
   add_library(stridefill_test_grid OBJECT harness/grid_backend.cpp)
   target_include_directories(stridefill_test_grid PRIVATE "${PROJECT_SOURCE_DIR}")
   target_link_libraries(stridefill_test_grid PRIVATE stridefill::kokkos)
+  target_compile_options(stridefill_test_grid PRIVATE -O1)
   stridefill_warnings(stridefill_test_grid)
-  foreach(program conformance large_tests)
+  foreach(program conformance host_tests large_tests)
     target_sources(stridefill_${program} PRIVATE $<TARGET_OBJECTS:stridefill_test_grid>)
   endforeach()
   list(APPEND backends grid)
@@ -87,8 +93,7 @@ stridefill_test_program(core_tests
   core/view_test.cpp)
 stridefill_test(core core_tests * memory)
 
-stridefill_test_program(host_tests host/protected_page_test.cpp host/thread_test.cpp)
-stridefill_test(protected_pages.host host_tests ProtectedPages.* memory)
+stridefill_test(protected_pages host_tests ProtectedPages.* memory)
 stridefill_test(threads.host host_tests Threads.* threads)
 
 stridefill_compile_test(wrong_types stridefill::stridefill)
@@ -110,12 +115,15 @@ if(STRIDEFILL_HAS_OPENCL)
 
   find_program(STRIDEFILL_OCLGRIND oclgrind)
   if(STRIDEFILL_OCLGRIND OR "oclgrind" IN_LIST STRIDEFILL_EXPECT)
-    # Repeated indices write one value to one place from many work-items, which --data-races allows.
-    add_test(NAME oclgrind COMMAND "${STRIDEFILL_OCLGRIND}" --data-races --check-api
-      $<TARGET_FILE:stridefill_conformance> --gtest_filter=Property.NoCallReaches*/opencl)
     # Oclgrind reports what it finds, but does not change the exit status.
-    set_tests_properties(oclgrind PROPERTIES LABELS oclgrind
-      FAIL_REGULAR_EXPRESSION "Invalid |data race|Oclgrind - |OCLGRIND |divergence|SKIPPED")
+    function(stridefill_oclgrind_test name program filter)
+      add_test(NAME oclgrind.${name} COMMAND "${STRIDEFILL_OCLGRIND}" --data-races --check-api
+        $<TARGET_FILE:stridefill_${program}> --gtest_filter=${filter}/opencl)
+      set_tests_properties(oclgrind.${name} PROPERTIES LABELS oclgrind
+        FAIL_REGULAR_EXPRESSION "Invalid |data race|Oclgrind - |OCLGRIND |divergence|SKIPPED")
+    endfunction()
+    stridefill_oclgrind_test(bounds conformance Property.NoCallReaches*)
+    stridefill_oclgrind_test(blends opencl_tests OpenCl.ADestinationMayBeWriteOnly*)
   endif()
 endif()
 

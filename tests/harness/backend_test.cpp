@@ -47,17 +47,18 @@ void BackendTest::SetUp() {
   stage = Stage(queue);
 }
 
+std::string BackendTest::on_each_target(const std::function<std::string()>& check) {
+  return GetParam() == "host" ? on_every_simd_target(check) : check();
+}
+
 testing::AssertionResult BackendTest::conforms(const Scene& scene) {
   const std::vector<Bytes> expected = oracle(scene.steps, scene.allocations);
   Policy policy = queue.policy();
   const auto play = [&] { return stage.play(scene, expected, policy, Way::one_by_one); };
-  const auto play_on_each_target = [&] {
-    return GetParam() == "host" ? on_every_simd_target(play) : play();
-  };
-  std::string wrong = play_on_each_target();
+  std::string wrong = on_each_target(play);
   if (wrong.empty() && policy.streaming_bytes < INT64_MAX) {
     policy.inline_bytes = policy.streaming_bytes = 0;
-    wrong = play_on_each_target();
+    wrong = on_each_target(play);
     policy.streaming_bytes = INT64_MAX;
   }
   if (wrong.empty() && !scene.counts_skipped) {

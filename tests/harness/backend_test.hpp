@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,9 @@ class BackendTest : public testing::TestWithParam<std::string> {
  protected:
   /// Skips a backend that has no device here, unless `STRIDEFILL_EXPECT` lists it.
   void SetUp() override;
+
+  /// What `check` finds wrong: on the backend "host" for any Highway target, on others as they are.
+  static std::string on_each_target(const std::function<std::string()>& check);
 
   /// Plays the scene call by call and as a batch; on the host also on all threads with streaming
   /// stores, and on every Highway target. Each must leave what the oracle leaves.

@@ -99,9 +99,8 @@ void add_mask(Scene& scene, Step& step) {
 
 void add_source(Scene& scene, Step& step) {
   const Element& element = step.destination.element;
-  const bool masks_itself = step.selector.allocation == step.destination.allocation &&
-                            step.selector.offset == step.destination.offset;
-  const std::int64_t alignment = !masks_itself && scene.random.one_in(5) ? 1 : size_of(element);
+  const std::int64_t alignment =
+      !works_in_place(step) && scene.random.one_in(5) ? 1 : size_of(element);
   step.source =
       scene.random.one_in(25) ? step.destination : random_input(scene, step, element, alignment);
 }

@@ -90,6 +90,14 @@ Axes pixel_axes(const Step& step) {
   return axes;
 }
 
+bool works_in_place(const Step& step) {
+  const auto is_destination = [&](const Array& input) {
+    return input.element.size > 0 && input.allocation == step.destination.allocation &&
+           input.offset == step.destination.offset;
+  };
+  return is_destination(step.selector) || is_destination(step.source);
+}
+
 std::string to_string(const Step& step) {
   constexpr std::array<const char*, 7> operations = {
       "fill",         "masked_fill", "masked_copy", "masked_copy with Unselected::zero",

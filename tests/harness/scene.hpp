@@ -103,6 +103,9 @@ struct Step {
 /// The destination's axes but for its channels.
 Axes pixel_axes(const Step& step);
 
+/// Whether the destination is its own mask or source.
+bool works_in_place(const Step& step);
+
 std::string to_string(const Step& step);
 
 enum class MaskKind { random, runs, sparse, nearly_all, all, none };

@@ -53,7 +53,7 @@ void check_view(const Layout& layout, Cut cut) {
   fill_halo(Device(), array, first, none, 2);
   for (std::size_t position = 0; position < twin.size(); ++position) {
     std::array<std::size_t, 8> i{};
-    for (std::size_t axis = 0, rest = position; axis < none.size(); rest /= twin.extent(axis++)) {
+    for (std::size_t axis = 0, rest = position; axis < i.size(); rest /= twin.extent(axis++)) {
       i[axis] = rest % twin.extent(axis);
     }
     twin.access(i[0], i[1], i[2], i[3], i[4], i[5], i[6], i[7]) = none.empty() || i[0] > 0 ? 1 : 2;

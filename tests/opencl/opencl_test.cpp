@@ -10,6 +10,7 @@
 #include "harness/oracle.hpp"
 #include "harness/random_steps.hpp"
 #include "harness/refusal.hpp"
+#include "harness/seeds.hpp"
 
 namespace stridefill::test {
 namespace {
@@ -92,6 +93,8 @@ TEST_P(OpenCl, AViewMustLieInItsBufferAndContext) {
                  "mask", "24");
   EXPECT_REFUSED(fill(queue, opencl_view<int>(memory.get(), {6}), 1), "context");
   EXPECT_REFUSED(fill(cl_command_queue{}, opencl_view<int>(memory.get(), {6}), 1), "null");
+  const auto read_only = own.buffer(CL_MEM_READ_ONLY, sizeof(int), nullptr);
+  EXPECT_REFUSED(fill(raw, opencl_view<int>(read_only.get(), {}), 1), "CL_MEM_READ_ONLY");
   fill(raw, opencl_view<int>(memory.get(), {2}, {-2}, 5), 1);
   EXPECT_EQ(own.read(memory, 6), (Ints{9, 9, 9, 1, 9, 1}));
 }
@@ -147,6 +150,29 @@ TEST_P(OpenCl, ABufferOverAHostPointerNeedNotBeAligned) {
     EXPECT_EQ(difference(wrapped, scene, places, oracle(scene.steps, scene.allocations),
                          {own.read<unsigned char>(memory, bytes)}),
               "");
+  }
+}
+
+// Oclgrind reports a read of a write-only buffer, and so a store that blends.
+TEST_P(OpenCl, ADestinationMayBeWriteOnlyAndItsInputsReadOnly) {
+  const Own own(device());
+  const Queue wrapped(own.queue.get());
+  const Seeds seeds(20);
+  for (std::uint64_t seed = seeds.first; seed < seeds.end; ++seed) {
+    Scene scene(seed);
+    add_random_step(scene, scene.random.between(1, 2000));
+    if (works_in_place(scene.steps[0])) continue;
+    std::vector<Owned<cl_mem>> buffers;
+    Places places;
+    for (Bytes& bytes : scene.allocations) {
+      const cl_mem_flags access = buffers.empty() ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY;
+      buffers.push_back(own.buffer(access | CL_MEM_COPY_HOST_PTR, bytes.size(), bytes.data()));
+      places.push_back({MemoryKind::opencl, buffers.back().get()});
+    }
+    call(wrapped, scene.steps[0], places);
+    const Bytes expected = oracle(scene.steps, scene.allocations)[0];
+    const Bytes actual = own.read<unsigned char>(buffers[0], expected.size());
+    ASSERT_EQ(difference(wrapped, scene, places, {expected}, {actual}), "") << Seeds::replay(seed);
   }
 }
 
