@@ -1,0 +1,258 @@
+// A libFuzzer target for validation and planning, through the C interface. It makes one call from
+// the input, with hostile fields. A dry run and a batch must give it the same verdict. If all its
+// operands lie in the arena it is also made for real, directly and as a batch, which must agree.
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+
+#include <stridefill.h>
+
+namespace {
+
+constexpr std::int64_t arena_size = 4096;
+using Arena = std::vector<unsigned char>;
+
+void require(bool holds, const char* promise) {
+  if (holds) return;
+  static_cast<void>(std::fprintf(stderr, "%s; last error: %s\n", promise, stridefill_last_error()));
+  std::abort();
+}
+
+/// Hands out the input as fields, and zeros once it is spent.
+class Input {
+ public:
+  Input(const std::uint8_t* data, std::size_t size) : next_(data), end_(data + size) {}
+
+  std::int32_t byte() { return next_ == end_ ? 0 : *next_++; }
+
+  /// Mostly from `first` to `last`; else small, near a power of two, or anything.
+  std::int64_t number(std::int32_t first, std::int32_t last) {
+    const std::int32_t choice = byte();
+    if (choice < 250) return first + choice % (last - first + 1);
+    if (choice < 252) return byte() - 128;
+    std::uint64_t bits = 0;
+    if (choice < 255) {
+      bits = std::uint64_t{1} << (byte() % 64);
+      bits += static_cast<std::uint64_t>(byte() % 5 - 2);
+      return static_cast<std::int64_t>(choice == 254 ? 0 - bits : bits);
+    }
+    for (int i = 0; i < 8; ++i) bits = bits << 8 | static_cast<std::uint64_t>(byte());
+    return static_cast<std::int64_t>(bits);
+  }
+
+  std::int32_t field(std::int32_t first, std::int32_t last) {
+    return static_cast<std::int32_t>(number(first, last));
+  }
+
+  std::int32_t seldom() { return byte() > 224 ? 1 : 0; }
+
+ private:
+  const std::uint8_t* next_;
+  const std::uint8_t* end_;
+};
+
+/// Unless the input says otherwise, the array has the shape of `like`.
+stridefill_array read_array(Input& input, Arena& arena, const stridefill_array* like) {
+  stridefill_array array{};
+  array.struct_size = sizeof(array);
+  array.data = input.byte() == 255 ? nullptr : arena.data();
+  array.byte_offset = input.number(0, 249);
+  if (input.seldom() == 0) array.byte_offset = (array.byte_offset & 255) * 16;
+  array.type = input.field(STRIDEFILL_OPAQUE, STRIDEFILL_COMPLEX_LONG_DOUBLE);
+  array.element_size = static_cast<std::size_t>(input.number(1, 24));
+  array.memory = input.field(0, 0);
+  array.stride_unit = input.field(0, 2);
+  const bool has_own_shape = like == nullptr || input.seldom() != 0;
+  array.rank = has_own_shape ? input.field(0, 4) : like->rank;
+  for (int axis = 0; axis < std::min(array.rank, STRIDEFILL_MAX_RANK); ++axis) {
+    array.extents[axis] = has_own_shape ? input.number(1, 6) : like->extents[axis];
+    array.strides[axis] = array.stride_unit == 0 ? 0 : input.number(-20, 60);
+    array.along[axis] = input.field(0, 3);
+  }
+  array.has_channels = input.seldom();
+  array.channel_axis = input.field(0, 3);
+  array.inverted = input.seldom();
+  array.has_along = input.seldom();
+  return array;
+}
+
+/// Whether an accepted array has few elements, all in the arena.
+bool fits_arena(const stridefill_array& array) {
+  constexpr std::array<double, 19> sizes = {0,
+                                            0,
+                                            1,
+                                            1,
+                                            2,
+                                            4,
+                                            8,
+                                            1,
+                                            2,
+                                            4,
+                                            8,
+                                            2,
+                                            2,
+                                            4,
+                                            8,
+                                            sizeof(long double),
+                                            8,
+                                            16,
+                                            2 * sizeof(long double)};
+  const double size = array.type == STRIDEFILL_OPAQUE ? static_cast<double>(array.element_size)
+                                                      : sizes[static_cast<std::size_t>(array.type)];
+  double low = static_cast<double>(array.byte_offset);
+  double high = low + size;
+  double count = 1;
+  for (int axis = array.rank - 1; axis >= 0; --axis) {
+    const double extent = std::max(static_cast<double>(array.extents[axis]), 1.0);
+    const double step = array.stride_unit == 0 ? count : static_cast<double>(array.strides[axis]);
+    const double reach = step * (extent - 1) * (array.stride_unit == 2 ? 1 : size);
+    (reach < 0 ? low : high) += reach;
+    count *= extent;
+  }
+  return low >= 0 && high <= arena_size && count <= arena_size;
+}
+
+class Call {
+ public:
+  Call(Input& input, Arena& arena) : operation_(input.byte() % 6) {
+    dst_ = read_array(input, arena, nullptr);
+    value_.struct_size = sizeof(value_);
+    value_.data = scalars_.data();
+    value_.type = input.seldom() != 0 ? input.field(1, 18) : dst_.type;
+    value_.element_size = input.seldom() != 0 ? 8 : dst_.element_size;
+    value_.channels = static_cast<std::size_t>(input.seldom() != 0 ? input.number(1, 6) : 0);
+    value_.saturate = input.seldom();
+    for (std::size_t i = 0; i < 16; ++i) scalars_[i] = static_cast<unsigned char>(input.byte());
+
+    selector_ = read_array(input, arena, operation_ == indexed ? nullptr : &dst_);
+    src_ = read_array(input, arena, &dst_);
+    if (input.seldom() == 0) {
+      src_.type = dst_.type;
+      src_.element_size = dst_.element_size;
+    }
+    unselected_ = input.field(0, 1);
+    identity_ = {sizeof(identity_),
+                 input.seldom() != 0 ? nullptr : &value_,
+                 input.seldom() != 0 ? &value_ : nullptr,
+                 input.number(-3, 3),
+                 input.field(0, 2),
+                 input.seldom(),
+                 input.field(0, 3),
+                 input.field(0, 3)};
+    count_ = static_cast<std::size_t>(input.seldom() != 0 ? input.number(0, 8) : dst_.rank);
+    for (std::int64_t& width : widths_) width = input.number(0, 3);
+  }
+
+  bool fits() const {
+    const bool selects = operation_ == masked_fill || operation_ == copy || operation_ == indexed;
+    return fits_arena(dst_) && (!selects || fits_arena(selector_)) &&
+           (operation_ != copy || fits_arena(src_));
+  }
+
+  stridefill_status make(stridefill_queue* q) const {
+    switch (operation_) {
+      case fill:
+        return stridefill_fill(q, &dst_, &value_);
+      case masked_fill:
+        return stridefill_masked_fill(q, &dst_, &selector_, &value_);
+      case copy:
+        return stridefill_masked_copy(q, &dst_, &selector_, &src_, unselected_);
+      case identity:
+        return stridefill_set_identity(q, &dst_, &identity_);
+      case halo:
+        return stridefill_fill_halo(q, &dst_, count_, widths_.data(), &widths_[8], &value_);
+      default:
+        return stridefill_fill_indexed(q, &dst_, &selector_, &value_, nullptr);
+    }
+  }
+
+  stridefill_status record(stridefill_batch* b) const {
+    switch (operation_) {
+      case fill:
+        return stridefill_batch_fill(b, &dst_, &value_);
+      case masked_fill:
+        return stridefill_batch_masked_fill(b, &dst_, &selector_, &value_);
+      case copy:
+        return stridefill_batch_masked_copy(b, &dst_, &selector_, &src_, unselected_);
+      case identity:
+        return stridefill_batch_set_identity(b, &dst_, &identity_);
+      case halo:
+        return stridefill_batch_fill_halo(b, &dst_, count_, widths_.data(), &widths_[8], &value_);
+      default:
+        return stridefill_batch_fill_indexed(b, &dst_, &selector_, &value_);
+    }
+  }
+
+ private:
+  enum { fill, masked_fill, copy, identity, halo, indexed };
+
+  int operation_;
+  stridefill_array dst_{}, selector_{}, src_{};
+  stridefill_value value_{};
+  stridefill_identity identity_{};
+  std::int32_t unselected_ = 0;
+  std::size_t count_ = 0;
+  std::array<std::int64_t, 16> widths_{};
+  /// Room for the most channels of the largest element.
+  std::vector<unsigned char> scalars_ = std::vector<unsigned char>(std::size_t{256} * 256);
+};
+
+/// Mostly zeros, so that masks are mixed and some indices are in range.
+const Arena& fresh_arena() {
+  static const Arena fresh = [] {
+    Arena arena(arena_size);
+    for (std::size_t i = 0; i < arena.size(); i += 8) arena[i] = static_cast<unsigned char>(i % 5);
+    return arena;
+  }();
+  return fresh;
+}
+
+}  // namespace
+
+/// How many inputs were refused, planned only, and made for real.
+std::array<long, 3> fuzz_outcomes;
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  stridefill_queue* queue = nullptr;
+  stridefill_queue* dry_run = nullptr;
+  stridefill_batch* batch = nullptr;
+  require(stridefill_queue_create("host", &queue) == STRIDEFILL_SUCCESS &&
+              stridefill_dry_run_create(queue, &dry_run) == STRIDEFILL_SUCCESS &&
+              stridefill_batch_create(queue, &batch) == STRIDEFILL_SUCCESS,
+          "the host's handles can be made");
+  Arena arena = fresh_arena();
+  Input input(data, size);
+  const Call call(input, arena);
+
+  const stridefill_status verdict = call.make(dry_run);
+  require(call.record(batch) == verdict, "a batch gives a dry run's verdict");
+  if (verdict != STRIDEFILL_SUCCESS) {
+    ++fuzz_outcomes[0];
+    require(verdict == STRIDEFILL_ERROR_INVALID_ARGUMENT, "a wrong call is an invalid argument");
+    require(call.make(queue) == verdict, "a queue refuses what a dry run refuses");
+    require(std::strncmp(stridefill_last_error(), "stridefill::", 12) == 0, "the message is ours");
+  } else {
+    require(stridefill_batch_prepare(batch) == STRIDEFILL_SUCCESS, "an accepted call is planned");
+  }
+  require(arena == fresh_arena(), "refusing and planning write nothing");
+
+  if (verdict == STRIDEFILL_SUCCESS && call.fits()) {
+    ++fuzz_outcomes[2];
+    require(call.make(queue) == STRIDEFILL_SUCCESS, "a queue takes what a dry run takes");
+    const Arena direct = arena;
+    std::copy(fresh_arena().begin(), fresh_arena().end(), arena.begin());
+    require(stridefill_batch_run(batch) == STRIDEFILL_SUCCESS && arena == direct,
+            "a batch writes what the call writes");
+  } else if (verdict == STRIDEFILL_SUCCESS) {
+    ++fuzz_outcomes[1];
+  }
+  stridefill_batch_destroy(batch);
+  stridefill_queue_destroy(dry_run);
+  stridefill_queue_destroy(queue);
+  return 0;
+}
