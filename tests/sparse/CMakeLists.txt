@@ -1,0 +1,5 @@
+if(TARGET stridefill::sparse)
+  stridefill_test_program(sparse_tests sparse_test.cpp)
+  target_link_libraries(stridefill_sparse_tests PRIVATE stridefill::sparse)
+  add_test(NAME sparse COMMAND stridefill_sparse_tests)
+endif()
