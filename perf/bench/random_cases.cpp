@@ -93,7 +93,8 @@ std::vector<Case> random_cases(unsigned seed) {
     c.name = "layout-" + std::to_string(i);
     c.operation = operations[i % std::size(operations)];
     c.in_quick_run = i < 12;
-    const Index bytes = least_written_bytes * (c.has_mask() ? 2 : 1);
+    const Index bytes =
+        dice.between(least_written_bytes, least_written_bytes * 5 / 4) * (c.has_mask() ? 2 : 1);
     do {
       c.array = random_array(dice, bytes);
     } while (c.array.allocated() * c.array.element_size() > most_spread * bytes);

@@ -2,12 +2,14 @@
 
 import argparse
 import importlib.util
+import io
 import json
 import shlex
 import sys
 import time
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from . import UserError, bench, compile_time, difference, plots, report, saved_run, tuning
 from .saved_run import Run
@@ -152,6 +154,7 @@ def _execute(words: list[str]) -> int:
 
 
 def main() -> None:
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(errors="replace")
     try:
         sys.exit(_execute(sys.argv[1:]))
     except (UserError, OSError) as error:

@@ -87,7 +87,7 @@ def _number(entry: dict[str, Any], name: str, least: float = 1e-30) -> float:
 
 def _add(run: Run, entry: dict[str, Any], others: list[tuple[Key, Timing]]) -> None:
     if entry["run_type"] != "iteration":
-        return
+        raise ValueError(f"its 'run_type' is {entry['run_type']!r}, not 'iteration'")
     backend, suite, operation, case, name = entry["name"].split("/")[:5]
     key = Key(backend, suite, operation, case)
     if entry.get("error_occurred"):

@@ -189,6 +189,7 @@ class Reading(unittest.TestCase):
                 (good.replace(b'"real_time": 400', b'"real_time": 0'), "benchmark 1.*real_time"),
                 (good.replace(b'"real_time": 400', b'"real_time": NaN'), "benchmark 1.*nan"),
                 (good.replace(b'"real_time": 400', b'"real_time": "400"'), "benchmark 1.*'400'"),
+                (good.replace(b'"iteration"', b'"aggregate"'), "benchmark 1.*'aggregate'"),
                 (good.replace(b'"us"', b'"weeks"'), "benchmark 1: 'weeks'"),
                 (good.replace(b"Kokkos lambda", b"stridefill"), "twice")):
             with self.subTest(cause), self.assertRaisesRegex(UserError, f"run.json.*{cause}"):
