@@ -112,14 +112,16 @@ def _forms(operands: Operands, operation: str) -> tuple[list[Call], Optional[Any
     return _fill(operands, operation)
 
 
-def _time(call: Call, fence: Call) -> tuple[float, float]:
+def _time(call: Call, device: str) -> tuple[float, float]:
     """The median and the spread, by stridefill-bench's method."""
-    calls, samples = 1, []
+    calls = 1
+    samples: list[float] = []
     while len(samples) < 3 or sum(samples) * calls < SECONDS:
         start = time.perf_counter()
         for _ in range(calls):
             call()
-        fence()
+        if device == "cuda":
+            torch.cuda.synchronize()
         elapsed = time.perf_counter() - start
         samples.append(elapsed / calls)
         if elapsed < LEAST_SAMPLE_SECONDS:
@@ -131,11 +133,10 @@ def _time(call: Call, fence: Call) -> tuple[float, float]:
 def _measure(case: dict[str, Any], operation: str, device: str) -> dict[str, Any]:
     operands = Operands(case, device)
     forms, selected, expected = _forms(operands, operation)
-    fence: Call = torch.cuda.synchronize if device == "cuda" else lambda: None
     timings = []
     for call in forms:
         operands.check(call, selected, expected)
-        timings.append(_time(call, fence))
+        timings.append(_time(call, device))
     seconds, spread = min(timings)
     return {"real_time": seconds * 1e6, "cpu_time": seconds * 1e6, "time_unit": "us",
             "iterations": 1, "spread": spread, "bytes": case["bytes"], "label": case["label"]}

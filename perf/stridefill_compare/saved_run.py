@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple, Optional
 
@@ -48,13 +49,13 @@ class Row:
 
     @property
     def limit(self) -> Optional[Timing]:
-        return min(self.limits, key=lambda timing: timing.seconds, default=None)
+        return min(self.limits, key=attrgetter("seconds"), default=None)
 
     @property
     def best_peer(self) -> Optional[Timing]:
         # KokkosBlas::fill only wraps deep_copy.
         peers = (peer for peer in self.peers if peer.name != "KokkosBlas::fill")
-        return min(peers, key=lambda timing: timing.seconds, default=None)
+        return min(peers, key=attrgetter("seconds"), default=None)
 
     def speedup(self, other: Optional[Timing]) -> Optional[float]:
         return other.seconds / self.own.seconds if other else None
