@@ -100,9 +100,8 @@ class Queue:
         self.call("fill", self.handle, self.array(tensor), self.value(number))
 
     def masked_fill(self, tensor: torch.Tensor, mask: torch.Tensor, number: float) -> None:
-        self.call(
-            "masked_fill", self.handle, self.array(tensor), self.array(mask), self.value(number)
-        )
+        selector = self.array(mask.view(torch.uint8))  # Older PyTorch cannot export bool.
+        self.call("masked_fill", self.handle, self.array(tensor), selector, self.value(number))
 
     def set_identity(self, tensor: torch.Tensor) -> None:
         self.call("set_identity", self.handle, self.array(tensor), None)
