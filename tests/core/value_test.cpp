@@ -36,20 +36,16 @@ void check_integer_limits() {
   EXPECT_EQ(as<T>(static_cast<double>(least)), least);
   EXPECT_EQ(as<T>(std::uint64_t{most}), most);
   EXPECT_EQ(as<T>(-0.0), T{0});
-  for (const auto& [number, nearest] : std::vector<std::pair<double, T>>{{above, most},
-                                                                         {below, least},
-                                                                         {1e300, most},
-                                                                         {infinity, most},
-                                                                         {-infinity, least},
-                                                                         {not_a_number, 0},
-                                                                         {-not_a_number, 0},
-                                                                         {0.5, 0},
-                                                                         {-0.5, 0},
-                                                                         {0.75, 1},
-                                                                         {1e-300, 0}}) {
+  const auto check_inexact = [](double number, T nearest) {
     EXPECT_REFUSED(as<T>(number), "stridefill::fill: ", "cannot hold") << number;
     EXPECT_EQ(as<T>(saturate(number)), nearest) << number;
+  };
+  for (const double number : {above, 1e300, infinity}) check_inexact(number, most);
+  for (const double number : {below, -infinity}) check_inexact(number, least);
+  for (const double number : {not_a_number, -not_a_number, 0.5, -0.5, 1e-300}) {
+    check_inexact(number, 0);
   }
+  check_inexact(0.75, 1);
 }
 
 TEST(Value, AnIntegerTakesWhatItHoldsExactlyAndSaturatesOnRequest) {

@@ -74,5 +74,5 @@ inline std::string name_of_backend(const testing::TestParamInfo<std::string>& in
 
 /// Declares such a suite with the plain fixture.
 #define STRIDEFILL_BACKEND_SUITE(Suite) \
-  using Suite = BackendTest;            \
+  typedef BackendTest Suite;            \
   STRIDEFILL_ON_EVERY_BACKEND(Suite)

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdlib>
+#include <functional>
 #include <future>
 #include <set>
 #include <string>
@@ -183,7 +184,7 @@ std::vector<Space> partitions() {
 }
 
 template <class Space>
-void check_manners(int n) {
+void check_manners(std::size_t n) {
   const std::vector<Space> own = partitions<Space>();
   const Space space = own.empty() ? Space() : own[1];
   const Kokkos::View<float**, Space> a("a", n, n);
@@ -219,7 +220,7 @@ void check_manners(int n) {
 }
 
 TEST(KokkosTools, SeeALabelledCallOnTheCallersInstanceWithNoFenceOrAllocation) {
-  for (const int n : {5, 2000}) {
+  for (const std::size_t n : {5U, 2000U}) {
     check_manners<Device>(n);
     check_manners<Host>(n);
   }

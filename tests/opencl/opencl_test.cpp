@@ -326,7 +326,7 @@ TEST_P(OpenClSoak, AThousandContextsLeaveFewProgramsAndNoStaleOne) { use_and_dro
 TEST_P(OpenClThreads, ShareOneQueueAndAColdCacheAndLoseNoElement) {
   constexpr int threads = 8;
   constexpr int rounds = 50;
-  constexpr int length = 1000;
+  constexpr std::size_t length = 1000;
   const Own own(device());
   const Queue wrapped(own.queue.get());
   const auto dst = own.buffer(Ints(length, -1));
