@@ -1,5 +1,6 @@
 #include "core/backend.hpp"
 
+#include "core/dense_fill.hpp"
 #include "core/message.hpp"
 #include "core/planner.hpp"
 #include "core/validation.hpp"
@@ -7,8 +8,10 @@
 namespace stridefill::detail {
 
 void submit(Backend& backend, const Call& call, Tuning tuning) {
-  const CheckedCall checked(backend, call);
   Plan plans[max_plans_at_once];
+  unsigned char value[max_element_size];
+  if (plan_dense_fill(backend, call, value, plans[0])) return backend.enqueue({plans, 1}, tuning);
+  const CheckedCall checked(backend, call);
   if (call.skipped != nullptr) {
     // The count is cleared first, so its two plans cannot share a launch.
     plans[0] = plan_clearing_count(checked);

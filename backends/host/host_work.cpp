@@ -21,11 +21,25 @@ constexpr int64_t share_unit = 4096;
 
 int64_t run_weight(const Plan& plan) noexcept { return std::max(plan.run, least_run_weight); }
 
+/// A core of these servers streams more slowly than it writes through the cache, so streaming pays
+/// only with enough of them to fill the memory's bandwidth.
+bool streams_slowly() noexcept {
+#ifdef __x86_64__
+  static const bool slowly =
+      (__builtin_cpu_init(), __builtin_cpu_is("skylake-avx512") ||
+                                 __builtin_cpu_is("cascadelake") || __builtin_cpu_is("cooperlake"));
+  return slowly;
+#else
+  return false;
+#endif
+}
+
 /// Streaming spares the read of each line, but gives up a cache that could have held the array.
 /// A thread is counted on to get its second-level cache and a part of the last, which other
 /// processes and the program's other arrays share.
 int64_t streaming_bytes(int threads) noexcept {
   constexpr int64_t last_level_per_thread = int64_t{4} << 20;
+  if (threads <= 4 && streams_slowly()) return INT64_MAX;
 #ifdef _SC_LEVEL3_CACHE_SIZE
   static const int64_t second_level = std::max<int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE), 0);
   static const int64_t last_level = sysconf(_SC_LEVEL3_CACHE_SIZE);

@@ -25,8 +25,7 @@ class GridBackend : public Backend {
   Policy default_policy() const override {
     Policy policy;
     policy.store_bytes = 16;
-    policy.stores_per_thread = 4;
-    policy.rows_per_item = 8;
+    policy.stores_per_thread = policy.rows_per_item = 2;
     return policy;
   }
 

@@ -34,14 +34,13 @@ class KokkosHostBackend final : public HostBackend {
                            Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(*instance_, 0, shares)
                                .set_chunk_size(1),
                            Shares{work, shares});
-    } else if (Kokkos::Tools::profileLibraryLoaded()) {
+    } else {
+      // With no tool loaded these cost less than asking whether there is one.
       std::uint64_t kernel = 0;
       Kokkos::Tools::beginParallelFor(label_of(operation),
                                       Kokkos::Tools::Experimental::device_id(*instance_), &kernel);
       work.run_all();
       Kokkos::Tools::endParallelFor(kernel);
-    } else {
-      work.run_all();
     }
   }
 

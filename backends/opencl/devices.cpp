@@ -17,18 +17,25 @@ bool has_type(cl_device_id device, cl_device_type type) {
   return (ask<cl_device_type>(device, CL_DEVICE_TYPE) & type) != 0;
 }
 
+/// Other drivers for NVIDIA's hardware have other compilers, so this asks for the platform.
+bool compiles_ptx(cl_device_id device) {
+  return query_text("Queue", "name the platform", clGetPlatformInfo,
+                    ask<cl_platform_id>(device, CL_DEVICE_PLATFORM),
+                    cl_platform_info{CL_PLATFORM_NAME}) == "NVIDIA CUDA";
+}
+
 Policy default_policy(cl_device_id device, bool is_cpu) {
   Policy policy;
   // A CPU's work-items run one after the other, so each takes a long stretch.
   policy.store_bytes = is_cpu ? 64 : 16;
-  policy.stores_per_thread = is_cpu ? 256 : 4;
-  policy.rows_per_item = is_cpu ? 64 : 8;
+  policy.stores_per_thread = is_cpu ? 256 : 2;
+  policy.rows_per_item = is_cpu ? 64 : 2;
   const cl_device_info questions[] = {
       CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT,
       CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG};
-  // In place of an answer of 1. A mixed vector's sectors are written once for each lane, since
-  // work-items cannot trade lanes, and up to four times that hides behind the memory.
-  const int measured[] = {4, 4, 4, 2};
+  // In place of an answer of 1. Where work-items cannot vote, a mixed vector's sectors are written
+  // once for each lane, which only few lanes can afford.
+  const int measured[] = {compiles_ptx(device) ? 16 : 4, compiles_ptx(device) ? 8 : 4, 4, 2};
   for (std::size_t i = 0; i < policy.preferred_lanes.size(); ++i) {
     const cl_uint answer = std::min<cl_uint>(ask<cl_uint>(device, questions[i]), 64);
     policy.preferred_lanes[i] = answer > 1 ? 1 << (31 - __builtin_clz(answer)) : measured[i];
@@ -74,12 +81,14 @@ std::string device_name(cl_device_id device) {
 
 DeviceFacts::DeviceFacts(cl_device_id device)
     : is_cpu(has_type(device, CL_DEVICE_TYPE_CPU) && !has_type(device, CL_DEVICE_TYPE_GPU)),
+      has_ptx(compiles_ptx(device)),
       grid{is_cpu ? 64 : 16, is_cpu ? 0 : 5, false},
       policy(default_policy(device, is_cpu)),
       // A CPU's threads share work by groups, and each of its work-items is already long.
       group_size(is_cpu ? 8 : 256),
       buffer_alignment(
-          std::max<cl_uint>(ask<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1)) {
+          std::max<cl_uint>(ask<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1)),
+      largest_buffer(ask<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE)) {
   if (ask<cl_bool>(device, CL_DEVICE_ENDIAN_LITTLE) == CL_FALSE) {
     fail(ErrorCode::unavailable, "Queue", device_name(device),
          " is big-endian, which is not supported");

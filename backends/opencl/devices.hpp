@@ -21,10 +21,13 @@ struct DeviceFacts {
   explicit DeviceFacts(cl_device_id device);
 
   bool is_cpu;
+  /// Whether its compiler takes NVIDIA's inline assembly.
+  bool has_ptx;
   grid::Device grid;
   Policy policy;
   std::size_t group_size;
   std::int64_t buffer_alignment;
+  std::uint64_t largest_buffer;
   /// How many buffers a batch's kernel can take.
   int most_buffers;
 };

@@ -146,6 +146,11 @@ std::unique_ptr<Backend::Table> OpenclBackend::tabulate(const std::vector<Plans>
 void OpenclBackend::fence() { check(clFinish(queue_), "fence", "finish the queue's work"); }
 
 Backend::Allocation OpenclBackend::allocate(std::size_t bytes) {
+  // Some drivers accept any size here, and fail only at the first use.
+  if (bytes > facts().largest_buffer) {
+    fail(ErrorCode::out_of_memory, "Buffer", "cannot allocate ", bytes, " bytes on ", device_name(),
+         ", which has ", facts().largest_buffer);
+  }
   cl_int status = CL_SUCCESS;
   Handle<cl_mem> buffer(
       clCreateBuffer(programs_->context(), CL_MEM_READ_WRITE, bytes, nullptr, &status));

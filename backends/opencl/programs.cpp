@@ -27,7 +27,9 @@ Registry& registry() {
 
 /// What `job.cl` and `entry.cl` expect the host to define.
 std::string definitions(Variant variant, const DeviceFacts& facts) {
-  std::string text = concatenate("#define ON_CPU ", facts.is_cpu ? 1 : 0, "\n");
+  std::string text =
+      concatenate("#define ON_CPU ", facts.is_cpu ? 1 : 0, "\n#define WARP ",
+                  1 << facts.grid.warp_shift, "\n#define HAS_PTX ", facts.has_ptx ? 1 : 0, "\n");
   if (variant.buffers == 0) {
     const grid::Shape shape = grid::shapes[variant.shape];
     return concatenate(text, "#define ACTION ", static_cast<int>(variant.action),

@@ -13,21 +13,21 @@ using std::int64_t;
 using std::uint32_t;
 using std::uint8_t;
 
-int knob(const char* name, int fallback) {
-  const char* v = std::getenv(name);
-  return v ? std::atoi(v) : fallback;
-}  // KNOB
 /// Words that overhang cost a branch and part stores at each end. They pay once a run is this many
-/// of the words that its alignment allows.
-const int64_t fewest_words_to_overhang = knob("SF_OVER", 24);
+/// of the words that its alignment allows; on a GPU, words of 4 bytes or more are cheap enough to
+/// serve far longer runs.
+constexpr int64_t fewest_words_to_overhang = 32;
+constexpr int64_t longest_run_of_gpu_words = 1024;
 /// In runs this long a warp's stores start on a boundary of `line` bytes, so that each covers whole
 /// sectors. Shorter runs would leave too many threads idle.
-const int64_t shortest_run_on_lines = knob("SF_LINERUN", 2048);
-const int64_t line = knob("SF_LINE", 128);
-/// A row of fewer vectors is mostly ends, and is better taken element by element.
-const int64_t fewest_vectors = knob("SF_FEWV", 8);
-/// What a GPU fetches at once.
-constexpr int64_t sector = 32;
+constexpr int64_t shortest_run_on_lines = 2048;
+constexpr int64_t line = 128;
+/// A row of fewer vectors, or of fewer strips of them, is mostly ends, and is better taken element
+/// by element.
+constexpr int64_t fewest_vectors = 8;
+constexpr int64_t fewest_strips = 2;
+/// Elements that lie together for this many bytes have few sectors at their ends.
+constexpr int64_t shortest_solid_stretch = 256;
 
 constexpr int64_t lowest_bit(int64_t bits) noexcept { return bits & -bits; }
 constexpr int64_t divide_up(int64_t a, int64_t b) noexcept { return (a + b - 1) / b; }
@@ -63,7 +63,7 @@ struct Items {
 };
 
 /// The lanes that the policy gives a masked or identity plan with contiguous rows, or 1.
-int lanes_for(const Plan& plan, const Policy& policy) {
+int lanes_for(const Plan& plan, const Policy& policy, const Device& device) {
   const bool identity = plan.action == Action::identity;
   if (plan.rank == 0 || plan.run > 8 || aligned_word(plan) != plan.run) return 1;
   const Axis& row = plan.axes[0];
@@ -81,7 +81,8 @@ int lanes_for(const Plan& plan, const Policy& policy) {
                                     {plan.run, plan.src.address(), pitch.src}};
     lanes = std::min<int64_t>(lanes, choose_lanes(policy, operands, count));
   }
-  lanes = std::min({lanes, row.extent / fewest_vectors, plan.dst.placement.alignment / plan.run});
+  const int64_t fewest = std::max(fewest_vectors, fewest_strips << device.warp_shift);
+  lanes = std::min({lanes, row.extent / fewest, plan.dst.placement.alignment / plan.run});
   if (count > 1) lanes = std::min(lanes, plan.selector.placement.alignment);
   if (count > 2) lanes = std::min(lanes, plan.src.placement.alignment / plan.run);
   return static_cast<int>(lanes);
@@ -97,7 +98,7 @@ Items choose_items(const Plan& plan, const Policy& policy, const Device& device)
   if (plan.action == Action::identity && plan.period > line)
     widest = std::min<int64_t>(widest, ragged_width);
 
-  const int lanes = lanes_for(plan, policy);
+  const int lanes = lanes_for(plan, policy, device);
   Shape vector{0, 1};
   for (const Shape& shape : shapes) {
     if (shape.width == shape.lanes * plan.run && shape.width <= widest && shape.lanes <= lanes &&
@@ -106,7 +107,7 @@ Items choose_items(const Plan& plan, const Policy& policy, const Device& device)
     }
   }
   if (vector.lanes > 1) {
-    return {vector, plan.axes[0].extent, vector.width,
+    return {vector, plan.axes[0].extent, device.warp_shift > 0 ? sector : vector.width,
             "as many lanes as the policy, the row and the operands' alignments allow"};
   }
 
@@ -119,7 +120,9 @@ Items choose_items(const Plan& plan, const Policy& policy, const Device& device)
                    "the policy's widest, with the ends of each run peeled off");
     }
     while (widest > ragged_width && plan.run < 4 * widest && aligned < widest) widest /= 2;
-    if (aligned < widest && plan.run >= fewest_words_to_overhang * aligned) {
+    const bool cheap =
+        device.warp_shift > 0 && aligned >= 4 && plan.run <= longest_run_of_gpu_words;
+    if (aligned < widest && !cheap && plan.run >= fewest_words_to_overhang * aligned) {
       return words(widest, widest, "the ends of each run are peeled off");
     }
   }
@@ -151,22 +154,29 @@ struct Walk {
   int64_t per_thread;
 };
 
+/// The policy counts full-width stores that need little work to place. A thread needs this many
+/// times more to hide its start, or to keep enough loads in flight. More than enough is slower,
+/// since the threads that run together then spread over more memory.
+int64_t items_for_each_store(const Plan& plan, const Shape& shape, const Device& device) noexcept {
+  int64_t factor = std::max(ragged_width / shape.width, 1);
+  if (device.warp_shift == 0) return factor;
+  if (plan.rank >= 3) factor *= 2;
+  if (plan.action == Action::identity) factor *= 2;
+  if (plan.reads_selector()) factor = std::max<int64_t>(factor, shape.lanes > 1 ? 2 : 4);
+  return std::min<int64_t>(factor, 8);
+}
+
 /// Walks the innermost axis that is long enough for whole warps to stay on neighbouring items.
-Walk choose_walk(const Axis* axes, int rank, int64_t width, const Policy& policy,
+Walk choose_walk(const Axis* axes, int rank, int64_t factor, const Policy& policy,
                  const Device& device) noexcept {
-  // The policy counts full-width stores. Narrow ones need more to hide a thread's start.
-  const int64_t along_row =
-      policy.stores_per_thread * std::clamp<int64_t>(knob("SF_NARROW", 16) / width, 1, 4);
   Walk longest{0, 0, 1};
   int64_t inner = 1;
   for (int i = 0; i < rank; inner *= axes[i++].extent) {
-    Walk walk{i, 0, i == 0 ? along_row : policy.rows_per_item};
+    Walk walk{i, 0, factor * (i == 0 ? policy.stores_per_thread : policy.rows_per_item)};
     if (inner < (8 << device.warp_shift)) {
       walk.block_shift =
           std::max(device.warp_shift - __builtin_ctzll(static_cast<unsigned>(inner)), 0);
     }
-    if (i == 0 && device.warp_shift > 0 && axes[0].extent > 100000)
-      walk.block_shift = knob("SF_BLOCK", 5);  // KNOB
     const int64_t enough = std::min<int64_t>(walk.per_thread, 8);
     if (axes[i].extent >= enough << walk.block_shift) return walk;
     while (walk.block_shift > 0 && axes[i].extent < enough << walk.block_shift) --walk.block_shift;
@@ -176,13 +186,29 @@ Walk choose_walk(const Axis* axes, int rank, int64_t width, const Policy& policy
 }
 
 /// Walks along an operand that is in another order, far enough to use whole sectors of it.
-Walk walk_across(const Axis& axis, int index, const Policy& policy) noexcept {
-  int64_t per_thread = policy.rows_per_item;
+Walk walk_across(const Axis& axis, int index, int64_t per_thread) noexcept {
   for (const int64_t stride : {axis.selector, axis.src}) {
-    if (stride != 0)
-      per_thread = std::max(per_thread, knob("SF_SECTOR", sector) / std::abs(stride));
+    if (stride != 0) per_thread = std::max(per_thread, sector / std::abs(stride));
   }
   return {index, 0, per_thread};
+}
+
+/// Whether it pays to prefetch the sectors in which runs start or end. Those of lone elements and
+/// of wholly written lines are better left to the cache.
+bool ends_need_prefetch(const Plan& plan) noexcept {
+  int64_t stretch = plan.run;  // Bytes that are written side by side.
+  int axis = 0;
+  const int solid_axes = plan.part == Part::full ? plan.rank : std::min(plan.rank, 1);
+  for (; axis < solid_axes && plan.axes[axis].dst == stretch; ++axis)
+    stretch *= plan.axes[axis].extent;
+  if (stretch <= sector / 2) return false;
+  if (plan.action == Action::masked_fill || plan.action == Action::masked_copy) {
+    if (plan.run == 1 || (plan.run > sector / 2 && plan.run % sector != 0)) return true;
+  }
+  if (axis == plan.rank || (axis > 0 && stretch >= shortest_solid_stretch)) return false;
+  const int64_t bits =
+      stretch | plan.dst.address() | pitch_alignment(plan, plan.dst, &Axis::dst, axis);
+  return plan.part != Part::full || lowest_bit(bits) < sector;
 }
 
 void unroll(const unsigned char* value, int period, uint32_t* words, int count) noexcept {
@@ -237,16 +263,26 @@ void lay_out(const Plan& plan, const Policy& policy, const Device& device, Packe
   Axis axes[max_rank + 1];
   bool has_columns = false;
   const int rank = item_axes(plan, items, axes, has_columns);
-  const int crossing = crossing_axis(plan);
-  const Walk walk = crossing != 0 && device.warp_shift > 0
-                        ? walk_across(plan.axes[crossing], crossing + rank - plan.rank, policy)
-                        : choose_walk(axes, rank, items.shape.width, policy, device);
+  const int64_t factor = items_for_each_store(plan, items.shape, device);
+  const int crossing = device.warp_shift > 0 ? crossing_axis(plan) : 0;
+  Walk walk{0, device.warp_shift, factor * policy.stores_per_thread};
+  if (items.shape.lanes > 1) {
+    // A warp takes whole strips, so that all its threads go the same way.
+    axes[0].extent = divide_up(axes[0].extent, 1 << walk.block_shift) << walk.block_shift;
+  } else if (crossing != 0) {
+    walk = walk_across(plan.axes[crossing], crossing + rank - plan.rank,
+                       factor * policy.rows_per_item);
+  } else {
+    walk = choose_walk(axes, rank, factor, policy, device);
+  }
   Axis& walked = axes[walk.axis];
   const int64_t block = int64_t{1} << walk.block_shift;
   // Spreads the items evenly over the chunks, so that the last one's threads are not nearly idle.
   const int64_t blocks = divide_up(walked.extent, block);
   const int64_t per_thread = divide_up(blocks, divide_up(blocks, walk.per_thread));
   const int64_t chunk = block * per_thread;
+  job.prefetches = device.warp_shift > 0 && items.shape.lanes == 1 && ends_need_prefetch(plan);
+
   job.rank = static_cast<uint8_t>(rank);
   job.has_columns = has_columns;
   job.walk_axis = static_cast<uint8_t>(walk.axis);

@@ -44,6 +44,8 @@ inline constexpr Shape shapes[] = {{1, 1},  {2, 1},   {4, 1},  {8, 1},  {16, 1},
 inline constexpr int gpu_shapes = 11;
 /// From this width on, a word may hang over the end of its run, and is then stored in part.
 inline constexpr int ragged_width = 16;
+/// What a GPU's cache reads or writes at once.
+inline constexpr int sector = 32;
 
 struct Job {
   Offsets origin;
@@ -73,7 +75,8 @@ struct Job {
   std::int8_t diagonal_step;    ///< An identity's selector, from one lane to the next.
   std::uint16_t pattern_words;  ///< Of one pattern. An identity's diagonal follows its value.
   std::uint16_t buffers[3];     ///< In an OpenCL batch, the argument that holds each operand.
-  std::uint16_t unused[2];
+  std::uint8_t prefetches;  ///< Whether to ask first for a sector in which a run starts or ends.
+  std::uint8_t unused[3];
 };
 
 /// A job with its axes and its unrolled values.

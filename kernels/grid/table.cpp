@@ -7,6 +7,13 @@ namespace stridefill::detail::grid {
 using std::uint32_t;
 using std::uint64_t;
 
+JobTable::JobTable(const Policy& policy, const Device& device) : policy_(policy), device_(device) {
+  // A thread has its job to find and to load, which takes more stores to repay.
+  constexpr int most = 4096;
+  policy_.stores_per_thread = std::min(2 * policy.stores_per_thread, most);
+  policy_.rows_per_item = std::min(2 * policy.rows_per_item, most);
+}
+
 uint64_t JobTable::append(const void* bytes, std::size_t size) {
   const std::size_t at = words_.size();
   words_.resize(at + (size + 7) / 8);

@@ -21,7 +21,7 @@ class JobTable {
     bool only_fills;
   };
 
-  JobTable(const Policy& policy, const Device& device) : policy_(policy), device_(device) {}
+  JobTable(const Policy& policy, const Device& device);
 
   /// Adds a plan, which must outlive the table, to the open launch. `number` names it to `refresh`.
   void add(const Plan& plan, std::size_t number, const BufferSlots& buffers = {});

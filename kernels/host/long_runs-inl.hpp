@@ -16,10 +16,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace stridefill::detail::host::HWY_NAMESPACE {
 
-/// A store that misses the cache holds up all later ones, so the partial lines at the ends of a
-/// run are asked for about this many bytes ahead.
-constexpr int64_t prefetch_distance = 4096;
-
 /// Does the plan's action on `n` bytes of one run, from byte `skip` on.
 template <class D>
 HWY_INLINE void act_on_run(D d, const Plan& plan, int64_t dst, int64_t selector, int64_t src,
@@ -41,27 +37,58 @@ HWY_INLINE void act_on_run(D d, const Plan& plan, int64_t dst, int64_t selector,
   write_run(d, at(dst + skip), n, *pattern, skip == 0 ? 0 : skip % pattern->period, streaming);
 }
 
+/// Fills whole runs, and asks for the first lines of a run further on. Of one that is streamed it
+/// asks only for the two partial lines.
+template <class D>
+HWY_NOINLINE void fill_runs(D d, const Plan& plan, int64_t first, int64_t end, const Pattern& value,
+                            bool streaming) {
+  const int64_t run = plan.run;
+  const int64_t asked =
+      streaming && run >= shortest_streamed_run ? 1 : std::min(run, prefetch_distance);
+  Rows ahead(plan, std::min(first + prefetch_distance / run + 1, end), end);
+  int64_t passed = 0;  // Of the runs in that row.
+  int64_t line = 0;    // The first that has not been asked for.
+  for (Rows row(plan, first, end); row.count > 0; row.next()) {
+    for (int64_t i = 0; i < row.count; ++i) {
+      if (ahead.count > 0) {
+        const int64_t coming = ahead.dst + passed * row.step.dst;
+        for (line = std::max(line, coming & -cache_line); line < coming + asked; line += cache_line)
+          __builtin_prefetch(at(line), 1);
+        if (asked == 1) __builtin_prefetch(at(coming + run - 1), 1);
+        if (++passed == ahead.count) {
+          passed = 0;
+          ahead.next();
+        }
+      }
+      write_run(d, at(row.dst + i * row.step.dst), run, value, 0, streaming);
+    }
+  }
+}
+
 /// Any action, cut at exactly the bytes `begin` and `end`.
 template <class D>
 HWY_NOINLINE void long_runs(D d, const Plan& plan, int64_t begin, int64_t end, bool streaming) {
   const Pattern value(plan.value, plan.period);
   const Pattern diagonal(plan.action == Action::identity ? plan.diagonal : plan.value, plan.period);
   const int64_t run = plan.run;
-  const bool prefetches = plan.action == Action::fill && plan.rank > 0;
-  const int64_t ahead = prefetches ? (prefetch_distance / run + 1) * plan.axes[0].dst : 0;
-  int64_t position = begin / run * run;
-  for (Rows row(plan, begin / run, (end + run - 1) / run); row.count > 0; row.next()) {
-    for (int64_t i = 0; i < row.count; ++i, position += run) {
-      const int64_t dst = row.dst + i * row.step.dst;
-      if (prefetches) {
-        __builtin_prefetch(at(dst + ahead), 1);
-        __builtin_prefetch(at(dst + ahead + run - 1), 1);
+  const auto act = [&](int64_t from, int64_t to) HWY_ATTR {
+    if (from >= to) return;
+    int64_t position = from / run * run;
+    for (Rows row(plan, from / run, (to + run - 1) / run); row.count > 0; row.next()) {
+      for (int64_t i = 0; i < row.count; ++i, position += run) {
+        const int64_t skip = std::max<int64_t>(from - position, 0);
+        act_on_run(d, plan, row.dst + i * row.step.dst, row.selector + i * row.step.selector,
+                   row.src + i * row.step.src, skip, std::min(run, to - position) - skip, value,
+                   diagonal, streaming);
       }
-      const int64_t skip = std::max<int64_t>(begin - position, 0);
-      act_on_run(d, plan, dst, row.selector + i * row.step.selector, row.src + i * row.step.src,
-                 skip, std::min(run, end - position) - skip, value, diagonal, streaming);
     }
-  }
+  };
+  const int64_t first = (begin + run - 1) / run;
+  const int64_t last = end / run;
+  if (plan.action != Action::fill || first >= last) return act(begin, end);
+  act(begin, first * run);
+  fill_runs(d, plan, first, last, value, streaming);
+  act(last * run, end);
 }
 
 /// An identity whose rows are contiguous and whose elements are short.

@@ -1,5 +1,5 @@
 /// \file
-/// Masked fill and copy of short runs, 64 at a time. Only selected bytes are stored.
+/// Rows of short runs, 64 at a time, under a mask or with gaps. Only selected bytes are stored.
 
 // Highway includes this file once for each instruction set.
 #if defined(STRIDEFILL_MASKED_INL) == defined(HWY_TARGET_TOGGLE)
@@ -13,9 +13,42 @@
 #include "kernels/host/rows.hpp"
 #include "kernels/host/run_writer-inl.hpp"
 #include "kernels/host/short_runs.hpp"
+#include "kernels/host/stencil.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridefill::detail::host::HWY_NAMESPACE {
+
+/// Masked stores over a row. Each vector holds as many whole runs as fit, so a value is always in
+/// phase.
+struct Vectors {
+  int64_t runs = 0;     ///< In one vector; 0 where there are no such stores.
+  int64_t bytes = 0;    ///< From one vector to the next.
+  uint64_t starts = 0;  ///< A bit for the first byte of each run.
+  uint64_t one_run = 0;
+
+#if STRIDEFILL_MASKED_STORES
+  /// Of `n` runs, those of `written` get the value, or the source where `selected` and else zeros.
+  template <bool Copies, class Vector>
+  HWY_INLINE void write(Vector value, uint64_t selected, uint64_t written, int64_t dst, int64_t src,
+                        int64_t n) const {
+    const hn::ScalableTag<Byte> d;
+    const auto bytes_of = [&](uint64_t bits) HWY_ATTR {
+      const uint64_t spread = _pdep_u64(bits, starts) * one_run;
+      return hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&spread));
+    };
+    // A well-filled block says that those ahead will be too.
+    const bool filled = hwy::PopCount(written) >= 8;
+    for (int64_t i = 0; i < n; i += runs, dst += bytes, src += bytes) {
+      if (filled) __builtin_prefetch(at(dst + prefetch_distance), 1);
+      if (Copies) {
+        if (filled) __builtin_prefetch(at(src + prefetch_distance));
+        value = hn::MaskedLoad(bytes_of(selected >> i), d, at(src));
+      }
+      hn::BlendedStore(value, bytes_of(written >> i), d, at(dst));
+    }
+  }
+#endif
+};
 
 /// Writes the selected runs of a block along axis 0.
 class BlockWriter {
@@ -28,9 +61,16 @@ class BlockWriter {
         zeroes_(plan.zero_unselected),
         dense_(step_.dst == run_ && (!copies_ || step_.src == run_)),
         streaming_(stores.streaming),
-        scatter_(scatter_for(run_)),
-        per_vector_(dense_ && stores.bytes >= cache_line ? cache_line / run_ : 0) {
-    for (int64_t i = 0; i < per_vector_; ++i) run_starts_ |= uint64_t{1} << (i * run_);
+        scatter_(scatter_for(run_)) {
+    if (STRIDEFILL_MASKED_STORES == 0 || stores.bytes < cache_line || !suits_masked_stores(plan))
+      return;
+    vectors_.runs = cache_line / step_.dst;
+    vectors_.bytes = vectors_.runs * step_.dst;
+    vectors_.one_run = low_bits(run_);
+    for (int64_t start = 0; start < vectors_.bytes; start += step_.dst) {
+      vectors_.starts |= uint64_t{1} << start;
+      if (!dense_) move_few(value_.bytes + start, value_.bytes, run_);
+    }
   }
 
   /// Whether `write_all` may be used.
@@ -39,43 +79,65 @@ class BlockWriter {
   /// Writes `n` runs that are all selected, as one.
   HWY_NOINLINE void write_all(int64_t dst, int64_t src, int64_t n) const {
     if (copies_) return copy_run(at(dst), at(src), n * run_);
-    write_run(hn::CappedTag<Byte, cache_line>(), at(dst), n * run_, value_, 0, streaming_);
+    write_run(hn::CappedTag<Byte, cache_line>(), at(dst), n * run_, value_, 0,
+              streaming_ && n * run_ >= 8 * shortest_streamed_run);
   }
 
   /// Writes `n` runs, from 1 to 64, as `bits` selects them.
   HWY_INLINE void write(uint64_t bits, int64_t dst, int64_t src, int64_t n) const {
     if (bits == 0 && !zeroes_) return;
 #if STRIDEFILL_MASKED_STORES
-    if (per_vector_ > 0) return write_vectors(bits, at(dst), at(src), n);
+    if (vectors_.runs > 0) {
+      const auto value = hn::Load(hn::ScalableTag<Byte>(), value_.bytes);
+      return copies_ ? vectors_.write<true>(value, bits, zeroes_ ? low_bits(n) : bits, dst, src, n)
+                     : vectors_.write<false>(value, bits, bits, dst, src, n);
+    }
 #endif
+    if (dense_ && hwy::PopCount(bits) >= 8) {
+      for (int64_t i = prefetch_distance; i < prefetch_distance + n * run_; i += cache_line) {
+        __builtin_prefetch(at(dst + i), 1);
+        if (copies_) __builtin_prefetch(at(src + i));
+      }
+    }
     if (zeroes_) scatter_(bits ^ low_bits(n), at(dst), step_.dst, value_.bytes, 0, run_);
     scatter_(bits, at(dst), step_.dst, copies_ ? at(src) : value_.bytes, step_.src, run_);
   }
 
+  /// Writes whole blocks of `count` runs under a dense mask of bytes, which is the commonest case,
+  /// with all that it needs in registers. It may stop early. Returns how many runs it has done.
+  HWY_INLINE int64_t write_under_bytes([[maybe_unused]] const Plan& plan,
+                                       [[maybe_unused]] Stencil::Block runs) const {
+#if STRIDEFILL_MASKED_STORES
+    if (vectors_.runs > 0 && plan.selector_size == 1 && step_.selector == 1) {
+      return copies_ ? write_blocks<true>(runs, plan.inverted)
+                     : write_blocks<false>(runs, plan.inverted);
+    }
+#endif
+    return 0;
+  }
+
  private:
 #if STRIDEFILL_MASKED_STORES
-  /// Each vector holds as many whole runs as fit, so the value is always in phase.
-  HWY_INLINE void write_vectors(uint64_t bits, Byte* dst, const Byte* src, int64_t n) const {
+  template <bool Copies>
+  HWY_INLINE int64_t write_blocks(Stencil::Block runs, bool inverted) const {
     const hn::ScalableTag<Byte> d;
-    const uint64_t starts = run_starts_;
-    const uint64_t one_run = low_bits(run_);
-    const int64_t per_vector = per_vector_;
-    const int64_t vector_bytes = per_vector * run_;
-    const auto bytes_of = [&](uint64_t runs) HWY_ATTR {
-      const uint64_t bytes = _pdep_u64(runs, starts) * one_run;
-      return hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&bytes));
-    };
-    if (!copies_) {
-      const auto value = hn::Load(d, value_.bytes);
-      for (int64_t i = 0; i < n; i += per_vector, dst += vector_bytes) {
-        hn::BlendedStore(value, bytes_of(bits >> i), d, dst);
-      }
-      return;
+    const Vectors vectors = vectors_;
+    const uint64_t flip = inverted ? ~uint64_t{0} : 0;
+    // Full blocks are left to be joined and streamed, unless a run of them is likely to be short.
+    const uint64_t stop = !Copies && dense_ && streaming_ && run_ >= 4 ? ~uint64_t{0} : 0;
+    const auto value = hn::Load(d, value_.bytes);
+    const bool zeroes = Copies && zeroes_;
+    const int64_t pitch = step_.dst;
+    int64_t i = 0;
+    for (; i + block <= runs.count; i += block) {
+      __builtin_prefetch(at(runs.selector + i + prefetch_distance));
+      const uint64_t bits = nonzero_lanes(d, hn::LoadU(d, at(runs.selector + i))) ^ flip;
+      if (bits == 0 && !zeroes) continue;
+      if (bits == stop && !zeroes) break;
+      vectors.write<Copies>(value, bits, zeroes ? ~uint64_t{0} : bits, runs.dst + i * pitch,
+                            runs.src + i * pitch, block);
     }
-    const uint64_t written = zeroes_ ? low_bits(n) : bits;
-    for (int64_t i = 0; i < n; i += per_vector, dst += vector_bytes, src += vector_bytes) {
-      hn::BlendedStore(hn::MaskedLoad(bytes_of(bits >> i), d, src), bytes_of(written >> i), d, dst);
-    }
+    return i;
   }
 #endif
 
@@ -87,8 +149,7 @@ class BlockWriter {
   bool dense_;
   bool streaming_;
   Scatter scatter_;
-  int64_t per_vector_;       ///< Runs in one masked store; 0 for none.
-  uint64_t run_starts_ = 0;  ///< A bit for the first byte of each.
+  Vectors vectors_;
 };
 
 HWY_NOINLINE inline void masked_blocks(const Plan& plan, int64_t first, int64_t end,
@@ -105,8 +166,10 @@ HWY_NOINLINE inline void masked_blocks(const Plan& plan, int64_t first, int64_t 
     }
     for (; i < row.count; i += n, n = block) {
       n = std::min(n, row.count - i);
+      const Byte* mask = at(row.selector + i * step.selector);
+
       const uint64_t bits =
-          selected_bits(plan, at(row.selector + i * step.selector), step.selector, n);
+          plan.reads_selector() ? selected_bits(plan, mask, step.selector, n) : low_bits(n);
       if (bits == ~uint64_t{0} && writer.dense()) {
         full += block;
         continue;
@@ -114,7 +177,13 @@ HWY_NOINLINE inline void masked_blocks(const Plan& plan, int64_t first, int64_t 
       if (full > 0)
         writer.write_all(row.dst + (i - full) * step.dst, row.src + (i - full) * step.src, full);
       full = 0;
+
       writer.write(bits, row.dst + i * step.dst, row.src + i * step.src, n);
+      const int64_t next = i + n;
+      if (row.count - next < block) continue;
+      i += writer.write_under_bytes(plan,
+                                    {row.dst + next * step.dst, row.selector + next * step.selector,
+                                     row.src + next * step.src, row.count - next});
     }
     if (full > 0)
       writer.write_all(row.dst + (i - full) * step.dst, row.src + (i - full) * step.src, full);

@@ -10,6 +10,9 @@
 namespace stridefill::detail::host {
 
 inline constexpr std::int64_t cache_line = 64;
+/// A store that misses the cache holds up all later ones, so lines are asked for about this many
+/// bytes ahead.
+inline constexpr std::int64_t prefetch_distance = 2048;
 
 /// A value unrolled, so that a vector can be loaded from it at any phase.
 class Pattern {

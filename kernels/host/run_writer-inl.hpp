@@ -27,16 +27,19 @@ HWY_INLINE int64_t store_vectors(D d, Byte* dst, int64_t n, const Pattern& patte
   const auto width = static_cast<int64_t>(hn::Lanes(d));
   const int64_t period = pattern.period;
   Byte* const end = dst + n;
+  const auto put = [&](hn::VFromD<D> vector) HWY_ATTR {
+    if (Streaming) return hn::Stream(vector, d, dst);
+    if (end - dst > prefetch_distance) __builtin_prefetch(dst + prefetch_distance, 1);
+    hn::Store(vector, d, dst);
+  };
   if (pattern.repeats_within <= width) {
     const auto vector = hn::LoadU(d, pattern.bytes + phase);
     HWY_UNROLL(4)
-    for (; dst != end; dst += width)
-      Streaming ? hn::Stream(vector, d, dst) : hn::Store(vector, d, dst);
+    for (; dst != end; dst += width) put(vector);
     return phase;
   }
   for (; dst != end; dst += width) {
-    const auto vector = hn::LoadU(d, pattern.bytes + phase);
-    Streaming ? hn::Stream(vector, d, dst) : hn::Store(vector, d, dst);
+    put(hn::LoadU(d, pattern.bytes + phase));
     phase = phase + width >= period ? phase + width - period : phase + width;
   }
   return phase;

@@ -8,6 +8,7 @@
 
 #include "kernels/host/long_runs-inl.hpp"
 #include "kernels/host/masked-inl.hpp"
+#include "kernels/host/stencil-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridefill::detail::host::HWY_NAMESPACE {
@@ -34,12 +35,15 @@ Plan as_pattern(const Plan& plan, Byte* matrix) {
 template <class D>
 HWY_NOINLINE void run_with(D d, const Plan& plan, int64_t begin, int64_t end, Stores stores) {
   const int64_t run = plan.run;
-  switch (choose_kernel(plan, STRIDEFILL_MASKED_STORES != 0)) {
+  switch (choose_kernel(plan, STRIDEFILL_MASKED_STORES != 0 && stores.bytes >= cache_line)) {
     case Kernel::long_runs:
       return long_runs(d, plan, begin, end, stores.streaming);
     case Kernel::short_runs:
       return write_short_runs(plan, begin / run, end / run);
-    case Kernel::masked_blocks:
+    case Kernel::stencil:
+      return plan.reads_selector() ? masked_stencil(plan, begin / run, end / run)
+                                   : write_stencil(plan, begin / run, end / run);
+    case Kernel::blocks:
       return masked_blocks(plan, begin / run, end / run, stores);
     case Kernel::masked_tiles:
       return masked_tiles(plan, begin / run, end / run, stores);
@@ -97,14 +101,14 @@ void run_share(const Plan& plan, std::int64_t begin, std::int64_t end, Stores st
 const char* simd_target() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(target_id)()); }
 
 std::string explain(const Plan& plan, Stores stores) {
-  const bool masked_stores = HWY_DYNAMIC_DISPATCH(has_masked_stores)();
+  const bool masked_stores =
+      HWY_DYNAMIC_DISPATCH(has_masked_stores)() && stores.bytes >= cache_line;
   const int width = std::min(std::max(stores.bytes, 16), HWY_DYNAMIC_DISPATCH(vector_bytes)());
   const std::string vectors =
       concatenate(", width ", width, " bytes (", simd_target(), ")",
                   stores.streaming ? ", streaming long runs past the cache" : "");
-  const char* mixed = masked_stores && stores.bytes >= cache_line
-                          ? "; masked stores where rows are contiguous"
-                          : "; one store for each selected element of a mixed block";
+  const char* mixed = masked_stores ? "; masked stores where a row's elements lie close"
+                                    : "; one store for each selected element of a mixed block";
   switch (choose_kernel(plan, masked_stores)) {
     case Kernel::long_runs:
       return "kernel: long runs" + vectors;
@@ -112,8 +116,11 @@ std::string explain(const Plan& plan, Stores stores) {
       return "kernel: contiguous matrix rows" + vectors;
     case Kernel::matrix_pattern:
       return "kernel: small matrices as a repeating pattern" + vectors;
-    case Kernel::masked_blocks:
-      return "kernel: blocks of 64 mask elements" + vectors + mixed;
+    case Kernel::stencil:
+      return concatenate("kernel: a stencil of offsets, width ", plan.run,
+                         " bytes, as runs are short and lie apart");
+    case Kernel::blocks:
+      return "kernel: blocks of 64 elements" + vectors + mixed;
     case Kernel::masked_tiles:
       return "kernel: tiles, as an operand is in another order" + vectors + mixed;
     case Kernel::short_runs:

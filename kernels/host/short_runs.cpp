@@ -1,66 +1,24 @@
 #include "kernels/host/short_runs.hpp"
 
-#include <type_traits>
-
 #include "kernels/host/diagonal.hpp"
-#include "kernels/host/kernel_choice.hpp"
+#include "kernels/host/pattern.hpp"
 #include "kernels/host/rows.hpp"
+#include "kernels/host/sized_move.hpp"
 
 namespace stridefill::detail::host {
 namespace {
 
 using std::int64_t;
 
-/// Calls `use` with the run's size as a constant, or with 0 for an uncommon one.
-template <class Use>
-auto with_size(int64_t run, Use use) {
-  switch (run) {
-    case 1:
-      return use(std::integral_constant<int, 1>{});
-    case 2:
-      return use(std::integral_constant<int, 2>{});
-    case 3:
-      return use(std::integral_constant<int, 3>{});
-    case 4:
-      return use(std::integral_constant<int, 4>{});
-    case 6:
-      return use(std::integral_constant<int, 6>{});
-    case 8:
-      return use(std::integral_constant<int, 8>{});
-    case 12:
-      return use(std::integral_constant<int, 12>{});
-    case 16:
-      return use(std::integral_constant<int, 16>{});
-    case 24:
-      return use(std::integral_constant<int, 24>{});
-    default:
-      return use(std::integral_constant<int, 0>{});
-  }
-}
-
-template <int Size>
-[[gnu::always_inline]] inline void move_run(Byte* to, const Byte* from, int64_t run) noexcept {
-  if constexpr (Size == 0) {
-    if (run > longest_short_run) __builtin_unreachable();
-    move_few(to, from, run);
-  } else {
-    move_bytes<Size>(to, from);
-  }
-}
-
-/// A run's worth of a value. As a local, it stays in registers whatever the stores alias.
-struct Run {
-  Run(const Plan& plan, const Byte* value) noexcept {
-    for (int64_t i = 0; i < plan.run; i += plan.period) move_few(bytes + i, value, plan.period);
-  }
-  Byte bytes[2 * longest_short_run] = {};
-};
-
 template <int Size>
 [[gnu::always_inline]] inline void fill_strided(int64_t dst, int64_t stride, int64_t count,
                                                 const Run& value, int64_t run) noexcept {
+  const int64_t ahead = std::max(prefetch_distance, prefetch_distance / cache_line * stride);
 #pragma GCC unroll 2
-  for (; count > 0; --count, dst += stride) move_run<Size>(at(dst), value.bytes, run);
+  for (; count > 0; --count, dst += stride) {
+    __builtin_prefetch(at(dst + ahead), 1);
+    move_run<Size>(at(dst), value.bytes, run);
+  }
 }
 
 template <int Size>

@@ -9,6 +9,12 @@ KOKKOS_FORCEINLINE_FUNCTION uint32_t divide(uint32_t n, const Divisor& by) {
   return (static_cast<uint32_t>(uint64_t{n} * by.multiplier >> 32) + n) >> bit_width(by.value - 1);
 }
 
+KOKKOS_FORCEINLINE_FUNCTION void move(Offsets& at, const Offsets& step, int steps) {
+  at.dst += step.dst * steps;
+  at.selector += step.selector * steps;
+  at.src += step.src * steps;
+}
+
 /// Where a thread is on its walk.
 struct Cursor {
   /// Operands that `Act` does not have cost no arithmetic.
@@ -26,8 +32,7 @@ struct Cursor {
       if (i == job.walk_axis) {
         index += (index >> job.block_shift << job.block_shift) * (job.per_thread - 1);
         const auto left = static_cast<int>(job.walk_extent - 1 - index) >> job.block_shift;
-        const auto most = static_cast<int>(job.per_thread);
-        cursor.count = idle ? 0 : left < most ? left + 1 : most;
+        cursor.count = idle ? 0 : smaller(left + 1, static_cast<int>(job.per_thread));
       }
       if (i == 0 && job.has_columns) cursor.column = index;
       cursor.at.dst += axis.stride.dst * index;
@@ -38,9 +43,7 @@ struct Cursor {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void step(const Job& job) {
-    at.dst += job.walk.dst;
-    at.selector += job.walk.selector;
-    at.src += job.walk.src;
+    move(at, job.walk, 1);
     column += job.column_step;
     --count;
   }

@@ -33,9 +33,10 @@ struct Kernel {
     if constexpr (lanes == 1) {
       write_words<action, width>(job, pattern, cursor);
     } else if constexpr (action == Action::identity) {
-      Vectors<width, lanes>::identity(job, pattern, cursor);
+      Vectors<width, lanes>(job, cursor, job.diagonal_step).identity(job, pattern);
     } else {
-      Vectors<width, lanes>::template masked<action == Action::masked_copy>(job, pattern, cursor);
+      Vectors<width, lanes>(job, cursor, 1)
+          .template masked<action == Action::masked_copy>(job, pattern);
     }
   }
 };

@@ -118,41 +118,34 @@ KOKKOS_FORCEINLINE_FUNCTION int bit_width(uint32_t n) {
 #endif
 }
 
-/// The threads that run in step. Every one of them must reach `count` and `read_from`.
-struct Warp {
-#if defined(__CUDA_ARCH__)
-  KOKKOS_FORCEINLINE_FUNCTION static int size() { return 32; }
-  KOKKOS_FORCEINLINE_FUNCTION static int lane() { return static_cast<int>(threadIdx.y % 32); }
-  KOKKOS_FORCEINLINE_FUNCTION static int count(bool vote) {
-    return __popc(__ballot_sync(~0U, vote));
-  }
-  KOKKOS_FORCEINLINE_FUNCTION static uint32_t read_from(int from, uint32_t value) {
-    return __shfl_sync(~0U, value, from);
-  }
-#elif defined(__HIP_DEVICE_COMPILE__)
-  KOKKOS_FORCEINLINE_FUNCTION static int size() { return warpSize; }
-  KOKKOS_FORCEINLINE_FUNCTION static int lane() { return static_cast<int>(__lane_id()); }
-  KOKKOS_FORCEINLINE_FUNCTION static int count(bool vote) {
-    return static_cast<int>(__popcll(__ballot(vote)));
-  }
-  KOKKOS_FORCEINLINE_FUNCTION static uint32_t read_from(int from, uint32_t value) {
-    return __shfl(value, from);
-  }
-#else
-  KOKKOS_FORCEINLINE_FUNCTION static int size() { return 1; }
-  KOKKOS_FORCEINLINE_FUNCTION static int lane() { return 0; }
-  KOKKOS_FORCEINLINE_FUNCTION static int count(bool vote) { return vote ? 1 : 0; }
-  KOKKOS_FORCEINLINE_FUNCTION static uint32_t read_from(int /*from*/, uint32_t value) {
-    return value;
-  }
-#endif
-};
+KOKKOS_FORCEINLINE_FUNCTION int smaller(int a, int b) { return a < b ? a : b; }
 
-/// A launch has whole multiples of 2 to this power threads, so that no warp is short.
+/// Asks for a sector that is about to be written in part. Left to the cache, such a write costs
+/// several times what a read and a write do.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] int64_t address) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
+/// A warp, or wavefront, is 2 to this power threads. A launch has whole ones.
 #if defined(KOKKOS_ENABLE_HIP)
 inline constexpr int warp_shift = 6;
 #else
 inline constexpr int warp_shift = 5;
 #endif
+
+/// Whether this is true for over a quarter of a warp, all of which must ask. It is false where the
+/// hardware does not run so many threads in step.
+KOKKOS_FORCEINLINE_FUNCTION bool holds_for_many([[maybe_unused]] bool condition) {
+  [[maybe_unused]] constexpr int warp = 1 << warp_shift;
+#if defined(__CUDA_ARCH__)
+  return __popc(__ballot_sync(~0U, condition)) > warp / 4;
+#elif defined(__HIP_DEVICE_COMPILE__)
+  return warpSize == warp && __popcll(__ballot(condition)) > warp / 4;
+#else
+  return false;
+#endif
+}
 
 }  // namespace stridefill::detail::grid

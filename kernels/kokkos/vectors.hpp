@@ -1,60 +1,77 @@
 /// \file
-/// The kernel for contiguous rows under a byte mask, or of an identity: each item is an aligned
-/// vector of elements. One that is wholly selected gets one wide store.
+/// The kernel for long contiguous rows under a byte mask, or of an identity. A warp takes a strip
+/// of neighbouring vectors. It stores them whole where it can, and otherwise deals the strip's
+/// elements to its threads in turn, so that each sector is still written once.
 #pragma once
 
-#include "kernels/kokkos/cursor.hpp"
+#include "kernels/kokkos/selected.hpp"
 
 namespace stridefill::detail::grid {
 
 template <int Width, int Lanes>
-struct Vectors {
+class Vectors {
+ public:
+  /// `selector_step` is from one element of a row to the next.
+  KOKKOS_FORCEINLINE_FUNCTION Vectors(const Job& job, const Cursor& cursor, int selector_step)
+      : thread_(static_cast<int>(cursor.column % warp)) {
+    const auto lead =
+        (static_cast<uint32_t>(cursor.at.dst) - cursor.column * Width) & job.lead_mask;
+    const int back = thread_ * Lanes + static_cast<int>(lead) / size;
+    at_ = {cursor.at.dst - back * size, cursor.at.selector - back * selector_step,
+           cursor.at.src - back * size};
+    const int first = static_cast<int>(cursor.column) * Lanes - back;
+    begin_ = -first;
+    end_ = smaller(static_cast<int>(job.length) - first, cursor.count * strip);
+  }
+
+  template <bool Copies>
+  KOKKOS_FORCEINLINE_FUNCTION void masked(const Job& job, const uint32_t* pattern) {
+    // Strips whose loads are in flight together, against the registers that they take.
+    constexpr int depth = Lanes == 16 ? 2 : 4;
+    const Vector value = Copies ? Vector{} : pattern_word<Width>(job, pattern, 0);
+    STRIDEFILL_NO_UNROLL
+    for (; end_ > 0; advance(depth * strip, 1)) {
+      uint32_t turns = write_vectors<Copies, depth>(job, value) & turns_in_row();
+      Offsets at{at_.dst + thread_ * size, at_.selector + thread_, at_.src + thread_ * size};
+      constexpr Offsets step{warp * size, warp, warp * size};
+      STRIDEFILL_NO_UNROLL
+      for (; turns != 0; turns >>= words_deep, move(at, step, words_deep)) {
+        write_selected<Copies>(job, 1, turns, at, step, extract(value, 0));
+      }
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void identity(const Job& job, const uint32_t* pattern) {
+    const Vector value = pattern_word<Width>(job, pattern, 0);
+    STRIDEFILL_NO_UNROLL
+    for (; end_ > 0; advance(strip, job.diagonal_step)) {
+      const int64_t to_diagonal = -at_.selector * job.diagonal_step;
+      if (is_whole(0) && (to_diagonal < 0 || to_diagonal >= strip)) {
+        if (is_written(job, at_.selector)) store(at_.dst + thread_ * Width, value);
+        continue;
+      }
+      const Lane diagonal = pattern_word<size>(job, pattern + job.pattern_words, 0);
+      STRIDEFILL_NO_UNROLL
+      for (int i = thread_; i < smaller(end_, strip); i += warp) {
+        const int64_t distance = at_.selector + i * job.diagonal_step;
+        if (i < begin_ || !is_written(job, distance)) continue;
+        store(at_.dst + i * size, distance == 0 ? Lane(diagonal) : extract(value, 0));
+      }
+    }
+  }
+
+ private:
   static constexpr int size = Width / Lanes;
+  static constexpr int warp = 1 << warp_shift;
+  static constexpr int strip = warp * Lanes;
   static constexpr uint32_t all = (1U << Lanes) - 1;
   using Vector = Word<Width>;
   using Lane = Word<size>;
 
-  /// An item, moved back to where its vector starts.
-  struct Item {
-    KOKKOS_FORCEINLINE_FUNCTION Item(const Job& job, const Cursor& cursor, int ahead)
-        : dst(cursor.at.dst + ahead * job.walk.dst),
-          lead(static_cast<int>(dst & (Width - 1)) / size) {
-      dst -= lead * size;
-      const int first = static_cast<int>((cursor.column + ahead * job.column_step) * Lanes) - lead;
-      const int left = static_cast<int>(job.length) - first;
-      inside = ahead >= cursor.count || left <= 0 ? 0 : left < Lanes ? (1U << left) - 1 : all;
-      if (first < 0) inside &= all << lead;
-    }
-
-    int64_t dst;
-    int lead;         ///< Lanes by which the row starts after a vector does.
-    uint32_t inside;  ///< The lanes that lie in the row.
-  };
-
-  /// `lane` need not be a constant: parts are chosen by masking, so that they stay in registers.
   KOKKOS_FORCEINLINE_FUNCTION static Lane extract(const Vector& vector, int lane) {
-    Lane result{};
-    STRIDEFILL_UNROLL
-    for (int i = 0; i < Vector::count; ++i) {
-      const bool wanted = i / Lane::count == lane * size / (4 * Lane::count);
-      result.parts[i % Lane::count] |= vector.parts[i] & (wanted ? ~0U : 0U);
-    }
-    result.parts[0] >>= lane * size % 4 * 8;
+    Lane result{{vector.parts[lane * size / 4] >> lane * size % 4 * 8}};
+    if constexpr (size == 8) result.parts[1] = vector.parts[2 * lane + 1];
     return result;
-  }
-
-  /// Loads the lanes of `wanted` only; the others are 0.
-  template <int Bytes>
-  KOKKOS_FORCEINLINE_FUNCTION static Word<Bytes * Lanes> gather(int64_t address, uint32_t wanted) {
-    Word<Bytes * Lanes> vector{};
-    STRIDEFILL_UNROLL
-    for (int lane = 0; lane < Lanes; ++lane) {
-      if ((wanted >> lane & 1) == 0) continue;
-      const Word<Bytes> word = load<Bytes>(address + lane * Bytes);
-      vector.parts[lane * Bytes / 4] |= word.parts[0] << lane * Bytes % 4 * 8;
-      if constexpr (Bytes == 8) vector.parts[2 * lane + 1] = word.parts[1];
-    }
-    return vector;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static uint32_t nonzero_bytes(const Word<Lanes>& mask) {
@@ -76,105 +93,83 @@ struct Vectors {
     }
   }
 
+  /// `Uniform` says that every lane holds the same element.
+  template <bool Uniform>
   KOKKOS_FORCEINLINE_FUNCTION static void store_lanes(int64_t dst, const Vector& vector,
                                                       uint32_t bits) {
     if (bits == all) return store(dst, vector);
-    if (bits == 0) return;
+    if constexpr (Uniform && Lanes > 4) {
+      // Mixed vectors are few here, and mostly have few lanes selected.
+      STRIDEFILL_NO_UNROLL
+      for (; bits != 0; bits &= ~(1U << (bit_width(bits) - 1))) {
+        store(dst + (bit_width(bits) - 1) * size, extract(vector, 0));
+      }
+    } else if (bits != 0) {
+      STRIDEFILL_UNROLL
+      for (int lane = 0; lane < Lanes; ++lane) {
+        if ((bits >> lane & 1) != 0) store(dst + lane * size, extract(vector, lane));
+      }
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void advance(int elements, int selector_step) {
+    move(at_, {size, selector_step, size}, elements);
+    begin_ -= elements;
+    end_ -= elements;
+  }
+
+  /// Whether the `k`th strip from here lies within the row.
+  KOKKOS_FORCEINLINE_FUNCTION bool is_whole(int k) const {
+    return (k > 0 || begin_ <= 0) && (k + 1) * strip <= end_;
+  }
+
+  /// Bit `turn` says whether this thread's element of that turn lies within the row.
+  KOKKOS_FORCEINLINE_FUNCTION uint32_t turns_in_row() const {
+    const int turns = (end_ - thread_ + warp - 1) >> warp_shift;
+    return (turns < 32 ? (1U << turns) - 1 : ~0U) & (thread_ < begin_ ? ~1U : ~0U);
+  }
+
+  /// Writes those of the next strips that suit vectors. Returns a bit for each turn of the others.
+  template <bool Copies, int Depth>
+  KOKKOS_FORCEINLINE_FUNCTION uint32_t write_vectors(const Job& job, const Vector& value) const {
+    Word<Lanes> masks[Depth];
     STRIDEFILL_UNROLL
-    for (int lane = 0; lane < Lanes; ++lane) {
-      if ((bits >> lane & 1) != 0) store(dst + lane * size, extract(vector, lane));
+    for (int k = 0; k < Depth; ++k) {
+      const int64_t mask = at_.selector + thread_ * Lanes;
+      masks[k] = is_whole(k) ? load<Lanes>(mask + k * strip) : Word<Lanes>{};
     }
-  }
-
-  /// The warp stores all its vectors together, neighbouring threads taking neighbouring elements.
-  /// Each sector is then written once, not once for every lane.
-  template <bool Uniform>
-  KOKKOS_FORCEINLINE_FUNCTION static void store_as_warp(int64_t dst, const Vector& vector,
-                                                        uint32_t bits) {
-    const auto address = static_cast<uint64_t>(dst);
+    const int64_t dst = at_.dst + thread_ * Width;
+    const bool zeroes = Copies && job.zero_unselected;
+    uint32_t turns = 0;
+    uint32_t bits[Depth];
+    Vector vectors[Depth];
     STRIDEFILL_UNROLL
-    for (int round = 0; round < Lanes; ++round) {
-      const int element = round * Warp::size() + Warp::lane();
-      const int owner = element / Lanes;
-      const int lane = element % Lanes;
-      const uint32_t low = Warp::read_from(owner, static_cast<uint32_t>(address));
-      const uint32_t high = Warp::read_from(owner, static_cast<uint32_t>(address >> 32));
-      Vector theirs = vector;
-      STRIDEFILL_UNROLL
-      for (int i = 0; i < Vector::count; ++i) {
-        if (!Uniform) theirs.parts[i] = Warp::read_from(owner, vector.parts[i]);
+    for (int k = 0; k < Depth; ++k) {
+      bits[k] = nonzero_bytes(masks[k]) ^ (job.inverted ? all : 0);
+      if (!is_whole(k) || (!zeroes && holds_for_many(bits[k] != 0 && bits[k] != all))) {
+        // A turn of small elements writes a lone sector or two, which the cache is slow to fill.
+        if (size <= 2 && is_whole(k)) prefetch(dst + k * warp * Width);
+        turns |= all << k * Lanes;
+        bits[k] = 0;
       }
-      if ((Warp::read_from(owner, bits) >> lane & 1) != 0) {
-        store(
-            static_cast<int64_t>(uint64_t{high} << 32 | (low + static_cast<uint32_t>(lane * size))),
-            extract(theirs, Uniform ? 0 : lane));
-      }
+      const int64_t src = at_.src + thread_ * Width;
+      vectors[k] = Copies && bits[k] != 0 ? load<Width>(src + k * warp * Width) : Vector(value);
     }
+    STRIDEFILL_UNROLL
+    for (int k = 0; k < Depth; ++k) {
+      if (zeroes && is_whole(k)) {
+        keep_lanes(vectors[k], bits[k]);
+        bits[k] = all;
+      }
+      store_lanes<!Copies>(dst + k * warp * Width, vectors[k], bits[k]);
+    }
+    return turns;
   }
 
-  template <bool Copies>
-  KOKKOS_FORCEINLINE_FUNCTION static void masked(const Job& job, const uint32_t* pattern,
-                                                 Cursor cursor) {
-    // Loads in flight for each thread, against its registers.
-    constexpr int depth = 4;
-    const Vector value = Copies ? Vector{} : pattern_word<Width>(job, pattern, 0);
-    // The whole warp stays in this loop, for the vote.
-    STRIDEFILL_NO_UNROLL
-    for (uint32_t done = 0; done < job.per_thread; done += depth) {
-      Word<Lanes> masks[depth];
-      STRIDEFILL_UNROLL
-      for (int k = 0; k < depth; ++k) {
-        const Item item(job, cursor, k);
-        const int64_t mask = cursor.at.selector + k * job.walk.selector - item.lead;
-        masks[k] = item.inside == all ? load<Lanes>(mask) : gather<1>(mask, item.inside);
-      }
-      uint32_t bits[depth];
-      Vector vectors[depth];
-      STRIDEFILL_UNROLL
-      for (int k = 0; k < depth; ++k) {
-        const Item item(job, cursor, k);
-        bits[k] = nonzero_bytes(masks[k]) ^ (job.inverted ? item.inside : 0);
-        vectors[k] = value;
-        if (Copies && bits[k] != 0) {
-          const int64_t src = cursor.at.src + k * job.walk.src - item.lead * size;
-          vectors[k] = item.inside == all ? load<Width>(src) : gather<size>(src, bits[k]);
-        }
-      }
-      STRIDEFILL_UNROLL
-      for (int k = 0; k < depth; ++k, cursor.step(job)) {
-        const Item item(job, cursor, 0);
-        if (Copies && job.zero_unselected) {
-          keep_lanes(vectors[k], bits[k]);
-          bits[k] = item.inside;
-        }
-        // Shuffles cost every thread; lane stores cost only the mixed ones.
-        if (Lanes > 2 && 2 * Warp::count(bits[k] != 0 && bits[k] != all) > Warp::size()) {
-          store_as_warp<!Copies>(item.dst, vectors[k], bits[k]);
-        } else {
-          store_lanes(item.dst, vectors[k], bits[k]);
-        }
-      }
-    }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static void identity(const Job& job, const uint32_t* pattern,
-                                                   Cursor cursor) {
-    const Vector value = pattern_word<Width>(job, pattern, 0);
-    STRIDEFILL_NO_UNROLL
-    for (; cursor.count > 0; cursor.step(job)) {
-      const Item item(job, cursor, 0);
-      // The lane of the diagonal, if the vector were long enough to reach it.
-      const int64_t diagonal = item.lead - cursor.at.selector * job.diagonal_step;
-      const uint32_t before = diagonal <= 0 ? 0 : diagonal < Lanes ? (1U << diagonal) - 1 : all;
-      const uint32_t on = diagonal >= 0 && diagonal < Lanes ? before + 1 : 0;
-      const uint32_t off = (is_written(job, -job.diagonal_step) ? before : 0) |
-                           (is_written(job, job.diagonal_step) ? ~(before | on) : 0);
-      store_lanes(item.dst, value, off & item.inside);
-      if ((on & item.inside) != 0) {
-        store(item.dst + diagonal * size, pattern_word<size>(job, pattern + job.pattern_words, 0));
-      }
-    }
-  }
+  int thread_;  ///< Within its warp.
+  Offsets at_;  ///< Of the strip's first element, which may lie up to a sector before the row.
+  int begin_;   ///< Elements from there to the start of the row.
+  int end_;     ///< Likewise to its end, or to the end of this warp's strips.
 };
 
 }  // namespace stridefill::detail::grid

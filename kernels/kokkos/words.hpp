@@ -2,7 +2,7 @@
 /// The kernel for any layout: each item is one word of a run.
 #pragma once
 
-#include "kernels/kokkos/cursor.hpp"
+#include "kernels/kokkos/selected.hpp"
 
 namespace stridefill::detail::grid {
 
@@ -36,9 +36,14 @@ class PatternWriter {
                                          uint32_t column) {
     const int offset = offset_of(job, dst, column);
     if (job.phase_moves) word_ = pattern_word<Width>(job, pattern, offset);
+    const int end = static_cast<int>(job.length) - offset;
+    dst += offset - static_cast<int>(column * Width);
+    if (job.prefetches) {
+      const auto low = static_cast<int>(dst & (sector - 1));
+      if (offset <= 0 && offset > -Width && low != offset) prefetch(dst - offset);
+      if (end > 0 && end <= Width && low + end != sector) prefetch(dst + end - 1);
+    }
     if constexpr (Width >= ragged_width) {
-      dst += offset - static_cast<int>(column * Width);
-      const int end = static_cast<int>(job.length) - offset;
       if (offset < 0 || end < Width) return store_part(dst, word_, -offset, end);
     }
     store(dst, word_);
@@ -56,68 +61,43 @@ class PatternWriter {
   Word<Width> word_;
 };
 
-KOKKOS_FORCEINLINE_FUNCTION uint64_t load_index(int64_t address, int size) {
-  if (size == 4) return load<4>(address).parts[0];
+/// A mask element or an index.
+KOKKOS_FORCEINLINE_FUNCTION uint64_t load_selector(const Job& job, const Cursor& cursor) {
+  const int64_t address = cursor.at.selector;
+  if (job.selector_size == 1) return load<1>(address).parts[0];
+  if (job.selector_size == 2) return load<2>(address).parts[0];
+  if (job.selector_size == 4) return load<4>(address).parts[0];
   const Word<8> word = load<8>(address);
   return uint64_t{word.parts[1]} << 32 | word.parts[0];
 }
 
-/// Bit `k` says whether the mask is non-zero at the `k`th of the next `Depth` items. All the loads
-/// are in flight before the first is used.
-template <int Size, int Depth>
-KOKKOS_FORCEINLINE_FUNCTION uint32_t nonzero_items(const Job& job, const Cursor& cursor) {
-  Word<Size> words[Depth];
-  STRIDEFILL_UNROLL
-  for (int k = 0; k < Depth; ++k) {
-    words[k] =
-        k < cursor.count ? load<Size>(cursor.at.selector + k * job.walk.selector) : Word<Size>{};
+/// For words that tile their runs exactly, each thread keeping to one place in them.
+template <int Width>
+KOKKOS_FORCEINLINE_FUNCTION void fill_column(const Job& job, const uint32_t* pattern,
+                                             Cursor cursor) {
+  const uint32_t offset = cursor.column * Width;
+  const Word<Width> value = pattern_word<Width>(job, pattern, static_cast<int>(offset));
+  const uint32_t start_bits = job.prefetches && offset == 0 ? sector - 1 : 0;
+  const uint32_t end_bits = job.prefetches && offset + Width == job.length ? sector - 1 : 0;
+  STRIDEFILL_NO_UNROLL
+  for (; cursor.count > 0; cursor.step(job)) {
+    const auto low = static_cast<uint32_t>(cursor.at.dst);
+    if (((low & start_bits) | ((low + Width) & end_bits)) != 0) prefetch(cursor.at.dst);
+    store(cursor.at.dst, value);
   }
-  uint32_t bits = 0;
-  STRIDEFILL_UNROLL
-  for (int k = 0; k < Depth; ++k) {
-    if ((words[k].parts[0] | words[k].parts[Word<Size>::count - 1]) != 0) bits |= 1U << k;
-  }
-  return bits;
 }
 
-template <int Depth>
-KOKKOS_FORCEINLINE_FUNCTION uint32_t selected_items(const Job& job, const Cursor& cursor,
-                                                    uint32_t present) {
-  const int size = job.selector_size;
-  const uint32_t bits = size == 1   ? nonzero_items<1, Depth>(job, cursor)
-                        : size == 4 ? nonzero_items<4, Depth>(job, cursor)
-                        : size == 8 ? nonzero_items<8, Depth>(job, cursor)
-                                    : nonzero_items<2, Depth>(job, cursor);
-  return job.inverted ? bits ^ present : bits;
-}
-
-template <Action Act, int Width>
+/// For words that tile their runs exactly, and a value that stays in phase.
+template <bool Copies, int Width>
 KOKKOS_FORCEINLINE_FUNCTION void masked_words(const Job& job, const uint32_t* pattern,
                                               Cursor cursor) {
-  // Loads in flight for each thread, against its registers.
-  constexpr int depth = Width <= 8 ? 8 : 4;
-  PatternWriter<Width> value(job, pattern, cursor);
-  while (cursor.count > 0) {
-    const uint32_t present = (1U << (cursor.count < depth ? cursor.count : depth)) - 1;
-    const uint32_t selected = selected_items<depth>(job, cursor, present);
-    const uint32_t written = job.zero_unselected ? present : selected;
-    [[maybe_unused]] Word<Width> sources[depth];
-    if constexpr (Act == Action::masked_copy) {
-      STRIDEFILL_UNROLL
-      for (int k = 0; k < depth; ++k) {
-        sources[k] = (selected >> k & 1) != 0 ? load<Width>(cursor.at.src + k * job.walk.src)
-                                              : Word<Width>{};
-      }
-    }
-    STRIDEFILL_UNROLL
-    for (int k = 0; k < depth; ++k, cursor.step(job)) {
-      if ((written >> k & 1) == 0) continue;
-      if constexpr (Act == Action::masked_copy) {
-        store(cursor.at.dst, sources[k]);
-      } else {
-        value.write(job, pattern, cursor.at.dst, cursor.column);
-      }
-    }
+  const Word<Width> value =
+      Copies ? Word<Width>{}
+             : pattern_word<Width>(job, pattern, static_cast<int>(cursor.column * Width));
+  STRIDEFILL_NO_UNROLL
+  for (; cursor.count > 0; cursor.count -= words_deep, move(cursor.at, job.walk, words_deep)) {
+    const uint32_t present = (1U << smaller(cursor.count, words_deep)) - 1;
+    write_selected<Copies>(job, job.selector_size, present, cursor.at, job.walk, value);
   }
 }
 
@@ -126,7 +106,7 @@ KOKKOS_FORCEINLINE_FUNCTION void count_skipped(const Job& job, Cursor cursor) {
   using Count = std::conditional_t<Width == 8, unsigned long long, unsigned>;
   Count skipped = 0;
   for (; cursor.count > 0; cursor.step(job)) {
-    if (load_index(cursor.at.selector, job.selector_size) >= job.index_limit) ++skipped;
+    if (load_selector(job, cursor) >= job.index_limit) ++skipped;
   }
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   if (skipped > 0) Kokkos::atomic_add(reinterpret_cast<Count*>(job.origin.dst), skipped);
@@ -135,10 +115,14 @@ KOKKOS_FORCEINLINE_FUNCTION void count_skipped(const Job& job, Cursor cursor) {
 template <Action Act, int Width>
 KOKKOS_FORCEINLINE_FUNCTION void write_words(const Job& job, const uint32_t* pattern,
                                              Cursor cursor) {
-  if constexpr (Act == Action::masked_fill || Act == Action::masked_copy) {
-    masked_words<Act, Width>(job, pattern, cursor);
+  if constexpr (Act == Action::masked_copy) {
+    masked_words<true, Width>(job, pattern, cursor);
   } else if constexpr (Act == Action::count_skipped) {
     count_skipped<Width>(job, cursor);
+  } else if (Act == Action::fill && job.lead_mask == 0 && job.column_step == 0) {
+    fill_column<Width>(job, pattern, cursor);
+  } else if (Act == Action::masked_fill && job.lead_mask == 0 && !job.phase_moves) {
+    masked_words<false, Width>(job, pattern, cursor);
   } else {
     PatternWriter<Width> value(job, pattern, cursor);
     const uint32_t* diagonal_pattern = pattern + (Act == Action::identity ? job.pattern_words : 0);
@@ -146,8 +130,11 @@ KOKKOS_FORCEINLINE_FUNCTION void write_words(const Job& job, const uint32_t* pat
     STRIDEFILL_NO_UNROLL
     for (; cursor.count > 0; cursor.step(job)) {
       int64_t dst = cursor.at.dst;
+      if constexpr (Act == Action::masked_fill) {
+        if ((load_selector(job, cursor) != 0) == (job.inverted != 0)) continue;
+      }
       if constexpr (Act == Action::indexed) {
-        const uint64_t index = load_index(cursor.at.selector, job.selector_size);
+        const uint64_t index = load_selector(job, cursor);
         if (index >= job.index_limit) continue;
         dst += static_cast<int64_t>(index) * job.index_stride;
       }

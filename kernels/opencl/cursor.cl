@@ -26,7 +26,8 @@ INLINE Cursor start(const Job* job, TABLE GridAxis* axes, uint thread, global uc
     thread = rest;
     if (i == job->walk_axis) {
       index += (index >> job->block_shift << job->block_shift) * (job->per_thread - 1);
-      count = min(((int)(job->walk_extent - 1 - index) >> job->block_shift) + 1, (int)job->per_thread);
+      count =
+          min(((int)(job->walk_extent - 1 - index) >> job->block_shift) + 1, (int)job->per_thread);
     }
     if (i == 0 && job->has_columns) column = index;
     at.dst += axes[i].stride.dst * index;
@@ -37,10 +38,14 @@ INLINE Cursor start(const Job* job, TABLE GridAxis* axes, uint thread, global uc
   return cursor;
 }
 
+INLINE void move(Cursor* cursor, const Offsets step, int steps) {
+  cursor->dst += step.dst * steps;
+  cursor->selector += step.selector * steps;
+  cursor->src += step.src * steps;
+}
+
 INLINE void advance(const Job* job, Cursor* cursor) {
-  cursor->dst += job->walk.dst;
-  cursor->selector += job->walk.selector;
-  cursor->src += job->walk.src;
+  move(cursor, job->walk, 1);
   cursor->column += job->column_step;
   --cursor->count;
 }

@@ -2,6 +2,8 @@
 //
 // The host defines:
 //   ON_CPU    1 if work-items run one after the other, each taking a long stretch.
+//   WARP      how many work-items store together.
+//   HAS_PTX   1 if the compiler takes NVIDIA's inline assembly.
 //   BUFFERS   for a batch, the number of buffer arguments; otherwise ACTION, WIDTH and LANES.
 // The kernels take those three as arguments. They are constants wherever a program allows, and
 // inlining then removes the rest.
@@ -11,12 +13,15 @@
 #ifdef BUFFERS
 #define TABLE global const
 #else
-#define TABLE private const
+#define TABLE \
+ private      \
+  const
 #endif
 
 enum { FILL, MASKED_FILL, MASKED_COPY, IDENTITY, INDEXED, COUNT_SKIPPED };
 enum { FULL, UPPER, LOWER };
 #define RAGGED_WIDTH 16
+#define SECTOR 32
 
 typedef struct {
   long dst, selector, src;
@@ -40,7 +45,8 @@ typedef struct {
   uchar rank, walk_axis, block_shift, has_columns, shape, action, selector_size, inverted;
   uchar zero_unselected, part, phase_moves;
   char diagonal_step;
-  ushort pattern_words, buffers[3], unused[2];
+  ushort pattern_words, buffers[3];
+  uchar prefetches, unused[3];
 } Job;
 
 typedef struct {

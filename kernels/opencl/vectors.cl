@@ -1,42 +1,54 @@
-// The kernel for contiguous rows under a byte mask, or of an identity: each item is an aligned
-// vector of elements. One that is wholly selected gets one wide store.
+// The kernel for long contiguous rows under a byte mask, or of an identity. A warp takes a strip of
+// neighbouring vectors. It stores them whole where it can, and otherwise deals the strip's elements
+// to its work-items in turn, so that each sector is still written once.
 
 #define ALL_LANES ((1U << lanes) - 1)
+#define STRIP (WARP * lanes)
 
-// An item, moved back to where its vector starts.
 typedef struct {
-  global uchar* dst;
-  int lead;     // Lanes by which the row starts after a vector does.
-  uint inside;  // The lanes that lie in the row.
-} Item;
+  int thread;  // Within its warp.
+  Cursor at;   // The strip's first element, which may lie up to a sector before the row.
+  int begin;   // Elements from there to the start of the row.
+  int end;     // Likewise to its end, or to the end of this warp's strips.
+} Strips;
 
-INLINE Item item_at(const int size, const int lanes, const Job* job, const Cursor* cursor, int ahead) {
-  global uchar* dst = cursor->dst + ahead * job->walk.dst;
-  const int lead = (int)((size_t)dst & (size * lanes - 1)) / size;
-  const int first = (int)((cursor->column + ahead * job->column_step) * lanes) - lead;
-  const int left = ahead < cursor->count ? clamp((int)job->length - first, 0, lanes) : 0;
-  const Item item = {dst - lead * size, lead, ((1U << left) - 1) & (first < 0 ? ~0U << lead : ~0U)};
-  return item;
+// `step` is from one element of a row to the next.
+INLINE Strips first_strip(const int lanes, const Job* job, Cursor cursor, const Offsets step) {
+  const int size = (int)step.dst;
+  const int thread = cursor.column % WARP;
+  const uint lead = ((uint)(size_t)cursor.dst - cursor.column * size * lanes) & job->lead_mask;
+  const int back = thread * lanes + (int)lead / size;
+  const int first = (int)cursor.column * lanes - back;
+  move(&cursor, step, -back);
+  const Strips strips = {thread, cursor, -first,
+                         min((int)job->length - first, cursor.count * STRIP)};
+  return strips;
 }
 
-// Loads the lanes of `wanted` only; the others are 0.
-INLINE Word gather(const int size, const int lanes, global const uchar* from, uint wanted) {
-  Word vector = zero_word();
-#pragma unroll
-  for (int lane = 0; lane < 16; ++lane) {
-    if (lane >= lanes || !(wanted >> lane & 1)) continue;
-    const Word word = load(size, from + lane * size);
-    vector.parts[lane * size / 4 % PARTS] |= word.parts[0] << lane * size % 4 * 8;
-    if (size == 8) vector.parts[(2 * lane + 1) % PARTS] = word.parts[1];
-  }
-  return vector;
+INLINE void advance_strips(Strips* strips, const Offsets step, int elements) {
+  move(&strips->at, step, elements);
+  strips->begin -= elements;
+  strips->end -= elements;
+}
+
+// Whether the kth strip from here lies within the row.
+INLINE bool is_whole(const int lanes, const Strips* strips, int k) {
+  return (k > 0 || strips->begin <= 0) && (k + 1) * STRIP <= strips->end;
+}
+
+// Bit `turn` says whether this work-item's element of that turn lies within the row.
+INLINE uint turns_in_row(const Strips* strips) {
+  const int before = max(strips->begin - strips->thread + WARP - 1, 0) / WARP;
+  const int turns = (strips->end - strips->thread + WARP - 1) / WARP;
+  return (turns < 32 ? (1U << turns) - 1 : ~0U) & ~0U << before;
 }
 
 INLINE uint nonzero_bytes(const int lanes, const Word* mask) {
   uint bits = 0;
 #pragma unroll
   for (int i = 0; i < 4; ++i) {
-    const uint tops = (((mask->parts[i] & 0x7F7F7F7FU) + 0x7F7F7F7FU) | mask->parts[i]) & 0x80808080U;
+    const uint tops =
+        (((mask->parts[i] & 0x7F7F7F7FU) + 0x7F7F7F7FU) | mask->parts[i]) & 0x80808080U;
     if (4 * i < lanes) bits |= tops * 0x00204081U >> 28 << 4 * i;
   }
   return bits;
@@ -61,77 +73,107 @@ INLINE void store_lane(const int size, global uchar* dst, const Word* vector, in
 // `uniform` says that every lane holds the same element.
 INLINE void store_lanes(const int size, const int lanes, const bool uniform, global uchar* dst,
                         const Word* vector, uint bits) {
+  if (bits == 0) return;
   if (bits == ALL_LANES) {
     store(size * lanes, dst, vector);
-    return;
-  }
-  if (bits == 0) return;
-#if ON_CPU
-  // A loop over the set bits is mispredicted once; a test of each lane, half the time.
-  const Word copy = *vector;
-  for (; bits != 0; bits &= bits - 1) {
-    const int lane = 31 - clz(bits & -bits);
-    store_lane(size, dst, &copy, lane, uniform ? 0 : lane);
-  }
-#else
+  } else if (ON_CPU || (uniform && lanes > 4)) {
+    // A CPU mispredicts this loop once, but a test of each lane half the time. On a GPU mixed
+    // vectors are few here, and mostly have few lanes selected.
+    const Word copy = *vector;
+    for (; bits != 0; bits &= bits - 1) {
+      const int lane = 31 - clz(bits & -bits);
+      store_lane(size, dst, &copy, lane, uniform ? 0 : lane);
+    }
+  } else {
 #pragma unroll
-  for (int lane = 0; lane < 16; ++lane) {
-    if (lane < lanes && (bits >> lane & 1)) store_lane(size, dst, vector, lane, uniform ? 0 : lane);
+    for (int lane = 0; lane < 16; ++lane) {
+      if (lane < lanes && (bits >> lane & 1)) store_lane(size, dst, vector, lane, lane);
+    }
   }
-#endif
 }
 
-// Items whose loads are in flight together, against the registers that they take.
-#define VECTORS_DEEP (ON_CPU ? 1 : 4)
+// Strips whose loads are in flight together, against the registers that they take.
+#define MOST_STRIPS_DEEP (ON_CPU ? 1 : 4)
+#define STRIPS_DEEP (ON_CPU ? 1 : lanes == 16 ? 2 : 4)
+#define EACH_STRIP(k) \
+  _Pragma("unroll") for (int k = 0; k < MOST_STRIPS_DEEP; ++k) if (k < STRIPS_DEEP)
+
+// Writes those of the next strips that suit vectors. Returns a bit for each turn of the others.
+INLINE uint write_strips(const bool copies, const int size, const int lanes, const Job* job,
+                         const Strips* strips, const Word value) {
+  const Offsets step = {size, 1, size};
+  Cursor own = strips->at;
+  move(&own, step, strips->thread * lanes);
+  Word masks[MOST_STRIPS_DEEP];
+  EACH_STRIP(k) {
+    masks[k] = zero_word();
+    if (is_whole(lanes, strips, k))
+      masks[k] = load(lanes, own.selectors + own.selector + k * STRIP);
+  }
+  const bool zeroes = copies && job->zero_unselected;
+  uint turns = 0;
+  uint bits[MOST_STRIPS_DEEP];
+  Word vectors[MOST_STRIPS_DEEP];
+  EACH_STRIP(k) {
+    bits[k] = nonzero_bytes(lanes, &masks[k]) ^ (job->inverted ? ALL_LANES : 0);
+    if (!is_whole(lanes, strips, k) ||
+        (!zeroes && holds_for_many(bits[k] != 0 && bits[k] != ALL_LANES))) {
+      // A turn of small elements writes a lone sector or two, which the cache is slow to fill.
+      if (size <= 2 && is_whole(lanes, strips, k)) prefetch_sector(own.dst + k * STRIP * size);
+      turns |= ALL_LANES << k * lanes;
+      bits[k] = 0;
+    }
+    vectors[k] = value;
+    if (copies && bits[k] != 0) vectors[k] = load(size * lanes, own.src + k * STRIP * size);
+  }
+  EACH_STRIP(k) {
+    if (zeroes && is_whole(lanes, strips, k)) {
+      keep_lanes(size, lanes, &vectors[k], bits[k]);
+      bits[k] = ALL_LANES;
+    }
+    store_lanes(size, lanes, !copies, own.dst + k * STRIP * size, &vectors[k], bits[k]);
+  }
+  return turns;
+}
 
 INLINE void masked_vectors(const bool copies, const int size, const int lanes, const Job* job,
                            const Word value, Cursor cursor) {
+  const Offsets step = {size, 1, size};
+  const Offsets turn = {WARP * size, WARP, WARP * size};
+  Strips strips = first_strip(lanes, job, cursor, step);
 #pragma unroll 1
-  while (cursor.count > 0) {
-    Word masks[VECTORS_DEEP];
-#pragma unroll
-    for (int k = 0; k < VECTORS_DEEP; ++k) {
-      const Item item = item_at(size, lanes, job, &cursor, k);
-      global const uchar* mask = cursor.selectors + (cursor.selector + k * job->walk.selector - item.lead);
-      masks[k] = item.inside == ALL_LANES ? load(lanes, mask) : gather(1, lanes, mask, item.inside);
-    }
-    uint bits[VECTORS_DEEP];
-    Word vectors[VECTORS_DEEP];
-#pragma unroll
-    for (int k = 0; k < VECTORS_DEEP; ++k) {
-      const Item item = item_at(size, lanes, job, &cursor, k);
-      bits[k] = nonzero_bytes(lanes, &masks[k]) ^ (job->inverted ? item.inside : 0);
-      vectors[k] = value;
-      if (copies && bits[k] != 0) {
-        global const uchar* src = cursor.src + (k * job->walk.src - item.lead * size);
-        vectors[k] = item.inside == ALL_LANES ? load(size * lanes, src) : gather(size, lanes, src, bits[k]);
-      }
-    }
-#pragma unroll
-    for (int k = 0; k < VECTORS_DEEP; ++k, advance(job, &cursor)) {
-      const Item item = item_at(size, lanes, job, &cursor, 0);
-      if (copies && job->zero_unselected) {
-        keep_lanes(size, lanes, &vectors[k], bits[k]);
-        bits[k] = item.inside;
-      }
-      store_lanes(size, lanes, !copies, item.dst, &vectors[k], bits[k]);
+  for (; strips.end > 0; advance_strips(&strips, step, STRIPS_DEEP * STRIP)) {
+    uint turns = write_strips(copies, size, lanes, job, &strips, value);
+    if (turns == 0) continue;
+    Cursor own = strips.at;
+    move(&own, step, strips.thread);
+#pragma unroll 1
+    for (turns &= turns_in_row(&strips); turns != 0; turns >>= WORDS_DEEP) {
+      write_selected(copies, size, job, 1, turns, own, turn, value);
+      move(&own, turn, WORDS_DEEP);
     }
   }
 }
 
 INLINE void identity_vectors(const int size, const int lanes, const Job* job, const Word value,
-                             const Word diagonal_value, Cursor cursor) {
+                             const Word diagonal, Cursor cursor) {
+  const Offsets step = {size, job->diagonal_step, 0};
+  Strips strips = first_strip(lanes, job, cursor, step);
 #pragma unroll 1
-  for (; cursor.count > 0; advance(job, &cursor)) {
-    const Item item = item_at(size, lanes, job, &cursor, 0);
-    // The lane of the diagonal, if the vector were long enough to reach it.
-    const long diagonal = item.lead - cursor.selector * job->diagonal_step;
-    const uint before = (1U << (int)clamp(diagonal, 0L, (long)lanes)) - 1;
-    const uint on = diagonal >= 0 && diagonal < lanes ? before + 1 : 0;
-    const uint off = (is_written(job, -job->diagonal_step) ? before : 0) |
-                     (is_written(job, job->diagonal_step) ? ~(before | on) : 0);
-    store_lanes(size, lanes, true, item.dst, &value, off & item.inside);
-    if (on & item.inside) store(size, item.dst + diagonal * size, &diagonal_value);
+  for (; strips.end > 0; advance_strips(&strips, step, STRIP)) {
+    const long to_diagonal = -strips.at.selector * step.selector;
+    if (is_whole(lanes, &strips, 0) && (to_diagonal < 0 || to_diagonal >= STRIP)) {
+      if (!is_written(job, strips.at.selector)) continue;
+      store(size * lanes, strips.at.dst + strips.thread * size * lanes, &value);
+      continue;
+    }
+#pragma unroll 1
+    for (int i = strips.thread; i < min(strips.end, STRIP); i += WARP) {
+      const long distance = strips.at.selector + i * step.selector;
+      if (i < strips.begin || !is_written(job, distance)) continue;
+      const Word word = choose_word(distance == 0, diagonal, value);
+      store(size, strips.at.dst + i * size, &word);
+    }
   }
 }
 
@@ -140,8 +182,11 @@ INLINE void write_vectors(const int action, const int width, const int lanes, co
   const int size = width / lanes;
   const Word value = pattern_word(width, pattern, 0);
   if (action == IDENTITY) {
-    identity_vectors(size, lanes, job, value, pattern_word(size, pattern + job->pattern_words, 0), cursor);
+    identity_vectors(size, lanes, job, value, pattern_word(size, pattern + job->pattern_words, 0),
+                     cursor);
+  } else if (action == MASKED_COPY) {
+    masked_vectors(true, size, lanes, job, zero_word(), cursor);
   } else {
-    masked_vectors(action == MASKED_COPY, size, lanes, job, value, cursor);
+    masked_vectors(false, size, lanes, job, value, cursor);
   }
 }

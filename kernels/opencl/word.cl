@@ -7,10 +7,18 @@ typedef struct {
   uint parts[PARTS];
 } Word;
 
-#define FOUR(word, i) (uint4)((word).parts[i], (word).parts[i + 1], (word).parts[i + 2], (word).parts[i + 3])
+#define FOUR(word, i) \
+  (uint4)((word).parts[i], (word).parts[i + 1], (word).parts[i + 2], (word).parts[i + 3])
 
 INLINE Word zero_word(void) {
   const Word word = {{0}};
+  return word;
+}
+
+INLINE Word choose_word(bool first, const Word a, const Word b) {
+  Word word;
+#pragma unroll
+  for (int i = 0; i < PARTS; ++i) word.parts[i] = first ? a.parts[i] : b.parts[i];
   return word;
 }
 

@@ -42,6 +42,11 @@ INLINE void write_value(const int width, const Job* job, TABLE uint* pattern, Wo
   if (job->phase_moves) word = pattern_word(width, pattern, phase_at(job, offset));
   dst += offset - (int)(column * width);
   const int end = (int)job->length - offset;
+  if (!ON_CPU && job->prefetches) {
+    const int low = (int)((size_t)dst & (SECTOR - 1));
+    if (offset <= 0 && offset > -width && low != offset) prefetch_sector(dst - offset);
+    if (end > 0 && end <= width && low + end != SECTOR) prefetch_sector(dst + end - 1);
+  }
   if (width >= RAGGED_WIDTH && (offset < 0 || end < width)) {
     store_part(width, dst, &word, -offset, end);
   } else {
@@ -49,54 +54,26 @@ INLINE void write_value(const int width, const Job* job, TABLE uint* pattern, Wo
   }
 }
 
-INLINE ulong load_unsigned(const int size, global const uchar* from) {
-  if (size == 1) return *from;
-  if (size == 4) return *(global const uint*)from;
-  return size == 8 ? *(global const ulong*)from : *(global const ushort*)from;
-}
-
-// Items whose loads are in flight together, against the registers that they take.
-#define WORDS_DEEP (ON_CPU ? 1 : 8)
-
-// Bit k says whether the mask is non-zero at the kth of the next items.
-INLINE uint nonzero_items(const int size, const Job* job, const Cursor* cursor) {
-  ulong masks[WORDS_DEEP];
-#pragma unroll
-  for (int k = 0; k < WORDS_DEEP; ++k) {
-    global const uchar* mask = cursor->selectors + (cursor->selector + k * job->walk.selector);
-    masks[k] = k < cursor->count ? load_unsigned(size, mask) : 0;
+// For words that tile their runs exactly, each work-item keeping to one place in them.
+INLINE void fill_column(const int width, const Job* job, const Word value, Cursor cursor) {
+  const uint offset = cursor.column * width;
+  const uint start_bits = job->prefetches && offset == 0 ? SECTOR - 1 : 0;
+  const uint end_bits = job->prefetches && offset + width == job->length ? SECTOR - 1 : 0;
+#pragma unroll 1
+  for (; cursor.count > 0; advance(job, &cursor)) {
+    const uint low = (uint)(size_t)cursor.dst;
+    if (!ON_CPU && ((low & start_bits) | ((low + width) & end_bits))) prefetch_sector(cursor.dst);
+    store(width, cursor.dst, &value);
   }
-  uint bits = 0;
-#pragma unroll
-  for (int k = 0; k < WORDS_DEEP; ++k) bits |= masks[k] != 0 ? 1U << k : 0;
-  return bits;
 }
 
-INLINE void masked_words(const bool copies, const int width, const Job* job, TABLE uint* pattern,
-                         const Word value, Cursor cursor) {
-  while (cursor.count > 0) {
+// For words that tile their runs exactly, and a value that stays in phase.
+INLINE void masked_words(const bool copies, const int width, const Job* job, const Word value,
+                         Cursor cursor) {
+#pragma unroll 1
+  for (; cursor.count > 0; cursor.count -= WORDS_DEEP, move(&cursor, job->walk, WORDS_DEEP)) {
     const uint present = (1U << min(cursor.count, WORDS_DEEP)) - 1;
-    const uint nonzero = job->selector_size == 1   ? nonzero_items(1, job, &cursor)
-                         : job->selector_size == 4 ? nonzero_items(4, job, &cursor)
-                         : job->selector_size == 8 ? nonzero_items(8, job, &cursor)
-                                                   : nonzero_items(2, job, &cursor);
-    const uint selected = job->inverted ? nonzero ^ present : nonzero;
-    const uint written = job->zero_unselected ? present : selected;
-    Word sources[WORDS_DEEP];
-#pragma unroll
-    for (int k = 0; k < WORDS_DEEP; ++k) {
-      sources[k] = zero_word();
-      if (copies && (selected >> k & 1)) sources[k] = load(width, cursor.src + k * job->walk.src);
-    }
-#pragma unroll
-    for (int k = 0; k < WORDS_DEEP; ++k, advance(job, &cursor)) {
-      if (!(written >> k & 1)) continue;
-      if (copies) {
-        store(width, cursor.dst, &sources[k]);
-      } else {
-        write_value(width, job, pattern, value, cursor.dst, cursor.column);
-      }
-    }
+    write_selected(copies, width, job, job->selector_size, present, cursor, job->walk, value);
   }
 }
 
@@ -105,7 +82,8 @@ INLINE void count_skipped(const int width, const Job* job, Cursor cursor) {
   global uint* count = (global uint*)cursor.dst;
   uint skipped = 0;
   for (; cursor.count > 0; advance(job, &cursor)) {
-    skipped += load_unsigned(job->selector_size, cursor.selectors + cursor.selector) >= job->index_limit;
+    skipped +=
+        load_unsigned(job->selector_size, cursor.selectors + cursor.selector) >= job->index_limit;
   }
   if (skipped == 0) return;
   const uint before = atomic_add(count, skipped);
@@ -116,8 +94,16 @@ INLINE void write_words(const int action, const int width, const Job* job, TABLE
                         Cursor cursor) {
   const uint phase = phase_at(job, offset_of(width, job, cursor.dst, cursor.column));
   const Word value = pattern_word(width, pattern, phase);
-  if (action == MASKED_FILL || action == MASKED_COPY) {
-    masked_words(action == MASKED_COPY, width, job, pattern, value, cursor);
+  if (action == FILL && job->lead_mask == 0 && job->column_step == 0) {
+    fill_column(width, job, value, cursor);
+    return;
+  }
+  if (action == MASKED_COPY) {
+    masked_words(true, width, job, zero_word(), cursor);
+    return;
+  }
+  if (action == MASKED_FILL && job->lead_mask == 0 && !job->phase_moves) {
+    masked_words(false, width, job, value, cursor);
     return;
   }
   const int diagonal_start = action == IDENTITY ? job->pattern_words : 0;
@@ -125,17 +111,17 @@ INLINE void write_words(const int action, const int width, const Job* job, TABLE
 #pragma unroll 1
   for (; cursor.count > 0; advance(job, &cursor)) {
     global uchar* dst = cursor.dst;
-    if (action == INDEXED) {
-      const ulong index = load_unsigned(job->selector_size, cursor.selectors + cursor.selector);
-      if (index >= job->index_limit) continue;
-      dst += (long)index * job->index_stride;
+    if (action == MASKED_FILL || action == INDEXED) {
+      const ulong selector = load_unsigned(job->selector_size, cursor.selectors + cursor.selector);
+      if (action == INDEXED ? selector >= job->index_limit
+                            : (selector != 0) == (job->inverted != 0))
+        continue;
+      if (action == INDEXED) dst += (long)selector * job->index_stride;
     }
     if (action == IDENTITY && !is_written(job, cursor.selector)) continue;
     // One store serves both of an identity's values, so that a warp writes whole sectors.
     const bool on_diagonal = action == IDENTITY && cursor.selector == 0;
-    Word word = value;
-#pragma unroll
-    for (int i = 0; i < PARTS; ++i) word.parts[i] = on_diagonal ? diagonal.parts[i] : value.parts[i];
+    const Word word = choose_word(on_diagonal, diagonal, value);
     write_value(width, job, pattern + (on_diagonal ? diagonal_start : 0), word, dst, cursor.column);
   }
 }

@@ -233,6 +233,25 @@ TEST_P(Masked, TakesInputsThatAllStartOnALine) {
   }
 }
 
+TEST_P(Masked, WritesLongRowsWhoseInputsShareAnOddStart) {
+  for (const std::int64_t size : integer_sizes) {
+    Scene scene(1);
+    for (const Operation operation : masked_operations) {
+      for (std::int64_t start = 0; start < 36; ++start) {
+        // An odd pitch starts each row elsewhere, for all the operands alike.
+        const std::int64_t length = (2048 + scene.random.between(0, 3000)) / size;
+        const Layout mask{{3, length}, {length | 1, 1}, start};
+        const Layout layout{mask.extents, mask.strides, start * size % 64};
+        Step& step = scene.add_step(operation, scene.add_array(element_of_size(size), layout));
+        step.selector = scene.add_mask(element_of<bool>(), mask, scene.random.pick(all_mask_kinds));
+        step.selector.inverted = scene.random.one_in(4);
+        step.source = scene.add_array(element_of_size(size), layout);
+      }
+    }
+    ASSERT_TRUE(conforms(scene));
+  }
+}
+
 TEST_P(Masked, TakesInputsInEitherOrderOnEveryLayout) {
   for (const std::int64_t size : common_sizes) {
     Scene scene(static_cast<std::uint64_t>(size));
@@ -329,6 +348,23 @@ TEST_P(SetIdentity, WritesEachPartOfEveryLayout) {
         Step& step = add_step(scene, Operation::set_identity, size, layout);
         step.part = part;
         step.diagonal_offset = scene.random.pick({0, 0, 1, -1, 40, -40});
+      }
+    }
+    ASSERT_TRUE(conforms(scene));
+  }
+}
+
+TEST_P(SetIdentity, PutsTheDiagonalAnywhereInALongRow) {
+  for (const std::int64_t size : integer_sizes) {
+    Scene scene(1);
+    const std::int64_t length = 2500 / size;
+    for (std::int64_t offset = -3; offset < length; offset += 61) {
+      // The second layout turns the rows, so that the diagonal is met from the other side.
+      for (const std::int64_t direction : {1, -1}) {
+        Step& step =
+            add_step(scene, Operation::set_identity, size, {{9, length}, {length + 3, direction}});
+        step.part = scene.random.pick({Part::full, Part::upper, Part::lower});
+        step.diagonal_offset = offset;
       }
     }
     ASSERT_TRUE(conforms(scene));

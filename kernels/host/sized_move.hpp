@@ -1,0 +1,59 @@
+/// \file
+/// One run of up to `longest_short_run` bytes, moved by code that is compiled for its size.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "kernels/host/bytes.hpp"
+#include "kernels/host/kernel_choice.hpp"
+
+namespace stridefill::detail::host {
+
+/// Calls `use` with the run's size as a constant, or with 0 for an uncommon one.
+template <class Use>
+auto with_size(std::int64_t run, Use use) {
+  switch (run) {
+    case 1:
+      return use(std::integral_constant<int, 1>{});
+    case 2:
+      return use(std::integral_constant<int, 2>{});
+    case 3:
+      return use(std::integral_constant<int, 3>{});
+    case 4:
+      return use(std::integral_constant<int, 4>{});
+    case 6:
+      return use(std::integral_constant<int, 6>{});
+    case 8:
+      return use(std::integral_constant<int, 8>{});
+    case 12:
+      return use(std::integral_constant<int, 12>{});
+    case 16:
+      return use(std::integral_constant<int, 16>{});
+    case 24:
+      return use(std::integral_constant<int, 24>{});
+    default:
+      return use(std::integral_constant<int, 0>{});
+  }
+}
+
+template <int Size>
+[[gnu::always_inline]] inline void move_run(Byte* to, const Byte* from, std::int64_t run) noexcept {
+  if constexpr (Size == 0) {
+    if (run > longest_short_run) __builtin_unreachable();
+    move_few(to, from, run);
+  } else {
+    move_bytes<Size>(to, from);
+  }
+}
+
+/// A run's worth of a value. As a local, it stays in registers whatever the stores alias.
+struct Run {
+  Run(const Plan& plan, const Byte* value) noexcept {
+    for (std::int64_t i = 0; i < plan.run; i += plan.period)
+      move_few(bytes + i, value, plan.period);
+  }
+  Byte bytes[2 * longest_short_run] = {};
+};
+
+}  // namespace stridefill::detail::host
