@@ -32,11 +32,12 @@ bool plan_dense_fill(const Backend& backend, const Call& call, unsigned char* va
   }
   plan.run = dense_bytes(dst);
   if (plan.run == 0) return false;
-  const Argument argument{name_of(Operation::fill), "destination", true};
+  static constexpr Argument argument{name_of(Operation::fill), "destination", true};
   backend.check_running(argument.operation);
-  plan.dst = {dst.memory.handle, offset,
-              backend.locate(dst.memory, {offset, offset + plan.run}, argument)};
+  const Placement placement = backend.locate(dst.memory, {offset, offset + plan.run}, argument);
   if (call.value->encode(dst.element, value, argument.operation) != 0) return false;
+  // Copied only now, as reading it straight after it was stored would stall.
+  plan.dst = {dst.memory.handle, offset, placement};
   plan.operation = Operation::fill;
   plan.action = Action::fill;
   plan.inverted = plan.zero_unselected = false;

@@ -8,7 +8,7 @@
 namespace stridefill::detail {
 
 /// "fill", "masked_fill" and so on.
-inline const char* name_of(Operation operation) noexcept {
+constexpr const char* name_of(Operation operation) noexcept {
   constexpr const char* names[] = {"fill",         "masked_fill", "masked_copy",
                                    "set_identity", "fill_halo",   "fill_indexed"};
   return names[static_cast<int>(operation)];

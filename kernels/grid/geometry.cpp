@@ -28,6 +28,8 @@ constexpr int64_t fewest_vectors = 8;
 constexpr int64_t fewest_strips = 2;
 /// Elements that lie together for this many bytes have few sectors at their ends.
 constexpr int64_t shortest_solid_stretch = 256;
+/// A smaller array may well be in the cache, where a prefetch for each element only takes time.
+constexpr int64_t cached_bytes = int64_t{44} << 20;
 
 constexpr int64_t lowest_bit(int64_t bits) noexcept { return bits & -bits; }
 constexpr int64_t divide_up(int64_t a, int64_t b) noexcept { return (a + b - 1) / b; }
@@ -160,9 +162,10 @@ struct Walk {
 int64_t items_for_each_store(const Plan& plan, const Shape& shape, const Device& device) noexcept {
   int64_t factor = std::max(ragged_width / shape.width, 1);
   if (device.warp_shift == 0) return factor;
-  if (plan.rank >= 3) factor *= 2;
+  const bool wide = shape.width >= ragged_width;
+  if (plan.rank >= (wide && plan.action == Action::fill ? 1 : 3)) factor *= 2;
   if (plan.action == Action::identity) factor *= 2;
-  if (plan.reads_selector()) factor = std::max<int64_t>(factor, shape.lanes > 1 ? 2 : 4);
+  if (plan.reads_selector()) factor = std::max<int64_t>(factor, wide && shape.lanes <= 2 ? 4 : 2);
   return std::min<int64_t>(factor, 8);
 }
 
@@ -193,18 +196,23 @@ Walk walk_across(const Axis& axis, int index, int64_t per_thread) noexcept {
   return {index, 0, per_thread};
 }
 
-/// Whether it pays to prefetch the sectors in which runs start or end. Those of lone elements and
-/// of wholly written lines are better left to the cache.
+/// Whether it pays to prefetch the sectors in which runs start or end, which the cache is slow to
+/// fill. Those of wholly written lines are better left to it.
 bool ends_need_prefetch(const Plan& plan) noexcept {
   int64_t stretch = plan.run;  // Bytes that are written side by side.
   int axis = 0;
   const int solid_axes = plan.part == Part::full ? plan.rank : std::min(plan.rank, 1);
   for (; axis < solid_axes && plan.axes[axis].dst == stretch; ++axis)
     stretch *= plan.axes[axis].extent;
-  if (stretch <= sector / 2) return false;
-  if (plan.action == Action::masked_fill || plan.action == Action::masked_copy) {
-    if (plan.run == 1 || (plan.run > sector / 2 && plan.run % sector != 0)) return true;
+  const bool masked = plan.action == Action::masked_fill || plan.action == Action::masked_copy;
+  if (masked && crossing_axis(plan) == 0) {
+    if (plan.run % 4 != 0 || (axis > 0 && plan.run % 8 != 0)) return true;
   }
+  if (stretch <= sector / 2) {
+    return plan.action == Action::fill && axis < plan.rank &&
+           plan.runs() * std::min<int64_t>(plan.axes[axis].dst, sector) > cached_bytes;
+  }
+  if (masked && plan.run > sector / 2 && plan.run % sector != 0) return true;
   if (axis == plan.rank || (axis > 0 && stretch >= shortest_solid_stretch)) return false;
   const int64_t bits =
       stretch | plan.dst.address() | pitch_alignment(plan, plan.dst, &Axis::dst, axis);

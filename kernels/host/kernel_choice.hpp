@@ -9,6 +9,8 @@ namespace stridefill::detail::host {
 
 /// Runs up to this length are moved by loops compiled for their size; longer ones by vectors.
 inline constexpr std::int64_t longest_short_run = 32;
+/// A fill of runs up to this length is still cheaper as two moves that overlap.
+inline constexpr std::int64_t longest_stencil_run = 128;
 /// The largest matrix that is written as a repeating pattern. The pattern lives on the stack and
 /// should stay in the first-level cache.
 inline constexpr std::int64_t longest_period = 4096;
@@ -64,7 +66,10 @@ inline Kernel choose_identity_kernel(const Plan& plan) noexcept {
 
 /// `masked_stores` says whether the CPU can store any subset of a vector's bytes.
 inline Kernel choose_kernel(const Plan& plan, bool masked_stores) noexcept {
-  if (plan.run > longest_short_run) return Kernel::long_runs;
+  if (plan.run > longest_short_run) {
+    const bool few_moves = plan.action == Action::fill && plan.run <= longest_stencil_run;
+    return few_moves && repays_stencil(plan) ? Kernel::stencil : Kernel::long_runs;
+  }
   if (plan.rank == 0 || plan.action == Action::indexed || plan.action == Action::count_skipped) {
     return Kernel::short_runs;
   }

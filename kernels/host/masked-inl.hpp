@@ -50,6 +50,39 @@ struct Vectors {
 #endif
 };
 
+/// Whole blocks of contiguous 1- or 2-byte elements under a dense mask of bytes, where there are no
+/// masked stores. `value` holds a block's worth. Returns how many elements it has done.
+template <int Size, bool Copies>
+int64_t write_small_elements(Stencil::Block runs, const Byte* value, bool inverted) {
+  const uint64_t flip = inverted ? ~uint64_t{0} : 0;
+  Byte element[Size];
+  move_bytes<Size>(element, value);
+  int64_t i = 0;
+  for (; i + block <= runs.count; i += block) {
+    uint64_t bits = nonzero_bits<Byte>(at(runs.selector + i), 1, block) ^ flip;
+    if (bits == 0) continue;
+    Byte* const dst = at(runs.dst + i * Size);
+    const Byte* const src = Copies ? at(runs.src + i * Size) : value;
+    for (int line = 0; line < Size; ++line) {
+      __builtin_prefetch(at(address_of(dst) + prefetch_distance + line * cache_line), 1);
+    }
+    // Adding its lowest bit clears a word that has one stretch of ones.
+    if (((bits + (bits & -bits)) & bits) == 0) {
+      const int64_t begin = Size * static_cast<int64_t>(hwy::Num0BitsBelowLS1Bit_Nonzero64(bits));
+      const int64_t length = static_cast<int64_t>(hwy::PopCount(bits));
+      for (int64_t x = begin; x < begin + Size * length; x += length) {
+        move_few(dst + x, src + x, length);
+      }
+      continue;
+    }
+    for (; bits != 0; bits &= bits - 1) {
+      const std::size_t x = Size * hwy::Num0BitsBelowLS1Bit_Nonzero64(bits);
+      move_bytes<Size>(dst + x, Copies ? src + x : element);
+    }
+  }
+  return i;
+}
+
 /// Writes the selected runs of a block along axis 0.
 class BlockWriter {
  public:
@@ -105,15 +138,19 @@ class BlockWriter {
 
   /// Writes whole blocks of `count` runs under a dense mask of bytes, which is the commonest case,
   /// with all that it needs in registers. It may stop early. Returns how many runs it has done.
-  HWY_INLINE int64_t write_under_bytes([[maybe_unused]] const Plan& plan,
-                                       [[maybe_unused]] Stencil::Block runs) const {
+  HWY_INLINE int64_t write_under_bytes(const Plan& plan, Stencil::Block runs) const {
+    if (plan.selector_size != 1 || step_.selector != 1) return 0;
 #if STRIDEFILL_MASKED_STORES
-    if (vectors_.runs > 0 && plan.selector_size == 1 && step_.selector == 1) {
+    if (vectors_.runs > 0) {
       return copies_ ? write_blocks<true>(runs, plan.inverted)
                      : write_blocks<false>(runs, plan.inverted);
     }
 #endif
-    return 0;
+    if (!dense_ || zeroes_ || run_ > 2) return 0;
+    const auto write =
+        run_ == 1 ? (copies_ ? write_small_elements<1, true> : write_small_elements<1, false>)
+                  : (copies_ ? write_small_elements<2, true> : write_small_elements<2, false>);
+    return write(runs, value_.bytes, plan.inverted);
   }
 
  private:

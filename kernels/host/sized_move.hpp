@@ -1,7 +1,8 @@
 /// \file
-/// One run of up to `longest_short_run` bytes, moved by code that is compiled for its size.
+/// One short run, moved by code that is compiled for its size.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <type_traits>
 
@@ -37,23 +38,32 @@ auto with_size(std::int64_t run, Use use) {
   }
 }
 
+/// A `Size` above `longest_short_run` stands for any length from half of it on.
 template <int Size>
 [[gnu::always_inline]] inline void move_run(Byte* to, const Byte* from, std::int64_t run) noexcept {
   if constexpr (Size == 0) {
     if (run > longest_short_run) __builtin_unreachable();
     move_few(to, from, run);
+  } else if constexpr (Size > longest_short_run) {
+    move_ends<Size / 2>(to, from, run);
   } else {
     move_bytes<Size>(to, from);
   }
 }
 
 /// A run's worth of a value. As a local, it stays in registers whatever the stores alias.
-struct Run {
-  Run(const Plan& plan, const Byte* value) noexcept {
-    for (std::int64_t i = 0; i < plan.run; i += plan.period)
-      move_few(bytes + i, value, plan.period);
+template <int Size>
+struct RunOf {
+  RunOf(const Plan& plan, const Byte* value) noexcept {
+    for (std::int64_t i = 0; i < plan.run; i += plan.period) {
+      if (plan.period <= longest_short_run)
+        move_few(bytes + i, value, plan.period);
+      else
+        std::copy_n(value, plan.period, bytes + i);
+    }
   }
-  Byte bytes[2 * longest_short_run] = {};
+  Byte bytes[std::max<std::int64_t>(Size, 2 * longest_short_run)] = {};
 };
+using Run = RunOf<0>;
 
 }  // namespace stridefill::detail::host

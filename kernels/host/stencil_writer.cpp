@@ -42,13 +42,15 @@ struct RunList {
 
 template <int Size>
 [[gnu::always_inline]] inline void fill_listed(const RunList& list, const Stencil::Block& block,
-                                               int64_t coming, const Run& value,
+                                               int64_t coming, const RunOf<Size>& value,
                                                int64_t run) noexcept {
   const int64_t dst = block.dst;
   const int64_t* next = list.offsets;
   const int64_t* const end = next + list.before[block.count];
   const auto write = [&](int64_t offset) {
     __builtin_prefetch(at(coming + offset), 1);
+    if (Size > cache_line) __builtin_prefetch(at(coming + offset + cache_line), 1);
+    if (Size > longest_short_run) __builtin_prefetch(at(coming + offset + run - 1), 1);
     move_run<Size>(at(dst + offset), value.bytes, run);
   };
   for (; end - next >= group; next += group) {
@@ -70,8 +72,8 @@ void fill_blocks(const Plan& plan, int64_t first, int64_t end) noexcept {
     most.note(i, stencil.dst[i], !on_diagonal && is_written(plan.part, distance));
     diagonal.note(i, stencil.dst[i], on_diagonal);
   }
-  const Run value(plan, plan.value);
-  const Run diagonal_value(plan, identity ? plan.diagonal : plan.value);
+  const RunOf<Size> value(plan, plan.value);
+  const RunOf<Size> diagonal_value(plan, identity ? plan.diagonal : plan.value);
   const int64_t run = plan.run;
   Delay<Stencil::Block> delay;
   const auto add = [&](const Stencil::Block& coming) {
@@ -136,6 +138,8 @@ void MaskedStencilWriter::finish() noexcept {
 }
 
 void write_stencil(const Plan& plan, int64_t first, int64_t end) noexcept {
+  if (plan.run > cache_line) return fill_blocks<longest_stencil_run>(plan, first, end);
+  if (plan.run > longest_short_run) return fill_blocks<cache_line>(plan, first, end);
   with_size(plan.run, [&](auto size) { fill_blocks<size>(plan, first, end); });
 }
 

@@ -15,8 +15,10 @@ KOKKOS_FORCEINLINE_FUNCTION void load_masks(const Job& job, uint32_t present, in
                                             int64_t step, uint32_t (&masks)[words_deep]) {
   STRIDEFILL_UNROLL
   for (int k = 0; k < words_deep; ++k, address += step) {
-    const Word<Size> mask =
-        (present >> k & 1) != 0 ? load<Size>(address) : Word<Size>{{job.inverted}};
+    // Not a conditional expression, in which nvcc leaves the rest of a short initialiser unset.
+    Word<Size> mask;
+    for (uint32_t& part : mask.parts) part = job.inverted;
+    if ((present >> k & 1) != 0) mask = load<Size>(address);
     masks[k] = mask.parts[0] | mask.parts[Word<Size>::count - 1];
   }
 }

@@ -29,8 +29,10 @@ template <int Width>
 class PatternWriter {
  public:
   KOKKOS_FORCEINLINE_FUNCTION PatternWriter(const Job& job, const uint32_t* pattern,
-                                            const Cursor& first)
-      : word_(pattern_word<Width>(job, pattern, offset_of(job, first.at.dst, first.column))) {}
+                                            const Cursor& first) {
+    if (job.phase_moves) return;
+    word_ = pattern_word<Width>(job, pattern, offset_of(job, first.at.dst, first.column));
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION void write(const Job& job, const uint32_t* pattern, int64_t dst,
                                          uint32_t column) {
@@ -38,6 +40,7 @@ class PatternWriter {
     if (job.phase_moves) word_ = pattern_word<Width>(job, pattern, offset);
     const int end = static_cast<int>(job.length) - offset;
     dst += offset - static_cast<int>(column * Width);
+    if (offset > 0 && end > Width) return store(dst, word_);
     if (job.prefetches) {
       const auto low = static_cast<int>(dst & (sector - 1));
       if (offset <= 0 && offset > -Width && low != offset) prefetch(dst - offset);
@@ -58,7 +61,7 @@ class PatternWriter {
     return static_cast<int>(along - lead);
   }
 
-  Word<Width> word_;
+  Word<Width> word_{};
 };
 
 /// A mask element or an index.

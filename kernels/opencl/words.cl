@@ -42,6 +42,10 @@ INLINE void write_value(const int width, const Job* job, TABLE uint* pattern, Wo
   if (job->phase_moves) word = pattern_word(width, pattern, phase_at(job, offset));
   dst += offset - (int)(column * width);
   const int end = (int)job->length - offset;
+  if (offset > 0 && end > width) {
+    store(width, dst, &word);
+    return;
+  }
   if (!ON_CPU && job->prefetches) {
     const int low = (int)((size_t)dst & (SECTOR - 1));
     if (offset <= 0 && offset > -width && low != offset) prefetch_sector(dst - offset);

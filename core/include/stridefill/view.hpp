@@ -11,6 +11,10 @@ namespace stridefill {
 /// The owner of a view that keeps nothing alive.
 struct NoOwner {};
 
+namespace detail {
+struct MadeBy {};
+}  // namespace detail
+
 /// A strided array of rank 0 to 8. `View<void>` has its element type at run time.
 /// `Owner` is a handle that keeps the memory alive, such as the Kokkos View this was made from.
 template <class T, class Owner = NoOwner>
@@ -21,6 +25,10 @@ class View {
   /// Takes a descriptor whose element is `T`.
   explicit View(const Descriptor& descriptor, Owner owner = {})
       : descriptor_(descriptor), owner_(std::move(owner)) {}
+
+  /// For the library's adapters: takes the descriptor that `make` returns, without a copy.
+  template <class Make>
+  View(detail::MadeBy /*tag*/, const Make& make) : descriptor_(make()), owner_() {}
 
   /// Adds const, erases the element type, or drops the owner.
   template <class U, class OtherOwner,

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <memory>
 #include <type_traits>
+#include <utility>
 
 #include <stridefill/kokkos_compatibility.hpp>
 #include <stridefill/stridefill.hpp>
@@ -30,25 +31,35 @@ constexpr MemoryKind memory_kind() noexcept {
              : MemoryKind::host;
 }
 
-/// The first `rank` axes of a Kokkos array. Asks only what all Kokkos versions answer alike.
+/// Asks only what all Kokkos versions answer alike. Each field is written once: clearing the
+/// descriptor first and copying it afterwards would cost as much as filling a small array.
+template <class Array, int... Axes>
+Descriptor describe_kokkos(const Array& array, int rank,
+                           std::integer_sequence<int, Axes...> /*axes*/) {
+  using T = typename Array::value_type;
+  return {{memory_kind<typename Array::memory_space>(),
+           const_cast<std::remove_cv_t<T>*>(array.data()), 0},
+          element_of<T>(),
+          rank,
+          -1,
+          false,
+          false,
+          {},
+          {(Axes < rank ? static_cast<std::int64_t>(array.extent(Axes)) : 0)...},
+          {(Axes < rank ? static_cast<std::int64_t>(array.stride(Axes) * sizeof(T)) : 0)...}};
+}
+
+/// The first `rank` axes of a Kokkos array.
 template <class Array>
 View<typename Array::value_type> view_of_kokkos(const Array& array, int rank) {
-  using T = typename Array::value_type;
   using Layout = typename Array::array_layout;
   static_assert(std::is_same_v<Layout, Kokkos::LayoutLeft> ||
                     std::is_same_v<Layout, Kokkos::LayoutRight> ||
                     std::is_same_v<Layout, Kokkos::LayoutStride>,
                 "stridefill: a Kokkos View needs LayoutLeft, LayoutRight or LayoutStride");
-  Descriptor descriptor;
-  descriptor.memory = {memory_kind<typename Array::memory_space>(),
-                       const_cast<std::remove_cv_t<T>*>(array.data())};
-  descriptor.element = element_of<T>();
-  descriptor.rank = rank;
-  for (int axis = 0; axis < rank; ++axis) {
-    descriptor.extents[axis] = static_cast<std::int64_t>(array.extent(axis));
-    descriptor.byte_strides[axis] = static_cast<std::int64_t>(array.stride(axis) * sizeof(T));
-  }
-  return View<T>(descriptor);
+  return View<typename Array::value_type>(MadeBy{}, [&] {
+    return describe_kokkos(array, rank, std::make_integer_sequence<int, max_rank>{});
+  });
 }
 
 template <class Owner, class = void>
