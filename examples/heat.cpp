@@ -42,12 +42,14 @@ struct Strip {
 
   int first_row(int of_rank) const { return plate_rows * of_rank / ranks; }
 
+  std::size_t rows_with_ghosts() const { return static_cast<std::size_t>(rows) + 2; }
+
   MPI_Comm comm;
   int rank = 0, ranks = 0, first = 0, rows = 0, above = 0, below = 0;
 };
 
 Mask obstacle_in(const Strip& strip) {
-  Mask mask("obstacle", strip.rows + 2, columns);
+  Mask mask("obstacle", strip.rows_with_ghosts(), columns);
   const auto host = Kokkos::create_mirror_view(mask);
   for (int i = 1; i <= strip.rows; ++i) {
     for (int j = 0; j < columns; ++j) {
@@ -72,7 +74,7 @@ void shift_row(const Strip& strip, const Field& u, int from, int receiver, int i
 
 void diffuse(const Space& space, const Field& from, const Field& to, int rows) {
   Kokkos::parallel_for(
-      "diffuse", Kokkos::RangePolicy<Space>(space, 0, rows * (columns - 2)),
+      "diffuse", Kokkos::RangePolicy<Space, int>(space, 0, rows * (columns - 2)),
       KOKKOS_LAMBDA(int cell) {
         const int i = 1 + cell / (columns - 2);
         const int j = 1 + cell % (columns - 2);
@@ -84,7 +86,7 @@ void diffuse(const Space& space, const Field& from, const Field& to, int rows) {
 /// A field, with the batch that imposes the conditions on it.
 struct State {
   State(const Space& space, const Strip& strip, const Mask& obstacle)
-      : u("u", strip.rows + 2, columns), conditions(space) {
+      : u("u", strip.rows_with_ghosts(), columns), conditions(space) {
     // A ghost row is an edge of the plate only where the rank has no neighbour.
     const int top = strip.above == MPI_PROC_NULL ? 1 : 0;
     const int bottom = strip.below == MPI_PROC_NULL ? 1 : 0;

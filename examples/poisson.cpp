@@ -63,7 +63,7 @@ Matrix laplacian(int n) {
 
 Vector conjugate_gradients(const Matrix& a, const Vector& b) {
   const std::size_t size = b.size();
-  const Vector x("x", size), r("r", size), p("p", size), ap("ap", size);
+  Vector x("x", size), r("r", size), p("p", size), ap("ap", size);
   Kokkos::deep_copy(r, b);
   Kokkos::deep_copy(p, b);
   double rr = KokkosBlas::dot(r, r);
@@ -97,7 +97,8 @@ double solve(int cells) {
   const auto b = to_device<Vector>(load);
   const auto prescribed = to_device<Vector>(solution);
 
-  const Kokkos::View<bool**, Kokkos::LayoutRight> grid("is_boundary", n, n);
+  const auto side = static_cast<std::size_t>(n);
+  const Kokkos::View<bool**, Kokkos::LayoutRight> grid("is_boundary", side, side);
   sf::fill_halo(space, grid, {1, 1}, true);
   const Kokkos::View<bool*> is_boundary(grid.data(), grid.size());
   sf::masked_copy(space, b, is_boundary, prescribed);

@@ -61,7 +61,7 @@ KOKKOS_FORCEINLINE_FUNCTION Word<Width> pattern_word(const Job& job, const uint3
   const uint32_t phase = ahead - divide(ahead, job.period) * job.period.value;
   Word<Width> word;
   STRIDEFILL_UNROLL
-  for (int i = 0; i < Word<Width>::count; ++i) {
+  for (uint32_t i = 0; i < Word<Width>::count; ++i) {
     word.parts[i] = funnel(pattern[phase / 4 + i], pattern[phase / 4 + i + 1], phase % 4 * 8);
   }
   return word;

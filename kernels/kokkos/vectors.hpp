@@ -8,6 +8,8 @@
 
 namespace stridefill::detail::grid {
 
+// Offsets within a warp's strips have 32 bits on purpose.
+// NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result)
 template <int Width, int Lanes>
 class Vectors {
  public:
@@ -171,5 +173,6 @@ class Vectors {
   int begin_;   ///< Elements from there to the start of the row.
   int end_;     ///< Likewise to its end, or to the end of this warp's strips.
 };
+// NOLINTEND(bugprone-implicit-widening-of-multiplication-result)
 
 }  // namespace stridefill::detail::grid

@@ -28,15 +28,22 @@ kernel void stridefill(global uchar* dst, global const uchar* selectors, global 
 // OpenCL 1.2 cannot keep a pointer in memory, so every buffer is an argument. The host defines
 // EACH_BUFFER(X) as X(0) X(1) ..., and EACH_SHAPE(X) as X(number, width, lanes) ...
 #define ARGUMENT(i) , global uchar* buffer##i
-#define CHOOSE(i) case i: chosen = buffer##i; break;
-#define RUN(number, width, lanes) case number: run_job(job.action, width, lanes, &job, pattern, cursor); break;
+#define CHOOSE(i)       \
+  case i:               \
+    chosen = buffer##i; \
+    break;
+#define RUN(number, width, lanes)                             \
+  case number:                                                \
+    run_job(job.action, width, lanes, &job, pattern, cursor); \
+    break;
 
 kernel void stridefill(global const uchar* table, const Launch launch EACH_BUFFER(ARGUMENT)) {
   const ulong id = get_global_id(0);
   if (id >= launch.threads) return;
   const uint unit = (uint)(id >> launch.unit_shift);
   global const Slot* slots = (global const Slot*)(table + launch.slots);
-  global const uint* index = (global const uint*)(table + launch.index) + (unit >> launch.index_shift);
+  global const uint* index =
+      (global const uint*)(table + launch.index) + (unit >> launch.index_shift);
   uint low = index[0];
   for (uint high = index[1]; low < high;) {
     const uint middle = high - (high - low) / 2;

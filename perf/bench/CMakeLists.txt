@@ -7,6 +7,7 @@ add_library(stridefill_bench_cases OBJECT
   array_syntax.cpp case.cpp layout.cpp verifier.cpp workspace.cpp)
 target_include_directories(stridefill_bench_cases PUBLIC .)
 target_link_libraries(stridefill_bench_cases PUBLIC stridefill::stridefill)
+target_compile_options(stridefill_bench_cases PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
 stridefill_warnings(stridefill_bench_cases)
 
 add_executable(stridefill-bench
@@ -18,6 +19,7 @@ target_link_libraries(stridefill-bench PRIVATE
   stridefill_bench_cases benchmark::benchmark CLI11::CLI11 nlohmann_json::nlohmann_json hwy::hwy)
 target_compile_definitions(stridefill-bench PRIVATE CL_TARGET_OPENCL_VERSION=120
   PERF_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>")
+target_compile_options(stridefill-bench PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
 stridefill_warnings(stridefill-bench)
 
 if(STRIDEFILL_HAS_KOKKOS)

@@ -117,7 +117,7 @@ Work lambda_work(const Space& space, const Case& c, const Handles& handles) {
 template <class Space, class View>
 Implementation deep_copies(const Space& space, const Case& c,
                            View (*make_view)(void*, const Layout&)) {
-  return {deep_copy_name, [space, &c, make_view](const Handles& handles) -> Work {
+  return {deep_copy_name, [=, &c](const Handles& handles) -> Work {
             std::vector<View> views;
             for (const Layout& piece : pieces_of(c)) {
               const Layout merged = nest_loops({piece, piece, piece})[0];

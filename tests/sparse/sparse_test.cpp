@@ -21,7 +21,7 @@ using sparse::masked_rows;
 
 template <class T, class From>
 Kokkos::View<T*> to_device(const std::vector<From>& values) {
-  const Kokkos::View<T*> view("test", values.size());
+  Kokkos::View<T*> view("test", values.size());
   const auto host = Kokkos::create_mirror_view(view);
   for (std::size_t i = 0; i < values.size(); ++i) host(i) = static_cast<T>(values[i]);
   Kokkos::deep_copy(view, host);

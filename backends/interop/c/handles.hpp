@@ -33,6 +33,7 @@ template <class Handle, class Make>
 stridefill_status create(const char* operation, Handle** handle, const Make& make) noexcept {
   return guarded(operation, [&] {
     required("the place for the new handle", handle) = nullptr;
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): `guarded` handles it.
     *handle = new Handle(make());
   });
 }

@@ -119,7 +119,7 @@ Operand to_operand(const char* name, const CFI_cdesc_t& descriptor) {
   }
   Operand operand = operand_like(name, descriptor);
   operand.array.data = descriptor.base_addr;
-  operand.array.rank = descriptor.rank;
+  operand.array.rank = static_cast<unsigned char>(descriptor.rank);
   for (int axis = 0; axis < descriptor.rank; ++axis) {
     const CFI_index_t extent = descriptor.dim[axis].extent;
     // gfortran leaves an empty dimension's extent negative, so it gives a(5:3) this mark too.

@@ -50,8 +50,8 @@ using GpuSpace = void;
 
 template <class Space>
 inline constexpr bool is_supported_space =
-    std::is_same_v<Space, SerialSpace> || std::is_same_v<Space, OpenMPSpace> ||
-    std::is_same_v<Space, GpuSpace>;
+    std::disjunction_v<std::is_same<Space, SerialSpace>, std::is_same<Space, OpenMPSpace>,
+                       std::is_same<Space, GpuSpace>>;
 
 /// Whether Kokkos has been finalised. Before 3.7 it cannot tell, and can be started again.
 inline bool kokkos_has_stopped() noexcept {

@@ -124,8 +124,8 @@ template <class Space, class Matrix, class Rows>
 Kokkos::View<bool*, typename Matrix::memory_space> to_mask(const Space& space, const Matrix& matrix,
                                                            const Rows& rows) {
   using Mask = Kokkos::View<bool*, typename Matrix::memory_space>;
-  const Mask mask(Kokkos::view_alloc(std::string(label), Kokkos::WithoutInitializing),
-                  static_cast<std::size_t>(matrix.numRows()));
+  Mask mask(Kokkos::view_alloc(std::string(label), Kokkos::WithoutInitializing),
+            static_cast<std::size_t>(matrix.numRows()));
   stridefill::fill(space, mask, false);
   Kokkos::parallel_for(label, Range<Space>(space, 0, rows.size()),
                        MarkRows<Matrix, Rows, Mask>{Pattern<Matrix>(matrix), rows, mask});
