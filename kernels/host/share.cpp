@@ -9,6 +9,7 @@
 #include "kernels/host/long_runs-inl.hpp"
 #include "kernels/host/masked-inl.hpp"
 #include "kernels/host/stencil-inl.hpp"
+#include "kernels/host/tiles-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridefill::detail::host::HWY_NAMESPACE {

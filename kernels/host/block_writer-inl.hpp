@@ -1,0 +1,194 @@
+/// \file
+/// Writes 64 short runs of a row under the bits of a word. Only selected bytes are stored.
+
+// Highway includes this file once for each instruction set.
+#if defined(STRIDEFILL_BLOCK_WRITER_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef STRIDEFILL_BLOCK_WRITER_INL
+#undef STRIDEFILL_BLOCK_WRITER_INL
+#else
+#define STRIDEFILL_BLOCK_WRITER_INL
+#endif
+
+#include "kernels/host/mask_bits-inl.hpp"
+#include "kernels/host/run_writer-inl.hpp"
+#include "kernels/host/short_runs.hpp"
+#include "kernels/host/stencil.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridefill::detail::host::HWY_NAMESPACE {
+
+/// Masked stores over a row. Each vector holds as many whole runs as fit, so a value is always in
+/// phase.
+struct Vectors {
+  int64_t runs = 0;     ///< In one vector; 0 where there are no such stores.
+  int64_t bytes = 0;    ///< From one vector to the next.
+  uint64_t starts = 0;  ///< A bit for the first byte of each run.
+  uint64_t one_run = 0;
+
+#if STRIDEFILL_MASKED_STORES
+  /// Of `n` runs, those of `written` get the value, or the source where `selected` and else zeros.
+  template <bool Copies, class Vector>
+  HWY_INLINE void write(Vector value, uint64_t selected, uint64_t written, int64_t dst, int64_t src,
+                        int64_t n) const {
+    const hn::ScalableTag<Byte> d;
+    const auto bytes_of = [&](uint64_t bits) HWY_ATTR {
+      const uint64_t spread = _pdep_u64(bits, starts) * one_run;
+      return hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&spread));
+    };
+    // A well-filled block says that those ahead will be too.
+    const bool filled = hwy::PopCount(written) >= 8;
+    for (int64_t i = 0; i < n; i += runs, dst += bytes, src += bytes) {
+      if (filled) __builtin_prefetch(at(dst + prefetch_distance), 1);
+      if (Copies) {
+        if (filled) __builtin_prefetch(at(src + prefetch_distance));
+        value = hn::MaskedLoad(bytes_of(selected >> i), d, at(src));
+      }
+      hn::BlendedStore(value, bytes_of(written >> i), d, at(dst));
+    }
+  }
+#endif
+};
+
+/// Whole blocks of contiguous 1- or 2-byte elements under a dense mask of bytes, where there are no
+/// masked stores. `value` holds a block's worth. Returns how many elements it has done.
+template <int Size, bool Copies>
+int64_t write_small_elements(Stencil::Block runs, const Byte* value, bool inverted) {
+  const uint64_t flip = inverted ? ~uint64_t{0} : 0;
+  Byte element[Size];
+  move_bytes<Size>(element, value);
+  int64_t i = 0;
+  for (; i + block <= runs.count; i += block) {
+    uint64_t bits = nonzero_bits<Byte>(at(runs.selector + i), 1, block) ^ flip;
+    if (bits == 0) continue;
+    Byte* const dst = at(runs.dst + i * Size);
+    const Byte* const src = Copies ? at(runs.src + i * Size) : value;
+    for (int line = 0; line < Size; ++line) {
+      __builtin_prefetch(at(address_of(dst) + prefetch_distance + line * cache_line), 1);
+    }
+    // Adding its lowest bit clears a word that has one stretch of ones.
+    if (((bits + (bits & -bits)) & bits) == 0) {
+      const int64_t begin = Size * static_cast<int64_t>(hwy::Num0BitsBelowLS1Bit_Nonzero64(bits));
+      const int64_t length = static_cast<int64_t>(hwy::PopCount(bits));
+      for (int64_t x = begin; x < begin + Size * length; x += length) {
+        move_few(dst + x, src + x, length);
+      }
+      continue;
+    }
+    for (; bits != 0; bits &= bits - 1) {
+      const std::size_t x = Size * hwy::Num0BitsBelowLS1Bit_Nonzero64(bits);
+      move_bytes<Size>(dst + x, Copies ? src + x : element);
+    }
+  }
+  return i;
+}
+
+/// Writes the selected runs of a block along axis 0.
+class BlockWriter {
+ public:
+  BlockWriter(const Plan& plan, Stores stores)
+      : value_(plan.value, plan.period),
+        step_(plan.axes[0]),
+        run_(plan.run),
+        copies_(plan.reads_source()),
+        zeroes_(plan.zero_unselected),
+        dense_(step_.dst == run_ && (!copies_ || step_.src == run_)),
+        streaming_(stores.streaming),
+        scatter_(scatter_for(run_)) {
+    if (STRIDEFILL_MASKED_STORES == 0 || stores.bytes < cache_line || !suits_masked_stores(plan))
+      return;
+    vectors_.runs = cache_line / step_.dst;
+    vectors_.bytes = vectors_.runs * step_.dst;
+    vectors_.one_run = low_bits(run_);
+    for (int64_t start = 0; start < vectors_.bytes; start += step_.dst) {
+      vectors_.starts |= uint64_t{1} << start;
+      if (!dense_) move_few(value_.bytes + start, value_.bytes, run_);
+    }
+  }
+
+  /// Whether `write_all` may be used.
+  bool dense() const { return dense_; }
+
+  /// Writes `n` runs that are all selected, as one.
+  HWY_NOINLINE void write_all(int64_t dst, int64_t src, int64_t n) const {
+    if (copies_) return copy_run(at(dst), at(src), n * run_);
+    write_run(hn::CappedTag<Byte, cache_line>(), at(dst), n * run_, value_, 0,
+              streaming_ && n * run_ >= 8 * shortest_streamed_run);
+  }
+
+  /// Writes `n` runs, from 1 to 64, as `bits` selects them.
+  HWY_INLINE void write(uint64_t bits, int64_t dst, int64_t src, int64_t n) const {
+    if (bits == 0 && !zeroes_) return;
+#if STRIDEFILL_MASKED_STORES
+    if (vectors_.runs > 0) {
+      const auto value = hn::Load(hn::ScalableTag<Byte>(), value_.bytes);
+      return copies_ ? vectors_.write<true>(value, bits, zeroes_ ? low_bits(n) : bits, dst, src, n)
+                     : vectors_.write<false>(value, bits, bits, dst, src, n);
+    }
+#endif
+    if (dense_ && hwy::PopCount(bits) >= 8) {
+      for (int64_t i = prefetch_distance; i < prefetch_distance + n * run_; i += cache_line) {
+        __builtin_prefetch(at(dst + i), 1);
+        if (copies_) __builtin_prefetch(at(src + i));
+      }
+    }
+    if (zeroes_) scatter_(bits ^ low_bits(n), at(dst), step_.dst, value_.bytes, 0, run_);
+    scatter_(bits, at(dst), step_.dst, copies_ ? at(src) : value_.bytes, step_.src, run_);
+  }
+
+  /// Writes whole blocks of `count` runs under a dense mask of bytes, which is the commonest case,
+  /// with all that it needs in registers. It may stop early. Returns how many runs it has done.
+  HWY_INLINE int64_t write_under_bytes(const Plan& plan, Stencil::Block runs) const {
+    if (plan.selector_size != 1 || step_.selector != 1) return 0;
+#if STRIDEFILL_MASKED_STORES
+    if (vectors_.runs > 0) {
+      return copies_ ? write_blocks<true>(runs, plan.inverted)
+                     : write_blocks<false>(runs, plan.inverted);
+    }
+#endif
+    if (!dense_ || zeroes_ || run_ > 2) return 0;
+    const auto write =
+        run_ == 1 ? (copies_ ? write_small_elements<1, true> : write_small_elements<1, false>)
+                  : (copies_ ? write_small_elements<2, true> : write_small_elements<2, false>);
+    return write(runs, value_.bytes, plan.inverted);
+  }
+
+ private:
+#if STRIDEFILL_MASKED_STORES
+  template <bool Copies>
+  HWY_INLINE int64_t write_blocks(Stencil::Block runs, bool inverted) const {
+    const hn::ScalableTag<Byte> d;
+    const Vectors vectors = vectors_;
+    const uint64_t flip = inverted ? ~uint64_t{0} : 0;
+    // Full blocks are left to be joined and streamed, unless a run of them is likely to be short.
+    const uint64_t stop = !Copies && dense_ && streaming_ && run_ >= 4 ? ~uint64_t{0} : 0;
+    const auto value = hn::Load(d, value_.bytes);
+    const bool zeroes = Copies && zeroes_;
+    const int64_t pitch = step_.dst;
+    int64_t i = 0;
+    for (; i + block <= runs.count; i += block) {
+      __builtin_prefetch(at(runs.selector + i + prefetch_distance));
+      const uint64_t bits = nonzero_lanes(d, hn::LoadU(d, at(runs.selector + i))) ^ flip;
+      if (bits == 0 && !zeroes) continue;
+      if (bits == stop && !zeroes) break;
+      vectors.write<Copies>(value, bits, zeroes ? ~uint64_t{0} : bits, runs.dst + i * pitch,
+                            runs.src + i * pitch, block);
+    }
+    return i;
+  }
+#endif
+
+  Pattern value_;
+  Axis step_;
+  int64_t run_;
+  bool copies_;
+  bool zeroes_;
+  bool dense_;
+  bool streaming_;
+  Scatter scatter_;
+  Vectors vectors_;
+};
+
+}  // namespace stridefill::detail::host::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
