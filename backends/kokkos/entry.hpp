@@ -5,7 +5,8 @@
 
 namespace stridefill::detail {
 
-/// Specialised with the `type` of backend that serves the space.
+/// Specialised with the `type` of backend that serves the space. An instantiation of `KokkosEntry`
+/// repeats STRIDEFILL_EXPORT, or it would be as hidden as the space is.
 template <class Space>
 struct BackendFor;
 

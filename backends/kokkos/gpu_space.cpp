@@ -25,7 +25,7 @@ struct BackendFor<GpuSpace> {
   using type = GpuBackend;
 };
 
-template struct KokkosEntry<GpuSpace>;
+template struct STRIDEFILL_EXPORT KokkosEntry<GpuSpace>;
 
 Queue gpu_queue() { return default_instance_queue<GpuSpace>(); }
 

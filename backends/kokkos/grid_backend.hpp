@@ -184,7 +184,7 @@ class GridBackend : public Backend {
         Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>, Kokkos::LaunchBounds<block_size>,
                             Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
     try {
-      Kokkos::parallel_for(label_of(operation), Range(*instance_, 0, threads), functor);
+      Kokkos::parallel_for(launch_label_of(operation), Range(*instance_, 0, threads), functor);
     } catch (const std::runtime_error& error) {
       fail(ErrorCode::device, operation != nullptr ? name_of(*operation) : "Batch",
            "the launch failed: ", error.what());

@@ -30,7 +30,7 @@ class KokkosHostBackend final : public HostBackend {
   void launch(const HostWork& work, const Operation* operation) override {
     if (!work.is_small()) {
       const int shares = threads();
-      Kokkos::parallel_for(label_of(operation),
+      Kokkos::parallel_for(launch_label_of(operation),
                            Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(*instance_, 0, shares)
                                .set_chunk_size(1),
                            Shares{work, shares});
@@ -53,12 +53,12 @@ struct BackendFor {
 };
 
 #ifdef KOKKOS_ENABLE_SERIAL
-template struct KokkosEntry<SerialSpace>;
+template struct STRIDEFILL_EXPORT KokkosEntry<SerialSpace>;
 Queue serial_queue() { return default_instance_queue<SerialSpace>(); }
 #endif
 
 #ifdef KOKKOS_ENABLE_OPENMP
-template struct KokkosEntry<OpenMPSpace>;
+template struct STRIDEFILL_EXPORT KokkosEntry<OpenMPSpace>;
 Queue openmp_queue() { return default_instance_queue<OpenMPSpace>(); }
 #endif
 

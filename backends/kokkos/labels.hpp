@@ -1,5 +1,7 @@
 #pragma once
 
+#include <Kokkos_Core.hpp>
+
 #include <array>
 #include <string>
 
@@ -20,6 +22,13 @@ inline const std::string& label_of(const Operation* operation) {
     return all;
   }();
   return labels[operation != nullptr ? static_cast<std::size_t>(*operation) : batch];
+}
+
+/// Kokkos 5.2's `parallel_for` copies its label, so unless a tool looks at it, it gets one that is
+/// short enough to need no allocation.
+inline const std::string& launch_label_of(const Operation* operation) {
+  static const std::string short_label = "stridefill";
+  return Kokkos::Tools::profileLibraryLoaded() ? label_of(operation) : short_label;
 }
 
 }  // namespace stridefill::detail

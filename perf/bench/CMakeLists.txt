@@ -21,6 +21,10 @@ target_compile_definitions(stridefill-bench PRIVATE CL_TARGET_OPENCL_VERSION=120
   PERF_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>")
 target_compile_options(stridefill-bench PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
 stridefill_warnings(stridefill-bench)
+# Nothing in this file is timed, and optimising its parser takes half a minute.
+if(NOT "cuda" IN_LIST STRIDEFILL_BACKENDS)
+  set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()
 
 if(STRIDEFILL_HAS_KOKKOS)
   # Only these files go through Kokkos's compiler.

@@ -13,7 +13,8 @@ Layout arranged(const Layout& destination, Arrangement arrangement) {
   std::vector<std::size_t> axes = fastest_first(destination);
   if (arrangement == Arrangement::transposed) std::reverse(axes.begin(), axes.end());
   if (arrangement == Arrangement::per_row && !axes.empty()) axes.erase(axes.begin());
-  if (arrangement == Arrangement::per_column && !axes.empty()) axes.resize(1);
+  if (arrangement == Arrangement::per_column && !axes.empty())
+    axes.erase(axes.begin() + 1, axes.end());
   return packed(destination.extents, axes);
 }
 

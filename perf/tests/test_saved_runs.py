@@ -183,7 +183,7 @@ class Reading(unittest.TestCase):
     def test_a_bad_file_is_refused_with_the_cause(self):
         good = SAMPLE.read_bytes()
         for data, cause in (
-                (b"", "line 1"), (good[:500], "line"), (b"[" * 100000, "recursion"),
+                (b"", "line 1"), (good[:500], "line"), (b"[" * 100000, "JSON array"),
                 (b"[]", "no context.stridefill_format"),
                 (good.replace(b'format": "1"', b'format": "2"'), "has format '2'"),
                 (good.replace(b'"real_time": 400', b'"real_time": 0'), "benchmark 1.*real_time"),

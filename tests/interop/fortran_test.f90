@@ -175,7 +175,7 @@ contains
     integer :: a(2, 3), deep(1, 1, 1, 1, 1, 1, 1, 1, 1)
     character(len=3) :: words(2)
     character(len=10) :: short
-    type(point) :: points(2)
+    type(point) :: points(2), origin
     type(sf_queue) :: unmade
     type(sf_array) :: blank
 
@@ -185,7 +185,7 @@ contains
     call refused('stridefill::fill: a is an assumed-size array')
     call sf_fill(a, 1, unmade, stat, message)
     call refused('queue is null')
-    call sf_fill(points, point(1, 2), stat=stat, errmsg=message)
+    call sf_fill(points, origin, stat=stat, errmsg=message)
     call refused('derived type')
     call sf_fill(deep, 1, stat=stat, errmsg=message)
     call refused('rank 9')

@@ -59,7 +59,9 @@ TEST(OffsetView, IsAnArrayOfItsExtents) {
   const Kokkos::View<int**, Kokkos::LayoutRight> storage("storage", 3, 4);
   const Kokkos::Experimental::OffsetView<int**, Kokkos::LayoutRight> shifted(storage, {-1, 5});
   fill_halo(Space(), shifted, {1, 1}, 8);
-  fill(Space(), Kokkos::Experimental::subview(shifted, Kokkos::ALL(), 6), 2);
+  using namespace Kokkos;  // Kokkos 5 moved `subview` out of Experimental.
+  using namespace Kokkos::Experimental;
+  stridefill::fill(Space(), subview(shifted, Kokkos::ALL(), 6), 2);
   EXPECT_EQ(memory_of(storage, 12), (Ints{8, 2, 8, 8, 8, 2, 0, 8, 8, 2, 8, 8}));
   expect_batch_keeps_alive(shifted);
 }

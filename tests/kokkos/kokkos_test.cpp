@@ -150,6 +150,8 @@ struct Tool {
   }
   static void region(const char* label) { current->labels.insert(label); }
   static void fence(const char* label, std::uint32_t /*instance*/, std::uint64_t* /*id*/) {
+    // Kokkos itself fences round each kernel while a tool is loaded.
+    if (std::string(label).find("Kokkos Profile Tool Fence") != std::string::npos) return;
     current->fences_and_allocations.emplace_back(label);
   }
   static void allocation(Kokkos_Profiling_SpaceHandle /*space*/, const char* label,

@@ -10,18 +10,30 @@
 
 namespace stridefill {
 
+namespace detail {
+
 // Where a device has no half type, Kokkos makes these names aliases of float.
 template <class T>
-struct ElementTraits<
-    T, std::enable_if_t<std::is_same_v<T, Kokkos::Experimental::half_t> && sizeof(T) == 2>>
+inline constexpr bool is_kokkos_half =
+    sizeof(Kokkos::Experimental::half_t) == 2 && std::is_same_v<T, Kokkos::Experimental::half_t>;
+
+template <class T>
+inline constexpr bool is_kokkos_bhalf =
+#if KOKKOS_VERSION >= 30600
+    sizeof(Kokkos::Experimental::bhalf_t) == 2 && std::is_same_v<T, Kokkos::Experimental::bhalf_t>;
+#else
+    false;
+#endif
+
+}  // namespace detail
+
+template <class T>
+struct ElementTraits<T, std::enable_if_t<detail::is_kokkos_half<T>>>
     : detail::StoredAs<ElementType::f16> {};
 
-#if KOKKOS_VERSION >= 30600
 template <class T>
-struct ElementTraits<
-    T, std::enable_if_t<std::is_same_v<T, Kokkos::Experimental::bhalf_t> && sizeof(T) == 2>>
+struct ElementTraits<T, std::enable_if_t<detail::is_kokkos_bhalf<T>>>
     : detail::StoredAs<ElementType::bf16> {};
-#endif
 
 namespace detail {
 
