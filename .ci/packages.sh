@@ -1,6 +1,14 @@
 # shellcheck shell=bash
 # Installing Debian and Ubuntu packages. Sourced by the other scripts.
 
+# What both lanes need, Kokkos aside.
+# shellcheck disable=SC2034 # The other scripts use it.
+packages=(
+  g++ gfortran cmake ninja-build make pkgconf git file dpkg-dev libhwy-dev ocl-icd-opencl-dev
+  pocl-opencl-icd libgtest-dev libbenchmark-dev libcli11-dev nlohmann-json3-dev libopencv-core-dev
+  liblapack-dev libdlpack-dev libopenmpi-dev openmpi-bin python3-matplotlib python3-jinja2
+)
+
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }

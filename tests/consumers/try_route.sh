@@ -7,6 +7,7 @@ here=$(dirname "$(realpath "$0")")
 checkout=$(realpath "$here/../..")
 route=$1 build=$2
 parts=$(IFS=';' && echo "${*:3}")
+one_simd_target=-DHWY_COMPILE_ONLY_STATIC # The library compiles sooner.
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cp -r "$here" "$work/projects"
@@ -73,11 +74,12 @@ case $route in
     ;;
   # These two compile the library again, so each also tries one family of backends alone.
   subdirectory)
-    consume embedded "-DSOURCE=$checkout" -DSTRIDEFILL_ENABLE_KOKKOS=OFF
+    CXXFLAGS=$one_simd_target consume embedded "-DSOURCE=$checkout" -DSTRIDEFILL_ENABLE_KOKKOS=OFF
     ;;
   fetch_content)
     commit=$(git -C "$checkout" rev-parse HEAD) || { echo "Skipped: not a git checkout." && exit 77; }
-    consume embedded "-DREPOSITORY=file://$checkout" "-DCOMMIT=$commit" -DSTRIDEFILL_ENABLE_OPENCL=OFF
+    CXXFLAGS=$one_simd_target consume embedded "-DREPOSITORY=file://$checkout" "-DCOMMIT=$commit" \
+      -DSTRIDEFILL_ENABLE_OPENCL=OFF
     ;;
   *) echo "Unknown route: $route" >&2 && exit 2 ;;
 esac

@@ -161,7 +161,9 @@ TEST(OpenCvMat, AnyRankIsAnArrayThatABatchKeepsAlive) {
 using OpenCvUMat = OpenCv<cv::UMat>;
 
 TEST_F(OpenCvUMat, WorkIsOrderedWithOpenCvsAndSeenByGetMat) {
-  cv::UMat image(rows, columns, CV_32F, cv::Scalar(1));
+  // Copied rather than set: a kernel of OpenCV's holds a reference until some time after it ends.
+  cv::UMat image;
+  cv::Mat(rows, columns, CV_32F, cv::Scalar(1)).copyTo(image);
   ASSERT_EQ(view(image).descriptor().memory.kind, MemoryKind::opencl);
   {
     const cv::Mat mapped = image.getMat(cv::ACCESS_READ);
