@@ -25,14 +25,14 @@ class KokkosHostBackend final : public HostBackend {
   };
 
  private:
-  int threads() const override { return (*instance_).concurrency(); }
+  int threads() const override { return concurrency_of(*instance_, 0); }
 
   void launch(const HostWork& work, const Operation* operation) override {
     if (!work.is_small()) {
       const int shares = threads();
       Kokkos::parallel_for(launch_label_of(operation),
-                           Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(*instance_, 0, shares)
-                               .set_chunk_size(1),
+                           Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(*instance_, 0, shares,
+                                                                              Kokkos::ChunkSize(1)),
                            Shares{work, shares});
     } else {
       // With no tool loaded these cost less than asking whether there is one.

@@ -65,6 +65,17 @@ inline constexpr bool is_supported_space =
     std::disjunction_v<std::is_same<Space, SerialSpace>, std::is_same<Space, OpenMPSpace>,
                        std::is_same<Space, GpuSpace>>;
 
+/// The threads of one instance. Kokkos 4's OpenMP answers for the default instance, which it makes
+/// anew, unless it is given one as an argument.
+template <class Space>
+auto concurrency_of(const Space& space, int /*preferred*/) -> decltype(Space::concurrency(space)) {
+  return Space::concurrency(space);
+}
+template <class Space>
+int concurrency_of(const Space& space, ...) {
+  return space.concurrency();
+}
+
 /// Whether Kokkos has been finalised. Before 3.7 it cannot tell, and can be started again.
 inline bool kokkos_has_stopped() noexcept {
 #if KOKKOS_VERSION >= 30700
