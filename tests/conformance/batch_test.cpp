@@ -44,6 +44,21 @@ TEST_P(Batches, OnlyAConflictStartsAnotherLaunch) {
   EXPECT_EQ(contents(matrix), (Ints{0, 2, 3, 2, 4, 4, 4, 4}));
 }
 
+// A backend that runs one launch's entries in order would give the right bytes all the same.
+TEST_P(Batches, ASourceConflictsAsAMaskDoes) {
+  const Buffer<int> matrix(queue, {2, 3});
+  const auto column = [&](int j) { return matrix.view().at(1, j); };
+  fill(queue, column(0), 1);
+  Batch batch(queue);
+  batch.fill(column(1), 2);
+  batch.masked_copy(column(2), column(0), column(1));
+  EXPECT_EQ(batch.launches(), 2U);
+  batch.fill(column(1), 3);
+  EXPECT_EQ(batch.launches(), 3U);
+  batch.run();
+  EXPECT_EQ(contents(matrix), (Ints{1, 3, 2, 1, 3, 2}));
+}
+
 TEST_P(Batches, AHundredThousandTilesOfOneArrayShareOneLaunch) {
   constexpr int down = 250;
   constexpr int across = 400;

@@ -2,9 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <array>
-#include <atomic>
 #include <future>
 #include <thread>
 
@@ -51,24 +49,27 @@ TEST(Threads, StreamedBytesAreVisibleWhenACallReturns) {
   policy.streaming_bytes = 0;
   const Queue queue = host_queue().with_policy(policy);
   alignas(64) std::array<int, 2048> row{};
-  std::atomic<int> turn{0};
+  // Unoptimised, std::atomic makes every store a full fence, which would hide a missing one.
+  int turn = 0;
+  const auto pass = [&](int next) { __atomic_store_n(&turn, next, __ATOMIC_RELEASE); };
   const auto wait_for = [&](int wanted) {
-    for (int spins = 0; turn.load(std::memory_order_acquire) != wanted; ++spins) {
+    for (int spins = 0; __atomic_load_n(&turn, __ATOMIC_ACQUIRE) != wanted; ++spins) {
       if (spins > 2000) std::this_thread::yield();
     }
   };
   auto stale = std::async(std::launch::async, [&] {
+    const int* const end = row.data() + row.size();
     std::int64_t count = 0;
     for (int round = 1; round <= rounds; ++round) {
       wait_for(round);
-      count += std::count(row.rbegin(), row.rbegin() + 256, round - 1);
-      turn.store(-round, std::memory_order_release);
+      for (const int* last = end - 1; last > end - 256; last -= 16) count += *last != round ? 1 : 0;
+      pass(-round);
     }
     return count;
   });
   for (int round = 1; round <= rounds; ++round) {
     fill(queue, view(row.data(), {row.size()}), round);
-    turn.store(round, std::memory_order_release);
+    pass(round);
     wait_for(-round);
   }
   EXPECT_EQ(stale.get(), 0);
