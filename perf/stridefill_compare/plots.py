@@ -13,13 +13,18 @@ OWN_COLOUR = "#0b6fb8"
 PEER_COLOUR = "#e69f00"
 LIMIT_COLOUR = "#dcdfe3"
 OTHER_COLOURS = ["#e69f00", "#009e73", "#cc79a7", "#d55e00", "#999999", "#56b4e9"]
-# Smaller cases are timed by their launch or by a cache, and do not fit on the same scale.
 LEAST_PLOTTED_BYTES = 4 << 20
 
 
 def _literal(text: str) -> str:
     """Keeps matplotlib from reading the text as a formula."""
     return printable(text).replace("$", r"\$")
+
+
+def _fits_the_scale(row: Row) -> bool:
+    """A small case is timed by its launch or a cache, and sparse rows skip most of their bytes."""
+    return row.key.suite == "own" or (row.bytes >= LEAST_PLOTTED_BYTES
+                                      and row.key.operation != "sparse_rows")
 
 
 def _draw_bars(axes: Any, rows: list[Row]) -> None:
@@ -43,8 +48,7 @@ def _draw_bars(axes: Any, rows: list[Row]) -> None:
 def bars(run: Run, suites: tuple[str, ...], backends: list[str]) -> Any:
     """stridefill beside the best peer and the limit, a panel for each backend. None if empty."""
     panels = {backend: rows for backend in backends
-              if (rows := [row for row in run.select(backend, *suites)
-                           if row.bytes >= LEAST_PLOTTED_BYTES or row.key.suite == "own"])}
+              if (rows := list(filter(_fits_the_scale, run.select(backend, *suites))))}
     if not panels:
         return None
     heights = [0.36 * len(rows) + 1 for rows in panels.values()]
