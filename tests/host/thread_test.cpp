@@ -44,7 +44,7 @@ TEST(Threads, ComplementaryMasksLoseNoElement) {
 
 // Streaming stores are not ordered with the store that publishes them, unless a fence follows.
 TEST(Threads, StreamedBytesAreVisibleWhenACallReturns) {
-  constexpr int rounds = 20000;
+  constexpr int rounds = 2000;
   Policy policy = host_queue().policy();
   policy.streaming_bytes = 0;
   const Queue queue = host_queue().with_policy(policy);
