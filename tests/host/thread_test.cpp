@@ -44,11 +44,11 @@ TEST(Threads, ComplementaryMasksLoseNoElement) {
 
 // Streaming stores are not ordered with the store that publishes them, unless a fence follows.
 TEST(Threads, StreamedBytesAreVisibleWhenACallReturns) {
-  constexpr int rounds = 2000;
+  constexpr int rounds = 20000;
   Policy policy = host_queue().policy();
   policy.streaming_bytes = 0;
   const Queue queue = host_queue().with_policy(policy);
-  alignas(64) std::array<int, 2048> row{};
+  alignas(64) std::array<int, 320> row{};
   // Unoptimised, std::atomic makes every store a full fence, which would hide a missing one.
   int turn = 0;
   const auto pass = [&](int next) { __atomic_store_n(&turn, next, __ATOMIC_RELEASE); };
