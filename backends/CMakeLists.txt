@@ -1,10 +1,18 @@
-stridefill_public_headers(include)
-stridefill_component(backends SOURCES backends.cpp host/host_backend.cpp host/host_work.cpp)
+set(absent "")
+if(NOT STRIDEFILL_HAS_KOKKOS)
+  list(APPEND absent kokkos*.hpp)
+endif()
+if(NOT STRIDEFILL_HAS_OPENCL)
+  list(APPEND absent opencl.hpp)
+endif()
+stridefill_public_headers(include WITHOUT ${absent})
+
+stridefill_component(backends SOURCES backends.cpp)
+add_subdirectory(host)
 list(TRANSFORM STRIDEFILL_BACKENDS TOUPPER OUTPUT_VARIABLE present)
 
 if(STRIDEFILL_HAS_KOKKOS)
   list(APPEND present KOKKOS)
-  stridefill_public_headers(kokkos/include)
   stridefill_component(kokkos_backend KOKKOS SOURCES kokkos/host_spaces.cpp kokkos/lifetime.cpp)
   if("CUDA" IN_LIST present OR "HIP" IN_LIST present)
     target_sources(stridefill_kokkos_backend PRIVATE kokkos/gpu_space.cpp)
@@ -12,10 +20,7 @@ if(STRIDEFILL_HAS_KOKKOS)
 endif()
 
 if(STRIDEFILL_HAS_OPENCL)
-  stridefill_public_headers(opencl/include)
-  stridefill_component(opencl_backend LINK OpenCL::OpenCL SOURCES
-    opencl/batch_table.cpp opencl/devices.cpp opencl/host_fallback.cpp opencl/opencl_backend.cpp
-    opencl/programs.cpp opencl/queues.cpp opencl/status.cpp)
+  add_subdirectory(opencl)
 endif()
 
 list(TRANSFORM present PREPEND STRIDEFILL_WITH_)

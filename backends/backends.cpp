@@ -5,7 +5,7 @@
 
 #include "backends/kokkos/family.hpp"
 #include "backends/opencl/family.hpp"
-#include "core/message.hpp"
+#include "core/interface/message.hpp"
 
 namespace stridefill {
 namespace {

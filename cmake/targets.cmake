@@ -62,12 +62,19 @@ function(stridefill_component name)
   target_sources(stridefill PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
-# Adds a folder of public headers to the library's include path and to the install.
+# stridefill_public_headers(folder [WITHOUT patterns...])
+# Adds a folder of public headers to the library's include path and to the install. The install
+# leaves out the files that match a pattern: those of parts that are not built.
 function(stridefill_public_headers folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" WITHOUT)
   cmake_path(ABSOLUTE_PATH folder)
   target_include_directories(stridefill PUBLIC "$<BUILD_INTERFACE:${folder}>")
+  set(exclusions "")
+  foreach(pattern IN LISTS arg_WITHOUT)
+    list(APPEND exclusions PATTERN ${pattern} EXCLUDE)
+  endforeach()
   if(STRIDEFILL_INSTALL)
-    install(DIRECTORY "${folder}/" TYPE INCLUDE)
+    install(DIRECTORY "${folder}/" TYPE INCLUDE ${exclusions})
   endif()
 endfunction()
 

@@ -1,5 +1,4 @@
-stridefill_component(host_kernels SOURCES host/share.cpp host/short_runs.cpp host/stencil_writer.cpp
-  LINK hwy::hwy)
+add_subdirectory(host)
 stridefill_component(grid SOURCES grid/geometry.cpp grid/table.cpp)
 
 if(STRIDEFILL_HAS_OPENCL)

@@ -5,7 +5,7 @@
 
 #include <stridefill/backends.hpp>
 
-#include "core/message.hpp"
+#include "core/interface/message.hpp"
 
 namespace stridefill::detail {
 

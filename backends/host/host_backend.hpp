@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/host/host_work.hpp"
-#include "core/backend.hpp"
+#include "core/launch/backend.hpp"
 
 namespace stridefill::detail {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "core/message.hpp"
+#include "core/interface/message.hpp"
 
 namespace stridefill::detail {
 namespace {

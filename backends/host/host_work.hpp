@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "core/backend.hpp"
+#include "core/launch/backend.hpp"
 #include "kernels/host/share.hpp"
 
 namespace stridefill::detail {

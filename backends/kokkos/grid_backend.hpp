@@ -6,7 +6,7 @@
 
 #include "backends/kokkos/labels.hpp"
 #include "backends/kokkos/lifetime.hpp"
-#include "core/backend.hpp"
+#include "core/launch/backend.hpp"
 #include "kernels/grid/table.hpp"
 #include "kernels/kokkos/functors.hpp"
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <string>
 
-#include "core/plan.hpp"
+#include "core/plan/plan.hpp"
 
 namespace stridefill::detail {
 

@@ -7,7 +7,7 @@
 
 #include <stridefill/kokkos.hpp>
 
-#include "core/message.hpp"
+#include "core/interface/message.hpp"
 
 namespace stridefill::detail {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "backends/opencl/status.hpp"
-#include "core/message.hpp"
+#include "core/interface/message.hpp"
 
 namespace stridefill::detail::opencl {
 namespace {

@@ -3,7 +3,7 @@
 #include "backends/opencl/batch_table.hpp"
 #include "backends/opencl/host_fallback.hpp"
 #include "backends/opencl/status.hpp"
-#include "core/message.hpp"
+#include "core/interface/message.hpp"
 
 namespace stridefill::detail::opencl {
 namespace {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "backends/opencl/programs.hpp"
-#include "core/backend.hpp"
+#include "core/launch/backend.hpp"
 
 namespace stridefill::detail::opencl {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "backends/opencl/status.hpp"
-#include "core/message.hpp"
+#include "core/interface/message.hpp"
 #include "kernels/opencl/source.hpp"
 
 namespace stridefill::detail::opencl {

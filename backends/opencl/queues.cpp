@@ -9,7 +9,7 @@
 #include "backends/opencl/family.hpp"
 #include "backends/opencl/opencl_backend.hpp"
 #include "backends/opencl/status.hpp"
-#include "core/message.hpp"
+#include "core/interface/message.hpp"
 
 namespace stridefill {
 

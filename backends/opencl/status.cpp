@@ -1,6 +1,6 @@
 #include "backends/opencl/status.hpp"
 
-#include "core/message.hpp"
+#include "core/interface/message.hpp"
 
 namespace stridefill::detail::opencl {
 namespace {

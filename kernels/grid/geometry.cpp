@@ -4,7 +4,7 @@
 #include <cstring>
 #include <iterator>
 
-#include "core/message.hpp"
+#include "core/interface/message.hpp"
 
 namespace stridefill::detail::grid {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <stridefill/policy.hpp>
 
-#include "core/plan.hpp"
+#include "core/plan/plan.hpp"
 #include "kernels/grid/job.hpp"
 
 namespace stridefill::detail::grid {

@@ -8,7 +8,7 @@
 
 #include <cstdint>
 
-#include "core/plan.hpp"
+#include "core/plan/plan.hpp"
 
 namespace stridefill::detail::grid {
 

@@ -11,7 +11,7 @@
 
 #include <hwy/highway.h>
 
-#include "core/plan.hpp"
+#include "core/plan/plan.hpp"
 #include "kernels/host/bytes.hpp"
 
 // AVX-512 loads and stores any subset of a vector's bytes, and touches no other. Elsewhere

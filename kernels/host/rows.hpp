@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "core/plan.hpp"
+#include "core/plan/plan.hpp"
 
 namespace stridefill::detail::host {
 

@@ -86,7 +86,7 @@ bool has_masked_stores() { return STRIDEFILL_MASKED_STORES != 0; }
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-#include "core/message.hpp"
+#include "core/interface/message.hpp"
 
 namespace stridefill::detail::host {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "core/plan.hpp"
+#include "core/plan/plan.hpp"
 
 namespace stridefill::detail::host {
 

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "core/plan.hpp"
+#include "core/plan/plan.hpp"
 #include "kernels/host/bytes.hpp"
 
 namespace stridefill::detail::host {

@@ -1,22 +1,3 @@
-# Lists a test that cannot be built as skipped, or stops if STRIDEFILL_EXPECT names its part.
-function(stridefill_missing_part part reason)
-  if(part IN_LIST STRIDEFILL_EXPECT)
-    message(FATAL_ERROR "STRIDEFILL_EXPECT lists ${part}, but ${reason}.")
-  endif()
-  add_test(NAME interop.${part} COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: ${reason}.")
-  set_tests_properties(interop.${part} PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
-endfunction()
-
-# A test for each backend of a program that takes its name, and exits with 77 if it has no device.
-function(stridefill_test_each_backend name program)
-  foreach(backend IN LISTS STRIDEFILL_BACKENDS ITEMS host)
-    add_test(NAME interop.${name}.${backend} COMMAND ${program} ${backend})
-    if(NOT backend IN_LIST STRIDEFILL_EXPECT)
-      set_tests_properties(interop.${name}.${backend} PROPERTIES SKIP_RETURN_CODE 77)
-    endif()
-  endforeach()
-endfunction()
-
 # The GoogleTest program stridefill_<name>_tests, and its test.
 function(stridefill_interop_tests name)
   stridefill_test_program(${name}_tests ${ARGN})
@@ -33,17 +14,6 @@ set_target_properties(stridefill_c_test PROPERTIES C_STANDARD 99 C_EXTENSIONS OF
 target_link_libraries(stridefill_c_test PRIVATE stridefill::stridefill)
 stridefill_warnings(stridefill_c_test)
 stridefill_test_each_backend(c stridefill_c_test)
-
-if(TARGET stridefill::fortran)
-  add_executable(stridefill_fortran_test fortran_test.f90)
-  target_link_libraries(stridefill_fortran_test PRIVATE stridefill::fortran stridefill::stridefill)
-  stridefill_test_each_backend(fortran stridefill_fortran_test)
-  add_test(NAME interop.fortran.stops_without_stat COMMAND stridefill_fortran_test stop)
-  set_tests_properties(interop.fortran.stops_without_stat PROPERTIES
-    PASS_REGULAR_EXPRESSION "stridefill::fill: .*0\\.5" FAIL_REGULAR_EXPRESSION failures)
-else()
-  stridefill_missing_part(fortran "the Fortran module is not built")
-endif()
 
 stridefill_interop_tests(adapter adapters_test.cpp fuzz_target.cpp fuzz_test.cpp)
 if(STRIDEFILL_DLPACK_INCLUDE_DIR)

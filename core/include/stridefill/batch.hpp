@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <memory>
 
-#include <stridefill/call.hpp>
+#include <stridefill/detail/call.hpp>
 #include <stridefill/queue.hpp>
 
 namespace stridefill {

@@ -5,7 +5,7 @@
 /// the work. Bad input throws `Error` before anything is written.
 #pragma once
 
-#include <stridefill/call.hpp>
+#include <stridefill/detail/call.hpp>
 #include <stridefill/queue.hpp>
 
 namespace stridefill {

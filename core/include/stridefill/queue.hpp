@@ -4,7 +4,7 @@
 #include <string>
 #include <type_traits>
 
-#include <stridefill/call.hpp>
+#include <stridefill/detail/call.hpp>
 #include <stridefill/export.hpp>
 #include <stridefill/policy.hpp>
 

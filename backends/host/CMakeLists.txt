@@ -1,0 +1,1 @@
+stridefill_component(host_backend SOURCES host_backend.cpp host_work.cpp)

@@ -1,0 +1,118 @@
+/// \file
+/// The interface, with Kokkos execution space instances as queues and Kokkos Views as arrays.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include <stridefill/detail/kokkos_compatibility.hpp>
+#include <stridefill/stridefill.hpp>
+
+namespace stridefill {
+
+template <class Real>
+struct ElementTraits<Kokkos::complex<Real>, std::enable_if_t<std::is_floating_point_v<Real>>>
+    : ElementTraits<std::complex<Real>> {};
+
+namespace detail {
+
+template <class MemorySpace>
+constexpr MemoryKind memory_kind() noexcept {
+  if (!Kokkos::SpaceAccessibility<Kokkos::HostSpace, MemorySpace>::accessible) {
+    return MemoryKind::device;
+  }
+  return Kokkos::SpaceAccessibility<Kokkos::DefaultExecutionSpace, MemorySpace>::accessible &&
+                 !std::is_same_v<MemorySpace, Kokkos::HostSpace>
+             ? MemoryKind::shared
+             : MemoryKind::host;
+}
+
+/// Asks only what all Kokkos versions answer alike. Each field is written once: clearing the
+/// descriptor first and copying it afterwards would cost as much as filling a small array.
+template <class Array, int... Axes>
+Descriptor describe_kokkos(const Array& array, int rank,
+                           std::integer_sequence<int, Axes...> /*axes*/) {
+  using T = typename Array::value_type;
+  return {{memory_kind<typename Array::memory_space>(),
+           const_cast<std::remove_cv_t<T>*>(array.data()), 0},
+          element_of<T>(),
+          rank,
+          -1,
+          false,
+          false,
+          {},
+          {(Axes < rank ? static_cast<std::int64_t>(array.extent(Axes)) : 0)...},
+          {(Axes < rank ? static_cast<std::int64_t>(array.stride(Axes) * sizeof(T)) : 0)...}};
+}
+
+/// The first `rank` axes of a Kokkos array.
+template <class Array>
+View<typename Array::value_type> view_of_kokkos(const Array& array, int rank) {
+  using Layout = typename Array::array_layout;
+  static_assert(std::is_same_v<Layout, Kokkos::LayoutLeft> ||
+                    std::is_same_v<Layout, Kokkos::LayoutRight> ||
+                    std::is_same_v<Layout, Kokkos::LayoutStride>,
+                "stridefill: a Kokkos View needs LayoutLeft, LayoutRight or LayoutStride");
+  return View<typename Array::value_type>(MadeBy{}, [&] {
+    return describe_kokkos(array, rank, std::make_integer_sequence<int, max_rank>{});
+  });
+}
+
+template <class Owner, class = void>
+inline constexpr bool is_kokkos_array = false;
+template <class Owner>
+inline constexpr bool is_kokkos_array<Owner, std::void_t<typename Owner::traits::memory_space>> =
+    true;
+
+/// Holds `object` until the result is dropped or Kokkos is finalised, whichever comes first.
+STRIDEFILL_EXPORT std::shared_ptr<const void> hold_until_finalize(
+    std::shared_ptr<const void> object);
+
+template <class Owner>
+struct Keeper<Owner, std::enable_if_t<is_kokkos_array<Owner>>> {
+  static std::shared_ptr<const void> keep(const Owner& owner) {
+    return hold_until_finalize(std::make_shared<Owner>(owner));
+  }
+};
+
+/// The library's entry points for one execution space.
+template <class Space>
+struct STRIDEFILL_EXPORT KokkosEntry {
+  static void submit(const Space& space, const Call& call);
+  static Queue wrap(const Space& space);
+};
+
+template <class Space, class Owner>
+constexpr bool space_reaches() noexcept {
+  if constexpr (is_kokkos_array<Owner>) {
+    return Kokkos::SpaceAccessibility<Space, typename Owner::traits::memory_space>::accessible;
+  } else {
+    return true;
+  }
+}
+
+template <class Space>
+struct QueueAdapter<Space, std::enable_if_t<Kokkos::is_execution_space<Space>::value>>
+    : KokkosEntry<Space> {
+  static_assert(is_supported_space<Space>,
+                "stridefill: the execution space must be Serial, OpenMP, Cuda or HIP");
+  template <class Owner>
+  static constexpr bool reaches = space_reaches<Space, Owner>();
+};
+
+}  // namespace detail
+
+template <class Data, class... Properties>
+struct ArrayAdapter<Kokkos::View<Data, Properties...>> {
+  using Array = Kokkos::View<Data, Properties...>;
+  static auto view(const Array& array) {
+    return detail::view_of_kokkos(array, static_cast<int>(Array::rank));
+  }
+  static const Array& owner(const Array& array) noexcept { return array; }
+};
+
+}  // namespace stridefill

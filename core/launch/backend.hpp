@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <stridefill/queue.hpp>
+
+#include "core/plan/plan.hpp"
+
+namespace stridefill::detail {
+
+/// Names an operand in a message.
+struct Argument {
+  const char* operation;
+  const char* name;
+  bool written = false;
+};
+
+/// The bytes that an array touches, counted from its handle.
+struct ByteRange {
+  std::int64_t begin;
+  std::int64_t end;
+};
+
+/// A queue's choices, for one call.
+struct Tuning {
+  const Policy& policy;
+  const QueueOptions& options;
+};
+
+/// One queue of one device. Every member may be called from many threads.
+class Backend {
+ public:
+  /// A batch, ready on the device. The backend and the plans outlive it.
+  class Table {
+   public:
+    virtual ~Table() = default;
+    virtual std::size_t launches() const = 0;
+    /// Enqueues the stages in order. Allocates nothing.
+    virtual void run() = 0;
+    /// The value of this plan, counted over all stages, has changed.
+    virtual void refresh(std::size_t plan) = 0;
+  };
+
+  virtual ~Backend() = default;
+
+  virtual const char* name() const = 0;
+  virtual std::string device_name() const = 0;
+  virtual Policy default_policy() const = 0;
+
+  /// Throws if the runtime is not running. Comes before every other use.
+  virtual void check_running(const char* /*operation*/) const {}
+  /// Throws unless kernels can touch `range` of `memory`, whose handle is not null.
+  virtual Placement locate(const Memory& memory, ByteRange range, Argument argument) const = 0;
+  /// Keeps the handle valid while the result lives, where handles are counted.
+  virtual std::shared_ptr<const void> retain(void* /*handle*/) const { return nullptr; }
+
+  /// Enqueues 1 to `max_plans_at_once` plans.
+  virtual void enqueue(Plans plans, Tuning tuning) = 0;
+  /// How `enqueue` would run the plan: kernel, width, and why.
+  virtual std::string explain(const Plan& plan, Tuning tuning) = 0;
+  /// Prepares stages to run one after the other. They are neighbours in one array of plans.
+  virtual std::unique_ptr<Table> tabulate(const std::vector<Plans>& stages, Tuning tuning) = 0;
+  virtual void fence() = 0;
+
+  struct Allocation {
+    Memory memory;
+    std::shared_ptr<const void> owner;
+  };
+  virtual Allocation allocate(std::size_t bytes) = 0;
+  /// Both block, and come after the queue's earlier work.
+  virtual void upload(const Memory& to, const void* from, std::size_t bytes) = 0;
+  virtual void download(void* to, const Memory& from, std::size_t bytes) = 0;
+};
+
+/// Validates, plans and enqueues a call.
+void submit(Backend& backend, const Call& call, Tuning tuning);
+
+/// The same with default options, as a raw queue has them.
+void submit(Backend& backend, const Call& call, const Policy& policy);
+
+/// `locate` for a backend whose kernels take pointers to memory of the kind `own`, or shared.
+Placement locate_pointer(const Backend& backend, MemoryKind own, const Memory& memory,
+                         Argument argument);
+
+/// Throws, saying that `backend` cannot reach this kind of memory.
+[[noreturn]] void refuse_memory(const Backend& backend, MemoryKind kind, Argument argument);
+
+}  // namespace stridefill::detail

@@ -1,0 +1,53 @@
+#include "core/plan/dense_fill.hpp"
+
+namespace stridefill::detail {
+namespace {
+
+/// Larger arrays gain nothing, and no product of two numbers below this overflows.
+constexpr std::int64_t most_bytes = std::int64_t{1} << 30;
+
+/// The bytes of an array that is dense in row-major or column-major order; otherwise 0.
+std::int64_t dense_bytes(const Descriptor& array) noexcept {
+  auto bytes = static_cast<std::int64_t>(array.element.size);
+  const bool column_major = array.byte_strides[0] == bytes;
+  for (int i = 0; i < array.rank; ++i) {
+    const int axis = column_major ? i : array.rank - 1 - i;
+    const std::int64_t extent = array.extents[axis];
+    if (array.byte_strides[axis] != bytes || extent < 1 || extent > most_bytes) return 0;
+    bytes *= extent;
+    if (bytes > most_bytes) return 0;
+  }
+  return bytes;
+}
+
+}  // namespace
+
+bool plan_dense_fill(const Backend& backend, const Call& call, unsigned char* value, Plan& plan) {
+  const Descriptor& dst = *call.destination;
+  const std::int64_t offset = dst.memory.byte_offset;
+  if (call.operation != Operation::fill || dst.rank < 0 || dst.rank > max_rank ||
+      dst.channel_axis != -1 || dst.inverted || dst.has_along || dst.memory.handle == nullptr ||
+      dst.element.size > max_element_size || offset < 0 || offset > most_bytes) {
+    return false;
+  }
+  plan.run = dense_bytes(dst);
+  if (plan.run == 0) return false;
+  static constexpr Argument argument{name_of(Operation::fill), "destination", true};
+  backend.check_running(argument.operation);
+  const Placement placement = backend.locate(dst.memory, {offset, offset + plan.run}, argument);
+  if (call.value->encode(dst.element, value, argument.operation) != 0) return false;
+  // Copied only now, as reading it straight after it was stored would stall.
+  plan.dst = {dst.memory.handle, offset, placement};
+  plan.operation = Operation::fill;
+  plan.action = Action::fill;
+  plan.inverted = plan.zero_unselected = false;
+  plan.part = Part::full;
+  plan.selector_size = plan.rank = 0;
+  plan.selector = plan.src = Operand{};
+  plan.period = static_cast<int>(dst.element.size);
+  plan.value = plan.diagonal = value;
+  plan.index_limit = plan.index_stride = 0;
+  return true;
+}
+
+}  // namespace stridefill::detail

@@ -1,0 +1,133 @@
+#include "core/validate/operand_checks.hpp"
+
+#include "core/interface/message.hpp"
+#include "core/validate/overlap.hpp"
+#include "core/values/element_types.hpp"
+
+namespace stridefill::detail {
+namespace {
+
+/// The list to pass to `along` if each of the array's extents fits the destination in order.
+std::string suggest_axes(const Descriptor& array, const Descriptor& dst) {
+  std::string list;
+  int axis = 0;
+  for (int i = 0; i < array.rank; ++i, ++axis) {
+    while (axis < dst.rank && dst.extents[axis] != array.extents[i]) ++axis;
+    if (axis >= dst.rank) return "axes";
+    list += concatenate(i > 0 ? ", " : "", axis);
+  }
+  return "{" + list + "}";
+}
+
+[[noreturn]] void refuse_shape(const Descriptor& array, const Descriptor& dst, Argument argument,
+                               const std::string& advice) {
+  refuse(argument.operation, argument.name, " of shape ", shape_of(array),
+         " does not match destination of shape ", shape_of(dst), "; ", advice);
+}
+
+}  // namespace
+
+bool check_shape(const Descriptor& array, Argument argument) {
+  if (array.rank < 0 || array.rank > max_rank) {
+    refuse(argument.operation, "the ", argument.name, " has rank ", array.rank, "; the limit is ",
+           max_rank);
+  }
+  check_element(argument.operation, array.element);
+  if (array.channel_axis < -1 || array.channel_axis >= array.rank) {
+    refuse(argument.operation, "the ", argument.name, " of shape ", shape_of(array),
+           " has no channel axis ", array.channel_axis);
+  }
+  bool has_elements = true;
+  for (int i = 0; i < array.rank; ++i) {
+    if (array.extents[i] < 0) {
+      refuse(argument.operation, "the ", argument.name, " has a negative extent in its shape ",
+             shape_of(array));
+    }
+    has_elements = has_elements && array.extents[i] > 0;
+  }
+  return has_elements;
+}
+
+Operand check_memory(const Backend& backend, const Descriptor& array, Argument argument) {
+  const std::int64_t offset = array.memory.byte_offset;
+  ByteRange range{0, static_cast<std::int64_t>(array.element.size)};
+  bool overflows = offset < -max_span || offset > max_span;
+  for (int i = 0; i < array.rank && !overflows; ++i) {
+    std::int64_t reach = 0;
+    overflows = __builtin_mul_overflow(array.extents[i] - 1, array.byte_strides[i], &reach) ||
+                reach < -max_span || reach > max_span;
+    if (!overflows) (reach < 0 ? range.begin : range.end) += reach;
+    overflows = overflows || range.end - range.begin > max_span;
+  }
+  if (overflows) {
+    refuse(argument.operation, "the size of the ", argument.name, " overflows: shape ",
+           shape_of(array), ", byte strides ", strides_of(array), " and offset ", offset,
+           " reach beyond 2^60 bytes");
+  }
+  if (array.memory.handle == nullptr) {
+    refuse(argument.operation, "the ", argument.name, " of shape ", shape_of(array),
+           " has a null pointer");
+  }
+  return {array.memory.handle, offset,
+          backend.locate(array.memory, {offset + range.begin, offset + range.end}, argument)};
+}
+
+void check_aligned(const Descriptor& array, const Operand& operand, Argument argument) {
+  std::int64_t bits = operand.address() | operand.placement.alignment;
+  for (int i = 0; i < array.rank; ++i) bits |= array.extents[i] > 1 ? array.byte_strides[i] : 0;
+  if ((bits & static_cast<std::int64_t>(array.element.size - 1)) != 0) {
+    refuse(argument.operation, "the ", argument.name, " is not aligned: its address and its byte ",
+           "strides ", strides_of(array), " must be multiples of ", array.element.size);
+  }
+}
+
+void check_distinct_elements(const char* operation, const Descriptor& dst) {
+  const Overlap verdict = self_overlap(dst);
+  if (verdict == Overlap::no) return;
+  refuse(operation,
+         verdict == Overlap::yes ? "the destination's elements overlap each other"
+                                 : "cannot prove that the destination's elements do not overlap",
+         ": shape ", shape_of(dst), ", byte strides ", strides_of(dst), ", elements of ",
+         dst.element.size, " bytes");
+}
+
+void check_disjoint(const char* operation, const Located& a, const Located& b) {
+  const Overlap verdict =
+      overlap(footprint_of(a.array, a.operand), footprint_of(b.array, b.operand));
+  if (verdict == Overlap::no) return;
+  refuse(operation, "the ", a.name,
+         verdict == Overlap::yes ? " overlaps the " : " may overlap the ", b.name,
+         verdict == Overlap::yes ? "" : ": cannot prove them disjoint", "; it has shape ",
+         shape_of(a.array), " and byte strides ", strides_of(a.array), ", and starts ",
+         a.operand.address() - b.operand.address(), " bytes after the ", b.name, ", of shape ",
+         shape_of(b.array), " and byte strides ", strides_of(b.array), "; pass a copy of it");
+}
+
+void match_axes(const Descriptor& array, const Descriptor& dst, Argument argument, Axis* axes,
+                std::int64_t Axis::*stride) {
+  const bool per_pixel = dst.channel_axis >= 0 && array.rank == dst.rank - 1;
+  if (!array.has_along && array.rank != 0 && array.rank != dst.rank && !per_pixel) {
+    refuse_shape(array, dst, argument,
+                 concatenate("to say which axes it has, pass along(", argument.name, ", ",
+                             suggest_axes(array, dst), ")"));
+  }
+  bool taken[max_rank] = {};
+  for (int i = 0; i < array.rank; ++i) {
+    int axis = per_pixel && i >= dst.channel_axis ? i + 1 : i;
+    if (array.has_along) axis = static_cast<unsigned char>(array.along[i]);
+    if (axis >= dst.rank || taken[axis]) {
+      refuse_shape(array, dst, argument,
+                   concatenate("along names axis ", axis,
+                               axis >= dst.rank ? ", which the destination lacks" : " twice"));
+    }
+    taken[axis] = true;
+    if (array.extents[i] == 1) continue;
+    if (array.extents[i] != dst.extents[axis]) {
+      refuse_shape(array, dst, argument,
+                   concatenate("its axis ", i, " must have extent ", dst.extents[axis], " or 1"));
+    }
+    axes[axis].*stride = array.byte_strides[i];
+  }
+}
+
+}  // namespace stridefill::detail

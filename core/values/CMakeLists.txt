@@ -1,0 +1,1 @@
+target_sources(stridefill_core PRIVATE conversion.cpp element_types.cpp value.cpp)

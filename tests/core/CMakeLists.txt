@@ -1,0 +1,6 @@
+stridefill_test_program(core_tests
+  overlap_test.cpp
+  policy_test.cpp
+  value_test.cpp
+  view_test.cpp)
+stridefill_test(core core_tests * memory)

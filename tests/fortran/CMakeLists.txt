@@ -1,0 +1,10 @@
+if(TARGET stridefill::fortran)
+  add_executable(stridefill_fortran_test fortran_test.f90)
+  target_link_libraries(stridefill_fortran_test PRIVATE stridefill::fortran stridefill::stridefill)
+  stridefill_test_each_backend(fortran stridefill_fortran_test)
+  add_test(NAME interop.fortran.stops_without_stat COMMAND stridefill_fortran_test stop)
+  set_tests_properties(interop.fortran.stops_without_stat PROPERTIES
+    PASS_REGULAR_EXPRESSION "stridefill::fill: .*0\\.5" FAIL_REGULAR_EXPRESSION failures)
+else()
+  stridefill_missing_part(fortran "the Fortran module is not built")
+endif()

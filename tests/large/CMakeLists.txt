@@ -1,0 +1,6 @@
+stridefill_test_program(large_tests size_test.cpp ${extra_backends})
+foreach(backend IN LISTS backends)
+  stridefill_test(far_offsets.${backend} large_tests FarOffsets.*/${backend})
+  stridefill_test(many_elements.${backend} large_tests ManyElements.*/${backend} large)
+endforeach()
+stridefill_test(sizes.host large_tests */host)
