@@ -26,8 +26,9 @@ bool plan_dense_fill(const Backend& backend, const Call& call, unsigned char* va
   const Descriptor& dst = *call.destination;
   const std::int64_t offset = dst.memory.byte_offset;
   if (call.operation != Operation::fill || dst.rank < 0 || dst.rank > max_rank ||
-      dst.channel_axis != -1 || dst.inverted || dst.has_along || dst.memory.handle == nullptr ||
-      dst.element.size > max_element_size || offset < 0 || offset > most_bytes) {
+      dst.channel_axis != -1 || dst.inverted || dst.has_along || dst.negated || dst.read_only ||
+      dst.memory.handle == nullptr || dst.element.size > max_element_size || offset < 0 ||
+      offset > most_bytes) {
     return false;
   }
   plan.run = dense_bytes(dst);

@@ -64,6 +64,10 @@ Operand check_memory(const Backend& backend, const Descriptor& array, Argument a
            shape_of(array), ", byte strides ", strides_of(array), " and offset ", offset,
            " reach beyond 2^60 bytes");
   }
+  if (argument.written && array.read_only) {
+    refuse(argument.operation, "the ", argument.name, " of shape ", shape_of(array),
+           " is marked read-only by its owner; write to a copy of it");
+  }
   if (array.memory.handle == nullptr) {
     refuse(argument.operation, "the ", argument.name, " of shape ", shape_of(array),
            " has a null pointer");

@@ -21,6 +21,9 @@ struct Memory {
   MemoryKind kind = MemoryKind::host;
   void* handle = nullptr;
   std::int64_t byte_offset = 0;
+  /// The number of the GPU that holds `device` memory, or -1 if it is not known. A queue on another
+  /// GPU refuses the array.
+  int device = -1;
 };
 
 /// The one strided array that every adapter produces and every operation takes.
@@ -34,6 +37,8 @@ struct Descriptor {
   std::int8_t along[max_rank] = {};
   std::int64_t extents[max_rank] = {};
   std::int64_t byte_strides[max_rank] = {};
+  bool negated = false;    ///< Set by `negated`.
+  bool read_only = false;  ///< The array's owner forbids writing, so it cannot be a destination.
 };
 
 /// The strides of a view: a list in elements, `byte_strides(list)`, or none for row-major.
