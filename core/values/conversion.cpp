@@ -21,15 +21,23 @@ struct Number {
   long double real = 0;
 };
 
-/// A 16-bit floating-point format.
+/// A floating-point format of 8 or 16 bits. A number's body is its bits without the sign.
 struct Format {
+  std::size_t size;
   int fraction_bits;
   int bias;
-  int infinity() const noexcept { return (2 * bias + 1) << fraction_bits; }
+  int largest;  ///< The body of the largest finite number. Infinity, if there is one, comes next.
+  int nan;      ///< The body of the quiet NaN.
+  bool has_infinity;
+
+  int sign() const noexcept { return 1 << (8 * size - 1); }
 };
-constexpr Format binary16{10, 15};
-constexpr Format brain16{7, 127};
-constexpr int sign16 = 0x8000;
+constexpr Format binary16{2, 10, 15, 0x7BFF, 0x7E00, true};
+constexpr Format brain16{2, 7, 127, 0x7F7F, 0x7FC0, true};
+constexpr Format e4m3{1, 3, 7, 0x7E, 0x7F, false};
+constexpr Format e5m2{1, 2, 15, 0x7B, 0x7E, true};
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stridefill needs a little-endian CPU");
 
 template <class T>
 T load(const unsigned char* bytes) noexcept {
@@ -54,18 +62,24 @@ Number from_signed(std::int64_t value) noexcept {
 Number from_unsigned(std::uint64_t value) noexcept { return {true, false, value}; }
 Number from_real(long double value) noexcept { return {false, std::signbit(value), 0, value}; }
 
-Number from_16_bits(int bits, Format format) noexcept {
-  const int body = bits & ~sign16;
+Number read_small_float(const unsigned char* bytes, const Format& format) noexcept {
+  int bits = 0;
+  std::memcpy(&bits, bytes, format.size);
+  const int body = bits & ~format.sign();
   const int exponent = body >> format.fraction_bits;
   const int one = 1 << format.fraction_bits;
   long double value = std::ldexp(static_cast<long double>(body % one + (exponent > 0 ? one : 0)),
                                  std::max(exponent, 1) - format.bias - format.fraction_bits);
-  if (body == format.infinity()) value = std::numeric_limits<long double>::infinity();
-  if (body > format.infinity()) value = std::numeric_limits<long double>::quiet_NaN();
+  if (body > format.largest) {
+    const bool is_infinite = format.has_infinity && body == format.largest + 1;
+    value = is_infinite ? std::numeric_limits<long double>::infinity()
+                        : std::numeric_limits<long double>::quiet_NaN();
+  }
   return from_real(bits == body ? value : -value);
 }
 
-Number read(ElementType type, const unsigned char* bytes) noexcept {
+/// Reads one real number. A complex element is read part by part.
+Number read(ElementType type, const unsigned char* bytes) {
   switch (type) {
     case ElementType::boolean:
       return from_unsigned(bytes[0] != 0 ? 1 : 0);
@@ -85,17 +99,27 @@ Number read(ElementType type, const unsigned char* bytes) noexcept {
       return from_unsigned(load<std::uint32_t>(bytes));
     case ElementType::u64:
       return from_unsigned(load<std::uint64_t>(bytes));
+    case ElementType::f8_e4m3:
+      return read_small_float(bytes, e4m3);
+    case ElementType::f8_e5m2:
+      return read_small_float(bytes, e5m2);
     case ElementType::f16:
-      return from_16_bits(load<std::uint16_t>(bytes), binary16);
+      return read_small_float(bytes, binary16);
     case ElementType::bf16:
-      return from_16_bits(load<std::uint16_t>(bytes), brain16);
+      return read_small_float(bytes, brain16);
     case ElementType::f32:
       return from_real(load<float>(bytes));
     case ElementType::f64:
       return from_real(load<double>(bytes));
-    default:
+    case ElementType::long_double:
       return from_real(load<long double>(bytes));
+    case ElementType::opaque:
+    case ElementType::complex_f32:
+    case ElementType::complex_f64:
+    case ElementType::complex_long_double:
+      break;
   }
+  refuse("Value", facts_of(type).name, " is not a real number");
 }
 
 /// Rounds a value that is not negative to the nearest whole number, ties to even.
@@ -105,7 +129,9 @@ long double round_to_even(long double value) noexcept {
   return rest > 0.5L || (rest == 0.5L && std::fmod(below, 2.0L) != 0) ? below + 1 : below;
 }
 
-std::uint16_t to_16_bits(const Number& number, Format format) noexcept {
+/// Writes the nearest number of the format. Returns false if that would be an infinity which the
+/// format lacks, and then writes its largest number.
+bool write_small_float(const Number& number, const Format& format, unsigned char* bytes) noexcept {
   long double value = std::fabs(number.real);
   if (number.is_integer) {
     // Bits that a double would drop are kept as one sticky bit, so the one rounding is below.
@@ -114,18 +140,23 @@ std::uint16_t to_16_bits(const Number& number, Format format) noexcept {
     const bool inexact = whole >> 53 != 0 && (whole & low) != 0;
     value = static_cast<long double>(inexact ? (whole & ~low) | (low + 1) : whole);
   }
-  int body = format.infinity();
-  if (std::isnan(value)) {
-    body |= 1 << (format.fraction_bits - 1);
-  } else if (value == 0) {
+  const int infinite = format.largest + 1;
+  int body = infinite;
+  if (value == 0) {
     body = 0;
-  } else if (value < std::ldexp(1.0L, format.bias + 1)) {
+  } else if (std::isfinite(value)) {
     const int exponent = std::max(std::ilogb(value), 1 - format.bias);
-    // A significand that rounds up to a power of two carries into the exponent, up to infinity.
-    body = ((exponent + format.bias - 1) << format.fraction_bits) +
-           static_cast<int>(round_to_even(std::ldexp(value, format.fraction_bits - exponent)));
+    // A significand that rounds up to a power of two carries into the exponent.
+    const long double significand = std::ldexp(value, format.fraction_bits - exponent);
+    body = std::min(infinite, ((exponent + format.bias - 1) << format.fraction_bits) +
+                                  static_cast<int>(round_to_even(significand)));
   }
-  return static_cast<std::uint16_t>(number.negative ? body | sign16 : body);
+  const bool held = format.has_infinity || body != infinite || std::isnan(value);
+  if (!held) body = format.largest;
+  if (std::isnan(value)) body = format.nan;
+  const int bits = number.negative ? body | format.sign() : body;
+  std::memcpy(bytes, &bits, format.size);
+  return held;
 }
 
 template <class Real>
@@ -148,13 +179,12 @@ bool write_integer(const Number& number, const Element& to, unsigned char* bytes
       magnitude = whole < 0x1p64L ? static_cast<std::uint64_t>(whole) : UINT64_MAX;
     }
   }
-  const bool is_signed = to.type >= ElementType::i8 && to.type <= ElementType::i64;
+  const bool is_signed = facts_of(to.type).kind == ElementKind::signed_integer;
   std::uint64_t most = UINT64_MAX >> (64 - 8 * to.size + (is_signed ? 1 : 0));
   if (to.type == ElementType::boolean) most = 1;
   if (number.negative) most = is_signed ? most + 1 : 0;
   const std::uint64_t held = std::min(magnitude, most);
   const std::uint64_t bits = number.negative ? 0 - held : held;
-  static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stridefill needs a little-endian CPU");
   std::memcpy(bytes, &bits, to.size);
   return exact && held == magnitude;
 }
@@ -164,27 +194,66 @@ std::string text_of(const Number& number) {
   return concatenate(std::setprecision(std::numeric_limits<double>::max_digits10), number.real);
 }
 
-void write_real(const Number& number, ElementType type, unsigned char* bytes) noexcept {
-  switch (type) {
+/// Writes the nearest number that `to`, which is not complex, holds. Returns false if it takes
+/// `saturate` to accept that.
+bool write(const Number& number, const Element& to, unsigned char* bytes) {
+  switch (to.type) {
+    case ElementType::boolean:
+    case ElementType::i8:
+    case ElementType::i16:
+    case ElementType::i32:
+    case ElementType::i64:
+    case ElementType::u8:
+    case ElementType::u16:
+    case ElementType::u32:
+    case ElementType::u64:
+      return write_integer(number, to, bytes);
+    case ElementType::f8_e4m3:
+      return write_small_float(number, e4m3, bytes);
+    case ElementType::f8_e5m2:
+      return write_small_float(number, e5m2, bytes);
     case ElementType::f16:
-      return store(to_16_bits(number, binary16), bytes);
+      return write_small_float(number, binary16, bytes);
     case ElementType::bf16:
-      return store(to_16_bits(number, brain16), bytes);
+      return write_small_float(number, brain16, bytes);
     case ElementType::f32:
-      return store(to_real<float>(number), bytes);
+      store(to_real<float>(number), bytes);
+      return true;
     case ElementType::f64:
-      return store(to_real<double>(number), bytes);
-    default:
-      return store(to_real<long double>(number), bytes);
+      store(to_real<double>(number), bytes);
+      return true;
+    case ElementType::long_double:
+      store(to_real<long double>(number), bytes);
+      return true;
+    case ElementType::opaque:
+    case ElementType::complex_f32:
+    case ElementType::complex_f64:
+    case ElementType::complex_long_double:
+      break;
   }
+  refuse("Value", name_of(to), " is not a real number");
+}
+
+/// Says what each way of mending the call would write. `saturated` holds the first of them.
+[[noreturn]] void refuse_number(const char* operation, const Number& number, const Element& to,
+                                const unsigned char* saturated) {
+  std::string cast;
+  if (number.is_integer && is_integer_or_bool(to.type)) {
+    // A cast keeps the low bits of the two's complement: -1 becomes 255 in a byte.
+    std::uint64_t bits = number.negative ? 0 - number.magnitude : number.magnitude;
+    if (to.type == ElementType::boolean) bits = 1;
+    cast = concatenate(", or cast it to the element's type, which gives ",
+                       text_of(read(to.type, reinterpret_cast<const unsigned char*>(&bits))));
+  }
+  refuse(operation, "elements of ", name_of(to), " cannot hold the value ", text_of(number),
+         " exactly; to round and saturate it, pass saturate(value), which gives ",
+         text_of(read(to.type, saturated)), cast);
 }
 
 /// The type of a complex element's parts; any other element is its own.
 Element part_of(const Element& element) noexcept {
-  if (!is_complex(element.type)) return element;
-  constexpr int distance =
-      static_cast<int>(ElementType::complex_f32) - static_cast<int>(ElementType::f32);
-  return {static_cast<ElementType>(static_cast<int>(element.type) - distance), element.size / 2};
+  const TypeFacts& part = facts_of(facts_of(element.type).part);
+  return {part.type, part.size};
 }
 
 }  // namespace
@@ -199,20 +268,15 @@ void convert(const char* operation, const Element& from_element, const unsigned 
   const Element from_part = part_of(from_element);
   const Element to_part = part_of(to_element);
   const Number number = read(from_part.type, from);
-  if (is_integer_or_bool(to_element.type)) {
-    if (write_integer(number, to_element, to) || saturates) return;
-    refuse(operation, "elements of ", name_of(to_element), " cannot hold the value ",
-           text_of(number), " exactly; to round and saturate it, pass saturate(value)");
-  }
   if (from_part.type == to_part.type) {
     std::memcpy(to, from, to_part.size);
-  } else {
-    write_real(number, to_part.type, to);
+  } else if (!write(number, to_part, to) && !saturates) {
+    refuse_number(operation, number, to_part, to);
   }
   if (is_complex(to_element.type)) {
     const Number imaginary =
         is_complex(from_element.type) ? read(from_part.type, from + from_part.size) : Number{};
-    write_real(imaginary, to_part.type, to + to_part.size);
+    write(imaginary, to_part, to + to_part.size);
   }
 }
 

@@ -1,31 +1,58 @@
 #include "core/values/element_types.hpp"
 
 #include <iterator>
+#include <limits>
 
 #include "core/interface/message.hpp"
 
 namespace stridefill {
 namespace {
 
-struct TypeFacts {
-  const char* name;
-  std::size_t size;
+using detail::type_facts;
+using detail::TypeFacts;
+
+constexpr bool rows_are_in_order() noexcept {
+  for (std::size_t i = 0; i < std::size(type_facts); ++i) {
+    if (static_cast<std::size_t>(type_facts[i].type) != i) return false;
+  }
+  return true;
+}
+static_assert(rows_are_in_order(), "type_facts must follow the order of ElementType");
+
+const TypeFacts& checked_facts_of(const char* operation, ElementType type) {
+  const auto index = static_cast<std::size_t>(type);
+  if (index >= std::size(type_facts)) detail::refuse(operation, "unknown element type ", index);
+  return type_facts[index];
+}
+
+/// Whether a real number of type `part` has a sign in the top bit of this byte.
+constexpr bool holds_sign(const TypeFacts& part, std::size_t byte) noexcept {
+  if (part.type == ElementType::long_double) {
+    constexpr int digits = std::numeric_limits<long double>::digits;
+    if (digits == 64) return byte == 9;       // x87: ten bytes, then padding.
+    if (digits == 106) return byte % 8 == 7;  // POWER: the sum of two doubles.
+  }
+  return byte == part.size - 1;
+}
+
+struct SignBits {
+  unsigned char of_type[std::size(type_facts)][2 * sizeof(long double)] = {};
 };
 
-// In the order of ElementType.
-constexpr TypeFacts facts[] = {
-    {"opaque", 0},      {"bool", 1},         {"i8", 1},
-    {"i16", 2},         {"i32", 4},          {"i64", 8},
-    {"u8", 1},          {"u16", 2},          {"u32", 4},
-    {"u64", 8},         {"f16", 2},          {"bf16", 2},
-    {"f32", 4},         {"f64", 8},          {"long double", sizeof(long double)},
-    {"complex f32", 8}, {"complex f64", 16}, {"complex long double", 2 * sizeof(long double)}};
-
-const TypeFacts& facts_of(const char* operation, ElementType type) {
-  const auto index = static_cast<std::size_t>(type);
-  if (index >= std::size(facts)) detail::refuse(operation, "unknown element type ", index);
-  return facts[index];
+constexpr SignBits make_sign_bits() noexcept {
+  SignBits bits;
+  for (const TypeFacts& facts : type_facts) {
+    if (!detail::is_floating_or_complex(facts.type)) continue;
+    const TypeFacts& part = detail::facts_of(facts.part);
+    for (std::size_t byte = 0; byte < facts.size; ++byte) {
+      if (!holds_sign(part, byte % part.size)) continue;
+      bits.of_type[static_cast<std::size_t>(facts.type)][byte] = 0x80;
+    }
+  }
+  return bits;
 }
+
+constexpr SignBits sign_bits = make_sign_bits();
 
 }  // namespace
 
@@ -34,11 +61,11 @@ Element element_of(ElementType type) {
     detail::refuse("element_of",
                    "an opaque type has no size of its own; write Element{type, size}");
   }
-  return {type, facts_of("element_of", type).size};
+  return {type, checked_facts_of("element_of", type).size};
 }
 
 void detail::check_element(const char* operation, const Element& element) {
-  const TypeFacts& type = facts_of(operation, element.type);
+  const TypeFacts& type = checked_facts_of(operation, element.type);
   if (element.type != ElementType::opaque && element.size != type.size) {
     refuse(operation, "an element of ", type.name, " has ", type.size, " bytes, not ",
            element.size);
@@ -49,8 +76,13 @@ void detail::check_element(const char* operation, const Element& element) {
 }
 
 std::string detail::name_of(const Element& element) {
-  if (element.type != ElementType::opaque) return facts_of("name_of", element.type).name;
+  if (element.type != ElementType::opaque) return checked_facts_of("name_of", element.type).name;
   return concatenate("an opaque type of ", element.size, " bytes");
+}
+
+const unsigned char* detail::sign_bits_of(ElementType type) noexcept {
+  if (!is_floating_or_complex(type)) return nullptr;
+  return sign_bits.of_type[static_cast<std::size_t>(type)];
 }
 
 }  // namespace stridefill

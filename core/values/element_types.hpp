@@ -9,8 +9,12 @@ namespace stridefill::detail {
 /// Refuses an element whose type is unknown or whose size does not suit it.
 void check_element(const char* operation, const Element& element);
 
-/// "f64", or "a 12-byte opaque type".
+/// "f64", or "an opaque type of 12 bytes".
 std::string name_of(const Element& element);
+
+/// The bytes of one element whose exclusive-or with it flips the sign of each of its parts: for
+/// `f32`, 00 00 00 80. They are static. Null for a type that is neither floating nor complex.
+const unsigned char* sign_bits_of(ElementType type) noexcept;
 
 inline bool same_element(const Element& a, const Element& b) noexcept {
   return a.type == b.type && a.size == b.size &&

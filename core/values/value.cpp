@@ -11,7 +11,7 @@ using detail::refuse;
 Value::Value(const Element& element, const void* bytes) {
   detail::check_element("Value", element);
   if (bytes == nullptr) refuse("Value", "the value is a null pointer");
-  *this = Value(element, bytes, Unchecked{});
+  *this = Value(element, element.type, bytes);
 }
 
 Value& Value::operator=(const Value& other) noexcept {
@@ -33,13 +33,16 @@ Value& Value::add_channel(const Value& scalar) {
     refuse("per_channel", "too many channels: a pixel has at most ", max_element_size, " bytes");
   }
   if (count_ == 0) first_ = scalar.first_;
-  const bool any_opaque =
-      first_.type == ElementType::opaque || scalar.first_.type == ElementType::opaque;
-  if (any_opaque && !detail::same_element(first_, scalar.first_)) {
-    refuse("per_channel", "channel ", count_, " is of ", detail::name_of(scalar.first_),
-           ", unlike channel 0; only numbers may differ in type");
+  if (!detail::same_element(first_, scalar.first_)) {
+    if (scalars_[0].type == ElementType::opaque || scalar.scalars_[0].type == ElementType::opaque) {
+      refuse("per_channel", "channel ", count_, " is of ", detail::name_of(scalar.first_),
+             ", unlike channel 0; only numbers may differ in type");
+    }
+    // Among values of other types, an enumerator is a number and nothing more.
+    first_ = element_of(scalars_[0].type);
   }
-  scalars_[count_++] = scalar.scalars_[0];
+  scalars_[count_] = scalar.scalars_[0];
+  ++count_;
   std::memcpy(bytes_ + used_, scalar.bytes_, scalar.used_);
   used_ += scalar.used_;
   return *this;
@@ -62,7 +65,9 @@ int Value::encode(const Element& element, void* bytes, const char* operation) co
   auto* to = static_cast<unsigned char*>(bytes);
   for (std::size_t i = 0; i < count_; ++i) {
     const Scalar scalar = scalars_[i];
-    const Element given = scalar.type == first_.type ? first_ : element_of(scalar.type);
+    const bool as_first = scalar.type == first_.type || (first_.type == ElementType::opaque &&
+                                                         element.type == ElementType::opaque);
+    const Element given = as_first ? first_ : element_of(scalar.type);
     if (detail::same_element(given, element)) {
       std::memcpy(to, from, element.size);
     } else {

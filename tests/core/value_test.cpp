@@ -119,6 +119,52 @@ TEST(Value, HalfTypesRoundToNearestEven) {
   check_half<bfloat16>(7, 127);
 }
 
+/// The same for an 8-bit format, up to the body of its largest number.
+template <class Small>
+void check_8_bits(int fraction_bits, int bias, int largest) {
+  const int one = 1 << fraction_bits;
+  const auto number_of = [&](int bits) {
+    return bits < one ? std::ldexp(bits, 1 - bias - fraction_bits)
+                      : std::ldexp(one + bits % one, bits / one - bias - fraction_bits);
+  };
+  for (int bits = 0; bits <= largest; ++bits) {
+    ASSERT_EQ(as<Small>(number_of(bits)).bits, bits);
+    ASSERT_EQ(as<Small>(-number_of(bits)).bits, bits + 0x80);
+    ASSERT_EQ(as<double>(Small{static_cast<std::uint8_t>(bits + 0x80)}), -number_of(bits));
+    if (bits == largest) break;
+    const double tie = (number_of(bits) + number_of(bits + 1)) / 2;
+    ASSERT_EQ(as<Small>(std::nextafter(tie, 0)).bits, bits);
+    ASSERT_EQ(as<Small>(tie).bits, bits + bits % 2);
+    ASSERT_EQ(as<Small>(std::nextafter(tie, infinity)).bits, bits + 1);
+  }
+  EXPECT_TRUE(std::isnan(as<double>(as<Small>(not_a_number))));
+  EXPECT_TRUE(std::isnan(as<double>(Small{0x7F})));
+  EXPECT_REFUSED(as<Small>(std::complex(1.0, 0.0)), "own type");
+}
+
+TEST(Value, EightBitFloatsRoundToNearestEven) {
+  check_8_bits<float8_e4m3>(3, 7, 0x7E);
+  check_8_bits<float8_e5m2>(2, 15, 0x7B);
+  EXPECT_EQ(as<int>(float8_e4m3{0x7E}), 448);
+  EXPECT_EQ(as<int>(float8_e5m2{0x7B}), 57344);
+  EXPECT_EQ(as<double>(as<float8_e5m2>(-61440)), -infinity);
+}
+
+TEST(Value, AFormatWithoutInfinityRefusesWhatOverflowsIt) {
+  EXPECT_EQ(as<float8_e4m3>(464).bits, 0x7E);
+  for (const double number : {464.5, 1e300, infinity}) {
+    EXPECT_REFUSED(as<float8_e4m3>(number), "f8_e4m3 cannot hold", "gives 448");
+    EXPECT_EQ(as<float8_e4m3>(saturate(-number)).bits, 0xFE);
+  }
+}
+
+TEST(Value, ARefusedIntegerIsOfferedTheCastAsWellAsSaturation) {
+  EXPECT_REFUSED(as<std::uint64_t>(-1), "saturate(value), which gives 0",
+                 "cast it to the element's type, which gives 18446744073709551615");
+  EXPECT_REFUSED(as<signed char>(0xFF), "which gives 127", "type, which gives -1");
+  EXPECT_REFUSED(as<bool>(-256), "which gives 0", "type, which gives 1");
+}
+
 TEST(Value, ANumberGoesIntoAComplexAsItsRealPart) {
   EXPECT_EQ(as<std::complex<float>>(-3), std::complex<float>(-3, 0));
   EXPECT_FALSE(std::signbit(as<std::complex<double>>(-1.5).imag()));

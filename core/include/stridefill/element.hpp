@@ -3,10 +3,18 @@
 #include <complex>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <type_traits>
 #include <typeinfo>
 
 #include <stridefill/export.hpp>
+
+// Declared here so that it is the same kind of element in every file of a program, whether or not
+// the file includes Kokkos.
+namespace Kokkos {
+template <class RealType>
+class complex;
+}  // namespace Kokkos
 
 namespace stridefill {
 
@@ -15,40 +23,54 @@ inline constexpr std::size_t max_element_size = 256;
 
 /// IEEE 754 binary16, for storage only.
 struct float16 {
-  std::uint16_t bits;
+  std::uint16_t bits;  ///< A sign, 5 bits of exponent and 10 of fraction.
 };
 
 /// The upper half of a `float`, for storage only.
 struct bfloat16 {
-  std::uint16_t bits;
+  std::uint16_t bits;  ///< A sign, 8 bits of exponent and 7 of fraction.
+};
+
+/// The OCP 8-bit format E4M3, PyTorch's `float8_e4m3fn`, for storage only. It has no infinity, so a
+/// number that rounds beyond 448 is refused unless it is passed through `saturate`.
+struct float8_e4m3 {
+  std::uint8_t bits;  ///< A sign, 4 bits of exponent and 3 of fraction.
+};
+
+/// The OCP 8-bit format E5M2, PyTorch's `float8_e5m2`, for storage only.
+struct float8_e5m2 {
+  std::uint8_t bits;  ///< A sign, 5 bits of exponent and 2 of fraction.
 };
 
 /// How an element's bits are read when a number is converted into it.
+/// The enumerators keep their numbers: a new one goes at the end.
 enum class ElementType : std::uint8_t {
-  opaque,  ///< Any other trivially copyable type. It takes values of its own type only.
-  boolean,
-  i8,
-  i16,
-  i32,
-  i64,
-  u8,
-  u16,
-  u32,
-  u64,
-  f16,
-  bf16,
-  f32,
-  f64,
-  long_double,
-  complex_f32,
-  complex_f64,
-  complex_long_double
+  opaque,       ///< Any other trivially copyable type. It takes values of its own type only.
+  boolean,      ///< `bool`
+  i8,           ///< `std::int8_t`
+  i16,          ///< `std::int16_t`
+  i32,          ///< `std::int32_t`
+  i64,          ///< `std::int64_t`
+  u8,           ///< `std::uint8_t`
+  u16,          ///< `std::uint16_t`
+  u32,          ///< `std::uint32_t`
+  u64,          ///< `std::uint64_t`
+  f16,          ///< `float16`
+  bf16,         ///< `bfloat16`
+  f32,          ///< `float`
+  f64,          ///< `double`
+  long_double,  ///< `long double`
+  complex_f32,  ///< `std::complex<float>`
+  complex_f64,  ///< `std::complex<double>`
+  complex_long_double,  ///< `std::complex<long double>`
+  f8_e4m3,              ///< `float8_e4m3`
+  f8_e5m2               ///< `float8_e5m2`
 };
 
 /// An element type, at run time.
 struct Element {
-  ElementType type = ElementType::opaque;
-  std::size_t size = 0;
+  ElementType type = ElementType::opaque;  ///< How its bits are read.
+  std::size_t size = 0;                    ///< Its size in bytes.
   /// Tells opaque types apart. Where it is null, the size alone is compared.
   const std::type_info* identity = nullptr;
 };
@@ -56,33 +78,101 @@ struct Element {
 /// The element of a numeric type. For opaque bytes write `Element{ElementType::opaque, size}`.
 STRIDEFILL_EXPORT Element element_of(ElementType type);
 
-/// Specialise this to say that a type of yours is stored as one of the numeric types.
-template <class T, class = void>
-struct ElementTraits {
-  static constexpr ElementType type = ElementType::opaque;
+namespace detail {
+
+enum class ElementKind { opaque, boolean, signed_integer, unsigned_integer, real, complex };
+
+/// All that the library knows about an element type.
+struct TypeFacts {
+  ElementType type;
+  const char* name;
+  std::size_t size;
+  ElementKind kind;
+  ElementType part = type;  ///< The type of a complex's two parts. Any other type is its own part.
 };
 
-namespace detail {
+/// One row for each `ElementType`, in its order.
+inline constexpr TypeFacts type_facts[] = {
+    {ElementType::opaque, "opaque", 0, ElementKind::opaque},
+    {ElementType::boolean, "bool", 1, ElementKind::boolean},
+    {ElementType::i8, "i8", 1, ElementKind::signed_integer},
+    {ElementType::i16, "i16", 2, ElementKind::signed_integer},
+    {ElementType::i32, "i32", 4, ElementKind::signed_integer},
+    {ElementType::i64, "i64", 8, ElementKind::signed_integer},
+    {ElementType::u8, "u8", 1, ElementKind::unsigned_integer},
+    {ElementType::u16, "u16", 2, ElementKind::unsigned_integer},
+    {ElementType::u32, "u32", 4, ElementKind::unsigned_integer},
+    {ElementType::u64, "u64", 8, ElementKind::unsigned_integer},
+    {ElementType::f16, "f16", 2, ElementKind::real},
+    {ElementType::bf16, "bf16", 2, ElementKind::real},
+    {ElementType::f32, "f32", 4, ElementKind::real},
+    {ElementType::f64, "f64", 8, ElementKind::real},
+    {ElementType::long_double, "long double", sizeof(long double), ElementKind::real},
+    {ElementType::complex_f32, "complex f32", 8, ElementKind::complex, ElementType::f32},
+    {ElementType::complex_f64, "complex f64", 16, ElementKind::complex, ElementType::f64},
+    {ElementType::complex_long_double, "complex long double", 2 * sizeof(long double),
+     ElementKind::complex, ElementType::long_double},
+    {ElementType::f8_e4m3, "f8_e4m3", 1, ElementKind::real},
+    {ElementType::f8_e5m2, "f8_e5m2", 1, ElementKind::real}};
+
+/// The row of `type`. A number that is no `ElementType` gets the row of `opaque`.
+constexpr const TypeFacts& facts_of(ElementType type) noexcept {
+  const auto index = static_cast<std::size_t>(type);
+  return type_facts[index < std::size(type_facts) ? index : 0];
+}
+
+constexpr bool is_integer_or_bool(ElementType type) noexcept {
+  const ElementKind kind = facts_of(type).kind;
+  return kind == ElementKind::boolean || kind == ElementKind::signed_integer ||
+         kind == ElementKind::unsigned_integer;
+}
+
+constexpr bool is_complex(ElementType type) noexcept {
+  return facts_of(type).kind == ElementKind::complex;
+}
+
+/// Whether `negated` takes elements of this type.
+constexpr bool is_floating_or_complex(ElementType type) noexcept {
+  return facts_of(type).kind == ElementKind::real || is_complex(type);
+}
+
+/// The type of the C++ integer `I`. One of more than 64 bits is opaque.
+template <class I>
+constexpr ElementType integer_type() noexcept {
+  if (std::is_same_v<I, bool>) return ElementType::boolean;
+  const ElementKind kind =
+      std::is_signed_v<I> ? ElementKind::signed_integer : ElementKind::unsigned_integer;
+  for (const TypeFacts& facts : type_facts) {
+    if (facts.kind == kind && facts.size == sizeof(I)) return facts.type;
+  }
+  return ElementType::opaque;
+}
 
 template <ElementType Type>
 struct StoredAs {
   static constexpr ElementType type = Type;
 };
 
-template <class I>
-constexpr ElementType integer_type() noexcept {
-  if (std::is_same_v<I, bool>) return ElementType::boolean;
-  const int first = static_cast<int>(std::is_signed_v<I> ? ElementType::i8 : ElementType::u8);
-  int doublings = 0;
-  while ((std::size_t{1} << doublings) < sizeof(I)) ++doublings;
-  return doublings < 4 ? static_cast<ElementType>(first + doublings) : ElementType::opaque;
-}
+/// The type of a `T` for which `ElementTraits` is not specialised.
+template <class T>
+struct DefaultType : StoredAs<ElementType::opaque> {};
+template <>
+struct DefaultType<Kokkos::complex<float>> : StoredAs<ElementType::complex_f32> {};
+template <>
+struct DefaultType<Kokkos::complex<double>> : StoredAs<ElementType::complex_f64> {};
+template <>
+struct DefaultType<Kokkos::complex<long double>> : StoredAs<ElementType::complex_long_double> {};
 
-constexpr bool is_integer_or_bool(ElementType type) noexcept {
-  return type >= ElementType::boolean && type <= ElementType::u64;
-}
+}  // namespace detail
 
-constexpr bool is_complex(ElementType type) noexcept { return type >= ElementType::complex_f32; }
+/// Specialise this to say that a type of yours is stored as one of the numeric types.
+template <class T, class = void>
+struct ElementTraits {
+  /// How the bits of a `T` are read.
+  static constexpr ElementType type = detail::DefaultType<T>::type;
+};
+
+namespace detail {
 
 template <class T>
 inline constexpr ElementType element_type = ElementTraits<std::remove_cv_t<T>>::type;
@@ -92,6 +182,10 @@ inline constexpr ElementType element_type = ElementTraits<std::remove_cv_t<T>>::
 template <class I>
 struct ElementTraits<I, std::enable_if_t<std::is_integral_v<I>>>
     : detail::StoredAs<detail::integer_type<I>()> {};
+template <>
+struct ElementTraits<float8_e4m3> : detail::StoredAs<ElementType::f8_e4m3> {};
+template <>
+struct ElementTraits<float8_e5m2> : detail::StoredAs<ElementType::f8_e5m2> {};
 template <>
 struct ElementTraits<float16> : detail::StoredAs<ElementType::f16> {};
 template <>

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <stridefill/descriptor.hpp>
+#include <stridefill/detail/reshape.hpp>
 
 namespace stridefill {
 
@@ -20,6 +21,7 @@ struct MadeBy {};
 template <class T, class Owner = NoOwner>
 class View {
  public:
+  /// The type of an element.
   using value_type = T;
 
   /// Takes a descriptor whose element is `T`.
@@ -37,10 +39,15 @@ class View {
                              int> = 0>
   View(const View<U, OtherOwner>& other) : descriptor_(other.descriptor()) {}
 
+  /// The array with its type erased.
   const Descriptor& descriptor() const noexcept { return descriptor_; }
+  /// The handle that keeps the memory alive.
   const Owner& owner() const noexcept { return owner_; }
+  /// The number of axes.
   int rank() const noexcept { return descriptor_.rank; }
+  /// The number of indices of one axis.
   std::int64_t extent(int axis) const noexcept { return descriptor_.extents[axis]; }
+  /// The distance in bytes from one index of an axis to the next.
   std::int64_t byte_stride(int axis) const noexcept { return descriptor_.byte_strides[axis]; }
 
   /// The indices `begin`, `begin + step`, ... before `end` of one axis. Nothing wraps or is
@@ -60,6 +67,22 @@ class View {
   /// Axis `i` of the result is axis `axes[i]` of this view.
   View permute(const IndexList& axes) const {
     return View(detail::permute(descriptor_, axes), owner_);
+  }
+
+  /// The same elements, in the same row-major order, with other extents. One extent may be -1,
+  /// which stands for whatever is left. Nothing is copied, so this throws `Error` unless strides
+  /// can express the new shape. It also throws if the count of elements differs, if a channel axis
+  /// would be split or merged, or if the view is marked with `along`.
+  View reshape(const IndexList& extents) const {
+    return View(detail::reshape(descriptor_, extents), owner_);
+  }
+
+  /// The elements with index `i` on `axis1` and `i + offset` on `axis2`. Those two axes go, and the
+  /// diagonal becomes the last axis. An offset outside the matrix gives an empty view. Throws
+  /// `Error` unless the axes are two different ones, neither of them the channel axis, or if the
+  /// view is marked with `along`.
+  View diagonal(int axis1, int axis2, std::int64_t offset = 0) const {
+    return View(detail::diagonal(descriptor_, axis1, axis2, offset), owner_);
   }
 
  private:
