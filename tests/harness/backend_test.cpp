@@ -1,5 +1,6 @@
 #include "backend_test.hpp"
 
+#include <iostream>
 #include <map>
 
 #include "extra_backends.hpp"
@@ -33,7 +34,7 @@ std::vector<std::string> tested_backends() {
 }
 
 bool runs_on_host(const std::string& backend) {
-  return backend != "cuda" && backend != "hip" && backend != "opencl";
+  return backend != "cuda" && backend != "hip" && backend != "sycl" && backend != "opencl";
 }
 
 void BackendTest::SetUp() {
@@ -74,5 +75,9 @@ int main(int argc, char** argv) {
   const stridefill::ScopeGuard guard(argc, argv);
   const int status = RUN_ALL_TESTS();
   stridefill::test::queues().clear();
+  if (testing::UnitTest::GetInstance()->test_to_run_count() == 0 && !GTEST_FLAG_GET(list_tests)) {
+    std::cerr << "The filter \"" << GTEST_FLAG_GET(filter) << "\" matches no test.\n";
+    return 1;
+  }
   return status;
 }
