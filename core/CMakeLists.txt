@@ -1,10 +1,11 @@
 stridefill_public_headers(include)
 stridefill_component(core SOURCES
-  interface/buffer.cpp interface/descriptor.cpp interface/dry_run.cpp interface/message.cpp
-  interface/policy.cpp interface/queue.cpp interface/version.cpp
+  interface/boundary.cpp interface/buffer.cpp interface/descriptor.cpp interface/dry_run.cpp
+  interface/message.cpp interface/policy.cpp interface/queue.cpp interface/version.cpp
+  validate/check_halo.cpp validate/check_indices.cpp validate/check_inputs.cpp
   validate/checked_call.cpp validate/operand_checks.cpp validate/overlap.cpp
-  plan/dense_fill.cpp plan/planner.cpp
+  plan/faces.cpp plan/pieces.cpp plan/plan.cpp plan/planner.cpp plan/simplify.cpp
   batch/batch.cpp batch/schedule.cpp
-  launch/backend.cpp)
+  launch/backend.cpp launch/dense_fill.cpp launch/submit.cpp launch/transfer.cpp)
 add_subdirectory(values)
 target_compile_definitions(stridefill_core PRIVATE STRIDEFILL_VERSION="${PROJECT_VERSION}")

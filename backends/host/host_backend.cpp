@@ -62,12 +62,12 @@ Backend::Allocation HostBackend::allocate(std::size_t bytes) {
   return {{MemoryKind::host, pointer}, std::shared_ptr<void>(pointer, std::free)};
 }
 
-void HostBackend::upload(const Memory& to, const void* from, std::size_t bytes) {
+void HostBackend::enqueue_upload(const Memory& to, const void* from, std::size_t bytes) {
   fence();
   std::memcpy(static_cast<char*>(to.handle) + to.byte_offset, from, bytes);
 }
 
-void HostBackend::download(void* to, const Memory& from, std::size_t bytes) {
+void HostBackend::enqueue_download(void* to, const Memory& from, std::size_t bytes) {
   fence();
   std::memcpy(to, static_cast<const char*>(from.handle) + from.byte_offset, bytes);
 }

@@ -19,8 +19,10 @@ class HostBackend : public Backend {
   void fence() override {}
 
   Allocation allocate(std::size_t bytes) override;
-  void upload(const Memory& to, const void* from, std::size_t bytes) override;
-  void download(void* to, const Memory& from, std::size_t bytes) override;
+  Allocation allocate_pinned(std::size_t bytes) override { return allocate(bytes); }
+  void enqueue_upload(const Memory& to, const void* from, std::size_t bytes) override;
+  void enqueue_download(void* to, const Memory& from, std::size_t bytes) override;
+  Backend& host() override { return *this; }
 
  private:
   class Stages;

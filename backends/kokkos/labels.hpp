@@ -12,7 +12,7 @@ namespace stridefill::detail {
 /// The name that Kokkos Tools see: "stridefill::fill", or "stridefill::batch" for null.
 /// They are made once, since a call may not allocate.
 inline const std::string& label_of(const Operation* operation) {
-  constexpr std::size_t batch = static_cast<std::size_t>(Operation::fill_indexed) + 1;
+  constexpr std::size_t batch = operation_count;
   static const auto labels = [] {
     std::array<std::string, batch + 1> all;
     for (std::size_t i = 0; i <= batch; ++i) {

@@ -1,5 +1,6 @@
 #include <stridefill/batch.hpp>
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -14,27 +15,66 @@ using detail::Operation;
 using detail::Plan;
 using detail::refuse;
 
+namespace {
+
+/// Made beforehand, since there may be no memory for a message when it is needed. Copying it takes
+/// none.
+const Error out_of_memory("stridefill::Batch: out of host memory; the batch is as it was before",
+                          ErrorCode::out_of_memory);
+
+}  // namespace
+
 struct Batch::State {
-  /// What changing an entry's value needs.
+  /// What an entry's plans point to, and what changing its value needs.
   struct Recorded {
     Operation operation;
     Element element;
     int channels;  ///< 0 for one scalar.
-    /// The value, then the diagonal. The entry's plans point into it.
+    /// The value, then the diagonal. Empty if the entry has neither.
     std::vector<unsigned char> bytes;
+    /// The rules of each of its steps of ghost cells.
+    std::vector<std::unique_ptr<detail::BoundaryRules>> rules;
+    std::size_t first_plan;
+    std::size_t end_plan;
   };
 
   explicit State(const Queue& batch_queue) : queue(batch_queue) {}
 
+  void add_plans(const detail::CheckedCall& checked, Recorded& recorded);
   void change(const char* operation, Entry entry, const Value& value, bool off_diagonal);
 
   Queue queue;
   std::vector<std::shared_ptr<const void>> owners;
   std::vector<Recorded> entries;
-  std::vector<std::size_t> entry_ends;
   std::vector<Plan> plans;
+  /// Where each step's plans end. An entry is one step, but for a halo beyond one launch's limits.
+  std::vector<std::size_t> step_ends;
   std::unique_ptr<detail::Backend::Table> table;
 };
+
+/// Keeps the call's plans, and makes them point at the batch's own copies of its values and rules.
+void Batch::State::add_plans(const detail::CheckedCall& checked, Recorded& recorded) {
+  const detail::BoundaryRules* step_rules = nullptr;
+  const auto take = [&](Plan plan) {
+    if (!recorded.bytes.empty()) {
+      plan.value = recorded.bytes.data() + (plan.value - checked.value);
+      plan.diagonal = plan.value + recorded.bytes.size() / 2;
+    }
+    if (plan.face.rules != nullptr) {
+      if (step_rules == nullptr) {
+        recorded.rules.push_back(std::make_unique<detail::BoundaryRules>(*plan.face.rules));
+        step_rules = recorded.rules.back().get();
+      }
+      plan.face.rules = step_rules;
+    }
+    plans.push_back(plan);
+  };
+  detail::for_each_plan(checked, detail::ConstantHalo::as_fills, take, [&] {
+    step_ends.push_back(plans.size());
+    step_rules = nullptr;
+  });
+  recorded.end_plan = plans.size();
+}
 
 void Batch::State::change(const char* operation, Entry entry, const Value& value,
                           bool off_diagonal) {
@@ -44,8 +84,10 @@ void Batch::State::change(const char* operation, Entry entry, const Value& value
   }
   Recorded& recorded = entries[entry.index];
   const bool identity = recorded.operation == Operation::set_identity;
-  if (recorded.operation == Operation::masked_copy || (off_diagonal && !identity)) {
+  if (recorded.bytes.empty() || (off_diagonal && !identity)) {
+    const bool has_rules = recorded.operation == Operation::fill_halo && recorded.bytes.empty();
     refuse(operation, "entry ", entry.index, " is a ", name_of(recorded.operation),
+           has_rules ? " with rules" : "",
            ", which has no such value");
   }
   unsigned char bytes[max_element_size];
@@ -60,11 +102,23 @@ void Batch::State::change(const char* operation, Entry entry, const Value& value
   const std::size_t size = recorded.bytes.size() / 2;
   std::memcpy(recorded.bytes.data() + (identity && !off_diagonal ? size : 0), bytes, size);
   if (table == nullptr) return;
-  const std::size_t first = entry.index == 0 ? 0 : entry_ends[entry.index - 1];
-  for (std::size_t plan = first; plan < entry_ends[entry.index]; ++plan) table->refresh(plan);
+  for (std::size_t plan = recorded.first_plan; plan < recorded.end_plan; ++plan) {
+    table->refresh(plan);
+  }
 }
 
-Batch::Batch(const Queue& queue) : state_(std::make_unique<State>(queue)) {}
+void Batch::refuse_for_memory() {
+  throw Error(out_of_memory);
+}
+
+Batch::Batch(const Queue& queue) {
+  try {
+    state_ = std::make_unique<State>(queue);
+  } catch (const std::bad_alloc&) {
+    refuse_for_memory();
+  }
+}
+
 Batch::Batch(Batch&& other) noexcept = default;
 Batch& Batch::operator=(Batch&& other) noexcept = default;
 Batch::~Batch() = default;
@@ -74,25 +128,28 @@ Batch::State& Batch::state() const {
   return *state_;
 }
 
-Batch::Entry Batch::record(const detail::Call& call,
-                           std::initializer_list<std::shared_ptr<const void>> owners) {
+Batch::Entry Batch::record_kept(const detail::Call& call,
+                                std::initializer_list<std::shared_ptr<const void>> owners) {
   State& batch = state();
   const detail::Backend& backend = *batch.queue.backend();
   const detail::CheckedCall checked(backend, call);
-  const detail::Plan& whole = checked.whole;
+  const Plan& whole = checked.whole;
 
+  const std::size_t plans_before = batch.plans.size();
   const int channels =
       checked.value_axis < 0 ? 0 : static_cast<int>(whole.axes[checked.value_axis].extent);
-  const auto size =
-      static_cast<std::size_t>(whole.period) * (channels == 0 ? 1U : unsigned(channels));
-  State::Recorded recorded{call.operation, call.destination->element, channels,
-                           std::vector<unsigned char>(2 * size)};
-  unsigned char* bytes = recorded.bytes.data();
-  std::memcpy(bytes, checked.value, size);
-  if (call.operation == Operation::set_identity) std::memcpy(bytes + size, checked.diagonal, size);
+  State::Recorded recorded{call.operation, call.destination->element, channels, {}, {},
+                           plans_before,   plans_before};
+  if (call.value != nullptr || call.identity != nullptr) {
+    const std::size_t size = recorded.element.size * static_cast<std::size_t>(std::max(channels, 1));
+    recorded.bytes.resize(2 * size);
+    std::memcpy(recorded.bytes.data(), checked.value, size);
+    if (call.identity != nullptr) std::memcpy(recorded.bytes.data() + size, checked.diagonal, size);
+  }
 
   batch.table.reset();
-  const std::size_t plans_before = batch.plans.size();
+  const std::size_t owners_before = batch.owners.size();
+  const std::size_t steps_before = batch.step_ends.size();
   try {
     for (const auto& owner : owners) {
       if (owner != nullptr) batch.owners.push_back(owner);
@@ -101,18 +158,12 @@ Batch::Entry Batch::record(const detail::Call& call,
       auto retained = handle != nullptr ? backend.retain(handle) : nullptr;
       if (retained != nullptr) batch.owners.push_back(std::move(retained));
     }
-    for (int piece = 0; piece < piece_count(checked); ++piece) {
-      Plan plan;
-      if (!plan_piece(checked, piece, plan)) continue;
-      plan.value = bytes + (plan.value - checked.value);
-      plan.diagonal = plan.value + size;
-      batch.plans.push_back(plan);
-    }
-    batch.entry_ends.push_back(batch.plans.size());
+    batch.add_plans(checked, recorded);
     batch.entries.push_back(std::move(recorded));
   } catch (...) {
-    batch.plans.resize(plans_before);
-    batch.entry_ends.resize(batch.entries.size());
+    batch.owners.resize(owners_before);
+    batch.step_ends.resize(steps_before);
+    while (batch.plans.size() > plans_before) batch.plans.pop_back();
     throw;
   }
   return {batch.entries.size() - 1};
@@ -131,8 +182,12 @@ void Batch::prepare() {
   detail::Backend& backend = *batch.queue.backend();
   backend.check_running("Batch");
   if (batch.table != nullptr || batch.plans.empty()) return;
-  batch.table = backend.tabulate(detail::schedule(batch.plans, batch.entry_ends),
-                                 {batch.queue.policy(), batch.queue.options()});
+  try {
+    batch.table = backend.tabulate(detail::schedule(batch.plans, batch.step_ends),
+                                   {batch.queue.policy(), batch.queue.options()});
+  } catch (const std::bad_alloc&) {
+    refuse_for_memory();
+  }
 }
 
 void Batch::run() {

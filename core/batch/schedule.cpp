@@ -34,11 +34,15 @@ struct Shadow {
 };
 using Shadows = std::vector<Shadow>::iterator;
 
-void add_accesses(const Plan& plan, size_t entry, std::vector<Access>& accesses) {
+void add_accesses(const Plan& given, size_t entry, std::vector<Access>& accesses) {
+  // A face of ghost cells counts as writing all that it reads.
+  const Plan plan = given.work.where == where_folded ? hull_of(given) : given;
   const auto add = [&](const Operand& operand, int64_t run, int64_t Axis::*stride, bool writes) {
     Footprint print(operand, run);
     for (int i = 0; i < plan.rank; ++i) print.repeat(plan.axes[i].extent, plan.axes[i].*stride);
-    if (writes && plan.action == Action::indexed) print.repeat(plan.index_limit, plan.index_stride);
+    const bool indexed = (stride == &Axis::dst && plan.work.where == where_indexed_destination) ||
+                         (stride == &Axis::src && plan.work.where == where_indexed_source);
+    if (indexed) print.repeat(plan.index_limit, plan.index_stride);
     accesses.push_back({print, entry, writes});
   };
   add(plan.dst, plan.run, &Axis::dst, true);

@@ -2,23 +2,35 @@
 
 #include "core/interface/message.hpp"
 #include "core/launch/backend.hpp"
+#include "core/launch/transfer.hpp"
 #include "core/plan/planner.hpp"
 
 namespace stridefill::detail {
 
+namespace {
+
+std::string explain_plans(Backend& backend, const Call& call, Tuning tuning) {
+  const CheckedCall checked(backend, call);
+  std::string text;
+  bool starts_step = false;
+  const auto explain = [&](const Plan& plan) {
+    if (starts_step) text += "  and after that:\n";
+    starts_step = false;
+    text += concatenate("  ", to_text(plan), "\n    ", backend.explain(plan, tuning), "\n");
+  };
+  for_each_plan(checked, backend.constant_halo(), explain, [&] { starts_step = !text.empty(); });
+  return text;
+}
+
+}  // namespace
+
 void QueueAdapter<DryRun>::submit(DryRun& dry_run, const Call& call) {
   const Queue& queue = dry_run.queue_;
   Backend& backend = *queue.backend();
-  const CheckedCall checked(backend, call);
-  std::string plans;
-  for (int piece = 0; piece < piece_count(checked); ++piece) {
-    Plan plan;
-    if (!plan_piece(checked, piece, plan)) continue;
-    plans += concatenate("  ", to_text(plan), "\n    ",
-                         backend.explain(plan, {queue.policy(), queue.options()}), "\n");
-  }
+  const Tuning tuning{queue.policy(), queue.options()};
+  std::string plans = is_transfer(call.operation) ? explain_transfer(backend, call, tuning)
+                                                  : explain_plans(backend, call, tuning);
   if (plans.empty()) plans = "  empty: no launch\n";
-  if (call.skipped != nullptr) plans += "  two more launches clear and count the skipped indices\n";
   dry_run.text_ =
       concatenate("stridefill::", name_of(call.operation), " on ", backend.name(), "\n", plans);
 }

@@ -1,36 +1,21 @@
 #include "core/launch/backend.hpp"
 
 #include "core/interface/message.hpp"
-#include "core/plan/dense_fill.hpp"
-#include "core/plan/planner.hpp"
-#include "core/validate/checked_call.hpp"
 
 namespace stridefill::detail {
 
-void submit(Backend& backend, const Call& call, Tuning tuning) {
-  Plan plans[max_plans_at_once];
-  unsigned char value[max_element_size];
-  if (plan_dense_fill(backend, call, value, plans[0])) return backend.enqueue({plans, 1}, tuning);
-  const CheckedCall checked(backend, call);
-  if (call.skipped != nullptr) {
-    // The count is cleared first, so its two plans cannot share a launch.
-    plans[0] = plan_clearing_count(checked);
-    backend.enqueue({plans, 1}, tuning);
-    if (plan_counting(checked, plans[0])) backend.enqueue({plans, 1}, tuning);
-  }
-  std::size_t count = 0;
-  for (int piece = 0, pieces = piece_count(checked); piece < pieces; ++piece) {
-    if (plan_piece(checked, piece, plans[count])) ++count;
-    if (count == max_plans_at_once || (piece + 1 == pieces && count > 0)) {
-      backend.enqueue({plans, count}, tuning);
-      count = 0;
-    }
-  }
+Backend::Staging& Backend::staging() {
+  fail(ErrorCode::unavailable, "upload", "the ", name(), " backend has no staging");
 }
 
-void submit(Backend& backend, const Call& call, const Policy& policy) {
-  const QueueOptions defaults;
-  submit(backend, call, {policy, defaults});
+void Backend::upload(const Memory& to, const void* from, std::size_t bytes) {
+  enqueue_upload(to, from, bytes);
+  fence();
+}
+
+void Backend::download(void* to, const Memory& from, std::size_t bytes) {
+  enqueue_download(to, from, bytes);
+  fence();
 }
 
 Placement locate_pointer(const Backend& backend, MemoryKind own, const Memory& memory,

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,12 @@ struct ByteRange {
 struct Tuning {
   const Policy& policy;
   const QueueOptions& options;
+};
+
+/// How a halo of one constant is planned. Both give the same bytes.
+enum class ConstantHalo {
+  as_fills,  ///< A plain fill for each face.
+  folded,    ///< As any other boundary is, which a GPU does in one launch with no table.
 };
 
 /// One queue of one device. Every member may be called from many threads.
@@ -57,6 +64,8 @@ class Backend {
   /// Keeps the handle valid while the result lives, where handles are counted.
   virtual std::shared_ptr<const void> retain(void* /*handle*/) const { return nullptr; }
 
+  /// The form in which a direct call brings a halo of one constant. A batch brings fills.
+  virtual ConstantHalo constant_halo() const { return ConstantHalo::as_fills; }
   /// Enqueues 1 to `max_plans_at_once` plans.
   virtual void enqueue(Plans plans, Tuning tuning) = 0;
   /// How `enqueue` would run the plan: kernel, width, and why.
@@ -70,9 +79,26 @@ class Backend {
     std::shared_ptr<const void> owner;
   };
   virtual Allocation allocate(std::size_t bytes) = 0;
-  /// Both block, and come after the queue's earlier work.
-  virtual void upload(const Memory& to, const void* from, std::size_t bytes) = 0;
-  virtual void download(void* to, const Memory& from, std::size_t bytes) = 0;
+  /// Host memory that the driver moves to and from the device at full speed, and without blocking.
+  virtual Allocation allocate_pinned(std::size_t bytes) = 0;
+
+  /// Both come after the queue's earlier work. The host's bytes are in use until the next fence.
+  virtual void enqueue_upload(const Memory& to, const void* from, std::size_t bytes) = 0;
+  virtual void enqueue_download(void* to, const Memory& from, std::size_t bytes) = 0;
+  /// The same, and wait.
+  void upload(const Memory& to, const void* from, std::size_t bytes);
+  void download(void* to, const Memory& from, std::size_t bytes);
+
+  /// The buffers through which strided transfers pass. Each is allocated at its first use.
+  struct Staging {
+    std::mutex mutex;  ///< Held for a whole transfer.
+    Allocation pinned;
+    Allocation on_device;
+  };
+  /// The backend for the host's half of a transfer: this one, if it runs on the host.
+  virtual Backend& host() = 0;
+  /// This queue's staging, or the one that raw queues share. Asked only if `host` is another.
+  virtual Staging& staging();
 };
 
 /// Validates, plans and enqueues a call.

@@ -2,27 +2,39 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
-#include <stridefill/detail/call.hpp>
+#include "core/plan/fold.h"
+#include "core/plan/operation_names.hpp"
+#include "core/plan/work.h"
 
 namespace stridefill::detail {
 
-/// "fill", "masked_fill" and so on.
-constexpr const char* name_of(Operation operation) noexcept {
-  constexpr const char* names[] = {"fill",         "masked_fill", "masked_copy",
-                                   "set_identity", "fill_halo",   "fill_indexed"};
-  return names[static_cast<int>(operation)];
-}
+/// A plan's three answers. A backend picks its kernel by them.
+struct Work {
+  Which which = which_all;
+  What what = what_pattern;
+  Where where = where_strides;
 
-/// What a kernel does at each position. The selector is what it asks first.
-enum class Action : std::uint8_t {
-  fill,          ///< Writes the value. There is no selector.
-  masked_fill,   ///< Writes the value if the selector, a mask, says so.
-  masked_copy,   ///< Likewise the source.
-  identity,      ///< The selector's offset is no address: it is the distance above the diagonal.
-  indexed,       ///< The selector is an index, which moves the destination.
-  count_skipped  ///< Adds 1 to the destination, an integer, if that index is out of range.
+  constexpr bool operator==(const Work& other) const noexcept {
+    return which == other.which && what == other.what && where == other.where;
+  }
+  constexpr bool operator!=(const Work& other) const noexcept { return !(*this == other); }
 };
+
+/// The combinations that the operations ask for.
+namespace works {
+inline constexpr Work fill{which_all, what_pattern, where_strides};
+inline constexpr Work masked_fill{which_masked, what_pattern, where_strides};
+inline constexpr Work identity{which_matrix, what_pattern, where_strides};
+inline constexpr Work indexed_fill{which_all, what_pattern, where_indexed_destination};
+inline constexpr Work copy{which_all, what_source, where_strides};
+inline constexpr Work masked_copy{which_masked, what_source, where_strides};
+inline constexpr Work gather{which_all, what_source, where_indexed_source};
+inline constexpr Work scatter{which_all, what_source, where_indexed_destination};
+inline constexpr Work ghost_cells{which_all, what_source, where_folded};
+inline constexpr Work count_skipped{which_skipped, what_count, where_strides};
+}  // namespace works
 
 /// Where a backend finds a memory handle.
 struct Placement {
@@ -48,35 +60,87 @@ struct Axis {
   std::int64_t src;
 };
 
+/// The rules that one launch applies to up to three axes, in the order of the sweep. Where a cell
+/// is a ghost on several of them, the last is applied to its index first: a constant there settles
+/// the cell, and a sign there also applies to the constant of an earlier axis.
+struct BoundaryRules {
+  int axis_count = 0;
+  AxisRules axes[most_folded_axes] = {};
+  int constant_bytes = 0;
+  unsigned char constants[most_constant_bytes];
+};
+
+/// How a plan of ghost cells lies in its array. The plan is a *face*: the low and the high ghosts of
+/// one haloed axis, as one axis with a gap in it. Its operand `src` is not used, since the source is
+/// the same array. Its selector is no array: its offset counts channels.
+struct Face {
+  const BoundaryRules* rules = nullptr;
+  /// For each axis of the rules, the axis of the plan that walks it; or -1 if no position of this
+  /// face needs that axis's rules.
+  int axis_of[most_folded_axes] = {-1, -1, -1};
+  /// The index at position 0 of that axis, counted from the interior's first cell.
+  std::int64_t first[most_folded_axes] = {};
+  /// The axis of the rules whose face this is. From position `gap_at` on, its index and its address
+  /// are `gap` steps further: past the interior.
+  int own = 0;
+  std::int64_t gap_at = 0;
+  std::int64_t gap = 0;
+
+  /// The index at a position along the `k`th axis of the rules.
+  std::int64_t index_at(int k, std::int64_t position) const noexcept {
+    return first[k] + position + (k == own && position >= gap_at ? gap : 0);
+  }
+};
+
 /// Work with no types left in it: at each position of `axes`, one run of contiguous bytes.
-/// Once planned, the axes are merged, innermost first, and none has extent 1.
-/// No member has a default, so that room for many plans costs nothing.
+/// Once planned, the axes are merged, innermost first, and only a folded one can have extent 1.
 struct Plan {
+  /// The one way to make a plan: a fill of one run, which is one period of `pattern`.
+  /// The axes beyond `rank` are left unset, since a small call cannot afford to clear them.
+  Plan(Operation plan_operation, const Operand& destination, int pattern_bytes,
+       const unsigned char* pattern) noexcept
+      : operation(plan_operation),
+        run(pattern_bytes),
+        dst(destination),
+        period(pattern_bytes),
+        value(pattern),
+        diagonal(pattern) {}
+
   Operation operation;
-  Action action;
-  bool inverted;
-  bool zero_unselected;
-  Part part;
-  int selector_size;
+  Work work;
 
   std::int64_t run;
-  int rank;
+  int rank = 0;
   Axis axes[max_rank];
   Operand dst;
-  Operand selector;
-  Operand src;
+  Operand selector{};
+  Operand src{};
 
-  /// Byte `i` of a run is `value[i % period]`. A run is a whole number of periods.
+  // Which positions.
+  int selector_size = 0;  ///< Of a mask element or an index; 0 if neither is read.
+  bool inverted = false;
+  bool zero_unselected = false;
+  Part part = Part::full;
+
+  // What is written. Byte `i` of a run is `value[i % period]`, or the source's byte with
+  // `signs[i % period]` flipped. A run is a whole number of periods. With a source, the period is
+  // one element and `value` is zero.
   int period;
   const unsigned char* value;
   const unsigned char* diagonal;
+  const unsigned char* signs = nullptr;  ///< Null where no sign changes.
 
-  /// An index, read as unsigned, must be below `index_limit`; each step moves by `index_stride`.
-  std::int64_t index_limit;
-  std::int64_t index_stride;
+  // Where. An index, read as unsigned, must be below `index_limit`; each step of it moves its
+  // operand by `index_stride`.
+  std::int64_t index_limit = 0;
+  std::int64_t index_stride = 0;
+  Face face;
 
   bool reads_selector() const noexcept { return selector_size > 0; }
-  bool reads_source() const noexcept { return action == Action::masked_copy; }
+  /// Whether `src` is an operand.
+  bool reads_source() const noexcept {
+    return work.what == what_source && work.where != where_folded;
+  }
 
   std::int64_t runs() const noexcept {
     std::int64_t count = 1;
@@ -85,11 +149,19 @@ struct Plan {
   }
   std::int64_t bytes() const noexcept { return runs() * run; }
 
-  /// Moves the first position `steps` along `axis`.
+  /// Moves the first position `steps` along `axis`, which is not folded.
   void advance(const Axis& axis, std::int64_t steps) noexcept {
     dst.offset += steps * axis.dst;
     selector.offset += steps * axis.selector;
     src.offset += steps * axis.src;
+  }
+
+  /// The axis of a face's rules that `axes[axis]` walks, or -1 if it is not folded.
+  int rules_of(int axis) const noexcept {
+    for (int k = 0; k < most_folded_axes; ++k) {
+      if (face.axis_of[k] == axis) return k;
+    }
+    return -1;
   }
 };
 
@@ -102,11 +174,25 @@ struct Plans {
   const Plan* end() const noexcept { return first + count; }
 };
 
-/// The most plans that one call hands to a backend at once: a halo's faces.
+/// The most plans that one call hands to a backend at once: a halo's faces. The faces of one
+/// `BoundaryRules` always come together, with no other plan.
 inline constexpr std::size_t max_plans_at_once = std::size_t{2} * max_rank;
+
+/// In a debug build, aborts unless a finished plan is as its comments say.
+void assert_invariants(const Plan& plan) noexcept;
 
 /// The axis other than 0 along which the mask or source is most compact, if it is laid out in
 /// another order than the destination, so that a kernel should work in tiles. Otherwise 0.
-int crossing_axis(const Plan& plan) noexcept;
+/// `sector_bytes` is what the memory delivers at once.
+int crossing_axis(const Plan& plan, std::int64_t sector_bytes) noexcept;
+
+/// A plan at plain strides over every cell that a face reads or writes, and those between.
+Plan hull_of(const Plan& face) noexcept;
+
+/// The plan's work and merged shape, in words.
+std::string to_text(const Plan& plan);
+
+/// Throws, saying that a backend has no kernel for the plan's work.
+[[noreturn]] void refuse_work(const Plan& plan, const char* kernels);
 
 }  // namespace stridefill::detail

@@ -2,27 +2,54 @@
 /// Turns a checked call into plans. Pure, and allocates nothing.
 #pragma once
 
-#include <string>
-
+#include "core/plan/faces.hpp"
 #include "core/plan/plan.hpp"
 #include "core/validate/checked_call.hpp"
 
 namespace stridefill::detail {
 
-/// How many disjoint pieces a call may have. That is 1, but for a halo's faces and for a
-/// per-channel value whose channels do not fold into one element.
-int piece_count(const CheckedCall& call) noexcept;
+/// How many plans a call that is not folded may have. That is 1, but for a halo's faces, and for a
+/// per-channel value whose channels are not adjacent in memory.
+int plan_count(const CheckedCall& call) noexcept;
 
-/// Plans one piece. Returns false if it is empty.
-bool plan_piece(const CheckedCall& call, int piece, Plan& plan) noexcept;
+/// Narrows `plan`, a copy of `call.whole`, to one of them. Returns false if it is empty.
+bool narrow_to_plan(const CheckedCall& call, int number, Plan& plan) noexcept;
 
 /// Sets the count of skipped indices to 0.
 Plan plan_clearing_count(const CheckedCall& call) noexcept;
 
-/// Counts the skipped indices. Returns false if the list is empty.
-bool plan_counting(const CheckedCall& call, Plan& plan) noexcept;
+/// Counts the skipped indices of a list that is not empty.
+Plan plan_counting(const CheckedCall& call) noexcept;
 
-/// The plan's action and merged shape, in words.
-std::string to_text(const Plan& plan);
+/// Gives `take` each plan of the call, and calls `end_step` after each *step*: a group of plans
+/// that can share a launch, and must be done before the next step starts. Most calls are one step.
+/// What a plan points to lasts until its step has ended.
+template <class Take, class EndStep>
+void for_each_plan(const CheckedCall& call, ConstantHalo constant_halo, const Take& take,
+                   const EndStep& end_step) {
+  if (call.counter_size > 0) {
+    take(plan_clearing_count(call));
+    end_step();
+    if (call.index_list.extent > 0) take(plan_counting(call));
+    end_step();
+  }
+  if (call.empty) return;
+  const bool halo = call.whole.operation == Operation::fill_halo;
+  if (halo && (call.has_rules() || (constant_halo == ConstantHalo::folded && folds_at_once(call)))) {
+    for (Sweep sweep(call); sweep.next_step();) {
+      for (int k = 0; k < sweep.face_count(); ++k) {
+        Plan face = call.whole;
+        if (sweep.narrow_to_face(k, face)) take(face);
+      }
+      end_step();
+    }
+    return;
+  }
+  for (int number = 0, count = plan_count(call); number < count; ++number) {
+    Plan plan = call.whole;
+    if (narrow_to_plan(call, number, plan)) take(plan);
+  }
+  end_step();
+}
 
 }  // namespace stridefill::detail

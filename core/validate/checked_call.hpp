@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include <stridefill/boundary.hpp>
+
 #include "core/launch/backend.hpp"
 #include "core/plan/plan.hpp"
 
@@ -10,47 +12,105 @@ namespace stridefill::detail {
 /// Repeats one element's bytes for each of `channels` channels.
 void repeat_for_channels(unsigned char* bytes, std::size_t element_size, int channels) noexcept;
 
-/// A call that has passed every check, with its values converted.
+/// One side of a halo, in the terms of the kernels.
+struct CheckedSide {
+  Rule rule;
+  bool shares_end;
+  bool per_channel;               ///< Whether its constant or its signs differ between channels.
+  const unsigned char* constant;  ///< Converted to the element.
+  const Negation* negation;       ///< Null if it changes no sign.
+};
+
+/// A call that has passed every check, with its values converted. It points at the call's
+/// arguments. Its members are defined by subject, in the `check_*.cpp` files of this folder.
 class CheckedCall {
  public:
-  /// Throws `Error` for any bad input.
-  CheckedCall(const Backend& backend, const Call& call);
+  /// Throws `Error` for any bad input. The two backends must reach the destination and the inputs;
+  /// they differ only for a transfer between the host and a device.
+  CheckedCall(const Backend& writer, const Backend& reader, const Call& call);
+  CheckedCall(const Backend& backend, const Call& call) : CheckedCall(backend, backend, call) {}
 
   // `whole` points into this object.
   CheckedCall(const CheckedCall&) = delete;
   CheckedCall& operator=(const CheckedCall&) = delete;
   ~CheckedCall() = default;
 
-  /// The work as the user gave it: the destination's axes in its order, and one element to a run.
-  Plan whole;
-  /// Whether there is nothing to write in the destination.
-  bool empty;
-  /// The axis along which the value changes, or -1.
-  int value_axis = -1;
-  /// For `fill_indexed`: the axis of `whole` that walks the list, and where to count.
-  int index_axis = -1;
-  Operand counter;
-  int counter_size = 0;
-  /// For `fill_halo`. Two widths together never exceed their extent.
-  std::int64_t low_widths[max_rank];
-  std::int64_t high_widths[max_rank];
+  /// Whether a halo has a `Side` or a `Boundary`, and not one value.
+  bool has_rules() const noexcept { return call_.side != nullptr || call_.boundary != nullptr; }
+  bool has_corners() const noexcept {
+    return call_.boundary == nullptr || call_.boundary->has_corners();
+  }
+  /// The low (0) or high (1) side of one of the destination's axes, which is not its channels.
+  CheckedSide side(int axis, int high) const noexcept;
 
   unsigned char value[max_element_size];
   unsigned char diagonal[max_element_size];
 
+  /// The work as the user gave it: the destination's axes in its order, and one element to a run.
+  Plan whole;
+  /// Whether there is nothing to write in the destination.
+  bool empty = false;
+  int channel_axis = -1;
+  /// The axis along which the value changes, or -1.
+  int value_axis = -1;
+
+  /// For an operation with indices: the axis that walks the list, and where to count those that
+  /// are out of range, if `counter_size` is above 0.
+  Axis index_list{};
+  Operand counter{};
+  int counter_size = 0;
+
+  /// For a halo: each axis's low and high width, which together never exceed its extent.
+  std::int64_t widths[max_rank][2];
+  std::int64_t highest_negated_channel = -1;
+  const unsigned char* element_signs = nullptr;
+
  private:
+  /// A side's constant, converted.
+  struct Constant {
+    unsigned char bytes[max_element_size];
+    bool per_channel;
+  };
+
   const char* operation() const noexcept { return name_of(whole.operation); }
 
-  void take_destination(const Backend& backend, const Descriptor& dst);
-  bool take_value(const Value& given, const Descriptor& dst, unsigned char* bytes);
-  bool take_input(const Backend& backend, const Descriptor& array, const Descriptor& dst,
-                  const char* name, Operand& operand, std::int64_t Axis::*stride);
-  void take_mask_and_source(const Backend& backend, const Call& call);
-  void take_identity(const Identity::Settings& identity, const Descriptor& dst);
-  void take_widths(const IndexList& widths, const Descriptor& dst, std::int64_t* taken) const;
-  void take_halo(const Call& call);
-  void take_indices(const Backend& backend, const Call& call);
-  void take_counter(const Backend& backend, const Call& call);
+  // checked_call.cpp
+  void take_destination(const Descriptor& dst, const char* name = "destination");
+  bool encode(const Value& given, unsigned char* bytes) const;
+  bool take_value(const Value& given, unsigned char* bytes);
+  void take_identity(const Identity::Settings& identity);
+
+  // check_inputs.cpp
+  bool take_input(const Descriptor& array, const char* name, Operand& operand,
+                  std::int64_t Axis::*stride);
+  bool take_mask();
+  void check_source_type(const Descriptor& src, const char* name);
+  void take_masked_copy();
+  void take_copy(const Descriptor& src, const char* name = "source");
+  void take_pack();
+  void take_unpack();
+
+  // check_indices.cpp
+  int take_index_list();
+  void use_indices(std::int64_t extent, std::int64_t stride);
+  void take_indexed_destination();
+  void take_gather();
+  void take_counter();
+
+  // check_halo.cpp
+  void take_widths(const IndexList& given, int high);
+  void take_halo();
+  void take_rules();
+  void take_side(int axis, int high);
+  const Side& given_side(int axis, int high) const;
+  int rules_axis(int axis) const noexcept;
+
+  const Backend& writer_;
+  const Backend& reader_;
+  const Call& call_;
+  const Descriptor* dst_ = nullptr;
+  const char* dst_name_ = nullptr;
+  Constant constants_[max_rank][2];
 };
 
 }  // namespace stridefill::detail

@@ -1,5 +1,7 @@
 #include "core/validate/operand_checks.hpp"
 
+#include <cstring>
+
 #include "core/interface/message.hpp"
 #include "core/validate/overlap.hpp"
 #include "core/values/element_types.hpp"
@@ -7,22 +9,23 @@
 namespace stridefill::detail {
 namespace {
 
-/// The list to pass to `along` if each of the array's extents fits the destination in order.
-std::string suggest_axes(const Descriptor& array, const Descriptor& dst) {
+/// How to mend a mask or source whose rank does not suit the destination.
+std::string advice_on_rank(const Descriptor& array, const Descriptor& dst, Argument argument) {
+  const bool is_source = std::strcmp(argument.name, "source") == 0;
+  if (is_source && element_count(array) == element_count(dst)) {
+    if (dst.rank == 1) return "to copy it into a flat buffer, use pack";
+    if (array.rank == 1) return "to copy it out of a flat buffer, use unpack";
+  }
+  if (array.rank > dst.rank) return "it has more axes than the destination; pass a slice of it";
+  // Suggests the axes on which its extents fit the destination, in order.
   std::string list;
   int axis = 0;
   for (int i = 0; i < array.rank; ++i, ++axis) {
     while (axis < dst.rank && dst.extents[axis] != array.extents[i]) ++axis;
-    if (axis >= dst.rank) return "axes";
     list += concatenate(i > 0 ? ", " : "", axis);
   }
-  return "{" + list + "}";
-}
-
-[[noreturn]] void refuse_shape(const Descriptor& array, const Descriptor& dst, Argument argument,
-                               const std::string& advice) {
-  refuse(argument.operation, argument.name, " of shape ", shape_of(array),
-         " does not match destination of shape ", shape_of(dst), "; ", advice);
+  return concatenate("to say which axes it has, pass along(", argument.name, ", ",
+                     axis > dst.rank ? "axes" : "{" + list + "}", ")");
 }
 
 }  // namespace
@@ -46,6 +49,37 @@ bool check_shape(const Descriptor& array, Argument argument) {
     has_elements = has_elements && array.extents[i] > 0;
   }
   return has_elements;
+}
+
+void check_not_inverted(const Descriptor& array, Argument argument) {
+  if (array.inverted) {
+    refuse(argument.operation, "the ", argument.name, " is marked inverted; only a mask can be");
+  }
+}
+
+void check_not_negated(const Descriptor& array, Argument argument) {
+  if (array.negated) {
+    refuse(argument.operation, "the ", argument.name, " is marked negated; only a source can be");
+  }
+}
+
+const unsigned char* check_has_signs(const char* operation, const Element& element) {
+  const unsigned char* signs = sign_bits_of(element.type);
+  if (signs == nullptr) {
+    refuse(operation, "elements of ", name_of(element), " cannot be negated: only floating and ",
+           "complex elements have a sign bit to flip; negate these in a kernel of your own");
+  }
+  return signs;
+}
+
+std::int64_t element_count(const Descriptor& array) noexcept {
+  std::int64_t count = 1;
+  bool overflows = false;
+  for (int i = 0; i < array.rank; ++i) {
+    if (array.extents[i] == 0) return 0;
+    overflows = __builtin_mul_overflow(count, array.extents[i], &count) || overflows;
+  }
+  return overflows ? -1 : count;
 }
 
 Operand check_memory(const Backend& backend, const Descriptor& array, Argument argument) {
@@ -107,28 +141,33 @@ void check_disjoint(const char* operation, const Located& a, const Located& b) {
          shape_of(b.array), " and byte strides ", strides_of(b.array), "; pass a copy of it");
 }
 
+int destination_axis(const Descriptor& array, const Descriptor& dst, int i) noexcept {
+  if (array.has_along) return static_cast<unsigned char>(array.along[i]);
+  const bool past_channels = dst.channel_axis >= 0 && i >= dst.channel_axis;
+  return array.rank == dst.rank - 1 && past_channels ? i + 1 : i;
+}
+
 void match_axes(const Descriptor& array, const Descriptor& dst, Argument argument, Axis* axes,
-                std::int64_t Axis::*stride) {
+                std::int64_t Axis::*stride, const char* wanted) {
+  const auto refuse_shape = [&](const std::string& advice) {
+    refuse(argument.operation, argument.name, " of shape ", shape_of(array), " does not match ",
+           wanted, shape_of(dst), "; ", advice);
+  };
   const bool per_pixel = dst.channel_axis >= 0 && array.rank == dst.rank - 1;
   if (!array.has_along && array.rank != 0 && array.rank != dst.rank && !per_pixel) {
-    refuse_shape(array, dst, argument,
-                 concatenate("to say which axes it has, pass along(", argument.name, ", ",
-                             suggest_axes(array, dst), ")"));
+    refuse_shape(advice_on_rank(array, dst, argument));
   }
   bool taken[max_rank] = {};
   for (int i = 0; i < array.rank; ++i) {
-    int axis = per_pixel && i >= dst.channel_axis ? i + 1 : i;
-    if (array.has_along) axis = static_cast<unsigned char>(array.along[i]);
+    const int axis = destination_axis(array, dst, i);
     if (axis >= dst.rank || taken[axis]) {
-      refuse_shape(array, dst, argument,
-                   concatenate("along names axis ", axis,
+      refuse_shape(concatenate("along names axis ", axis,
                                axis >= dst.rank ? ", which the destination lacks" : " twice"));
     }
     taken[axis] = true;
     if (array.extents[i] == 1) continue;
     if (array.extents[i] != dst.extents[axis]) {
-      refuse_shape(array, dst, argument,
-                   concatenate("its axis ", i, " must have extent ", dst.extents[axis], " or 1"));
+      refuse_shape(concatenate("its axis ", i, " must have extent ", dst.extents[axis], " or 1"));
     }
     axes[axis].*stride = array.byte_strides[i];
   }

@@ -12,6 +12,16 @@ inline constexpr std::int64_t max_span = std::int64_t{1} << 60;
 /// Refuses an impossible rank, extent, element or channel axis. Returns whether it has elements.
 bool check_shape(const Descriptor& array, Argument argument);
 
+/// Refuse a mark that is meant for another kind of operand.
+void check_not_inverted(const Descriptor& array, Argument argument);
+void check_not_negated(const Descriptor& array, Argument argument);
+
+/// The sign bits of an element that is to be negated. Refuses one that has none.
+const unsigned char* check_has_signs(const char* operation, const Element& element);
+
+/// The number of elements, or -1 if that overflows.
+std::int64_t element_count(const Descriptor& array) noexcept;
+
 /// Refuses an array, not empty, whose size overflows or whose memory the backend cannot reach.
 Operand check_memory(const Backend& backend, const Descriptor& array, Argument argument);
 
@@ -31,9 +41,12 @@ struct Located {
 /// Refuses two arrays, not empty, that may share a byte.
 void check_disjoint(const char* operation, const Located& a, const Located& b);
 
+/// The destination's axis that axis `i` of a mask or source stands for. It may lie out of range.
+int destination_axis(const Descriptor& array, const Descriptor& dst, int i) noexcept;
+
 /// Matches the axes of a mask or source to the destination's, and sets the `stride` of each in
-/// `axes`. Those that broadcast are left at 0.
+/// `axes`. Those that broadcast are left at 0. A message puts `wanted` before the shape of `dst`.
 void match_axes(const Descriptor& array, const Descriptor& dst, Argument argument, Axis* axes,
-                std::int64_t Axis::*stride);
+                std::int64_t Axis::*stride, const char* wanted = "destination of shape ");
 
 }  // namespace stridefill::detail

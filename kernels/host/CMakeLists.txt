@@ -1,1 +1,1 @@
-stridefill_component(host_kernels LINK hwy::hwy SOURCES share.cpp short_runs.cpp stencil_writer.cpp)
+stridefill_component(host_kernels LINK hwy::hwy SOURCES plain_copy.cpp share.cpp short_runs.cpp stencil_writer.cpp)

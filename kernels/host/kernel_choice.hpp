@@ -67,14 +67,14 @@ inline Kernel choose_identity_kernel(const Plan& plan) noexcept {
 /// `masked_stores` says whether the CPU can store any subset of a vector's bytes.
 inline Kernel choose_kernel(const Plan& plan, bool masked_stores) noexcept {
   if (plan.run > longest_short_run) {
-    const bool few_moves = plan.action == Action::fill && plan.run <= longest_stencil_run;
+    const bool few_moves = plan.work == works::fill && plan.run <= longest_stencil_run;
     return few_moves && repays_stencil(plan) ? Kernel::stencil : Kernel::long_runs;
   }
-  if (plan.rank == 0 || plan.action == Action::indexed || plan.action == Action::count_skipped) {
+  if (plan.rank == 0 || plan.work == works::indexed_fill || plan.work == works::count_skipped) {
     return Kernel::short_runs;
   }
-  if (plan.action == Action::identity) return choose_identity_kernel(plan);
-  if (crossing_axis(plan) != 0) return Kernel::masked_tiles;
+  if (plan.work == works::identity) return choose_identity_kernel(plan);
+  if (crossing_axis(plan, 32) != 0) return Kernel::masked_tiles;
   const Axis& row = plan.axes[0];
   // A block costs a few dozen instructions, and without masked stores a mispredicted branch.
   const bool vectors = masked_stores && suits_masked_stores(plan);
@@ -82,7 +82,7 @@ inline Kernel choose_kernel(const Plan& plan, bool masked_stores) noexcept {
   if (vectors ? row.extent >= 16 : dense && row.extent > stencil_size) return Kernel::blocks;
   // A fill of long rows needs no table to know what lies ahead.
   const bool long_rows =
-      plan.action == Action::fill && row.extent * std::min<std::int64_t>(row.dst, 64) > 8192;
+      plan.work == works::fill && row.extent * std::min<std::int64_t>(row.dst, 64) > 8192;
   return repays_stencil(plan) && !long_rows ? Kernel::stencil : Kernel::short_runs;
 }
 

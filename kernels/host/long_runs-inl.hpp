@@ -22,14 +22,14 @@ HWY_INLINE void act_on_run(D d, const Plan& plan, int64_t dst, int64_t selector,
                            int64_t skip, int64_t n, const Pattern& value, const Pattern& diagonal,
                            bool streaming) {
   const Pattern* pattern = &value;
-  if (plan.action == Action::identity) {
+  if (plan.work == works::identity) {
     if (!is_written(plan.part, selector)) return;
     if (selector == 0) pattern = &diagonal;
-  } else if (plan.action == Action::indexed) {
+  } else if (plan.work == works::indexed_fill) {
     const std::uint64_t index = load_unsigned(at(selector), plan.selector_size);
     if (index >= static_cast<std::uint64_t>(plan.index_limit)) return;
     dst += static_cast<int64_t>(index) * plan.index_stride;
-  } else if (plan.action != Action::fill) {
+  } else if (plan.work != works::fill) {
     const bool selected = (load_unsigned(at(selector), plan.selector_size) != 0) != plan.inverted;
     if (selected && plan.reads_source()) return copy_run(at(dst + skip), at(src + skip), n);
     if (!selected && !plan.zero_unselected) return;
@@ -69,7 +69,7 @@ HWY_NOINLINE void fill_runs(D d, const Plan& plan, int64_t first, int64_t end, c
 template <class D>
 HWY_NOINLINE void long_runs(D d, const Plan& plan, int64_t begin, int64_t end, bool streaming) {
   const Pattern value(plan.value, plan.period);
-  const Pattern diagonal(plan.action == Action::identity ? plan.diagonal : plan.value, plan.period);
+  const Pattern diagonal(plan.work == works::identity ? plan.diagonal : plan.value, plan.period);
   const int64_t run = plan.run;
   const auto act = [&](int64_t from, int64_t to) HWY_ATTR {
     if (from >= to) return;
@@ -85,7 +85,7 @@ HWY_NOINLINE void long_runs(D d, const Plan& plan, int64_t begin, int64_t end, b
   };
   const int64_t first = (begin + run - 1) / run;
   const int64_t last = end / run;
-  if (plan.action != Action::fill || first >= last) return act(begin, end);
+  if (plan.work != works::fill || first >= last) return act(begin, end);
   act(begin, first * run);
   fill_runs(d, plan, first, last, value, streaming);
   act(last * run, end);

@@ -22,7 +22,7 @@ Plan as_pattern(const Plan& plan, Byte* matrix) {
   write_short_runs(one, 0, one.runs());
 
   Plan fill = plan;
-  fill.action = Action::fill;
+  fill.work = works::fill;
   fill.value = matrix;
   fill.run = one.bytes();
   fill.period = static_cast<int>(fill.run);
@@ -60,7 +60,7 @@ HWY_NOINLINE void run_with(D d, const Plan& plan, int64_t begin, int64_t end, St
 template <std::size_t Width>
 HWY_INLINE void run_at_width(const Plan& plan, int64_t begin, int64_t end, Stores stores) {
   const hn::CappedTag<Byte, Width> d;
-  if (plan.action != Action::fill || plan.rank > 0) return run_with(d, plan, begin, end, stores);
+  if (plan.work != works::fill || plan.rank > 0) return run_with(d, plan, begin, end, stores);
   // The commonest call of all, and often a small one, needs no walk.
   const Pattern value(plan.value, plan.period);
   write_run(d, plan.dst.pointer() + begin, end - begin, value,
@@ -87,6 +87,7 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 #include "core/interface/message.hpp"
+#include "kernels/host/plain_copy.hpp"
 
 namespace stridefill::detail::host {
 
@@ -96,12 +97,14 @@ HWY_EXPORT(vector_bytes);
 HWY_EXPORT(has_masked_stores);
 
 void run_share(const Plan& plan, std::int64_t begin, std::int64_t end, Stores stores) {
+  if (needs_plain_copy(plan)) return plain_copy(plan, begin / plan.run, end / plan.run);
   HWY_DYNAMIC_DISPATCH(run_on_target)(plan, begin, end, stores);
 }
 
 const char* simd_target() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(target_id)()); }
 
 std::string explain(const Plan& plan, Stores stores) {
+  if (needs_plain_copy(plan)) return "kernel: a plain loop";
   const bool masked_stores =
       HWY_DYNAMIC_DISPATCH(has_masked_stores)() && stores.bytes >= cache_line;
   const int width = std::min(std::max(stores.bytes, 16), HWY_DYNAMIC_DISPATCH(vector_bytes)());

@@ -137,19 +137,12 @@ void scatter(std::uint64_t bits, Byte* dst, int64_t dst_stride, const Byte* src,
 
 void write_short_runs(const Plan& plan, int64_t first, int64_t end) {
   with_size(plan.run, [&](auto size) {
-    switch (plan.action) {
-      case Action::fill:
-        return fill<size>(plan, first, end);
-      case Action::identity:
-        return identity<size>(plan, first, end);
-      case Action::indexed:
-        return indexed<size>(plan, first, end);
-      case Action::count_skipped:
-        return count_skipped(plan, first, end);
-      default:
-        return plan.selector_size == 1 ? masked<size, 1>(plan, first, end)
-                                       : masked<size, 0>(plan, first, end);
-    }
+    if (plan.work == works::fill) return fill<size>(plan, first, end);
+    if (plan.work == works::identity) return identity<size>(plan, first, end);
+    if (plan.work == works::indexed_fill) return indexed<size>(plan, first, end);
+    if (plan.work == works::count_skipped) return count_skipped(plan, first, end);
+    return plan.selector_size == 1 ? masked<size, 1>(plan, first, end)
+                                   : masked<size, 0>(plan, first, end);
   });
 }
 

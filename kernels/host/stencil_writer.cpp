@@ -63,7 +63,7 @@ template <int Size>
 template <int Size>
 void fill_blocks(const Plan& plan, int64_t first, int64_t end) noexcept {
   const Stencil stencil(plan);
-  const bool identity = plan.action == Action::identity;
+  const bool identity = plan.work == works::identity;
   RunList most;
   RunList diagonal;
   for (int64_t i = 0; i < stencil.count; ++i) {

@@ -45,7 +45,7 @@ HWY_INLINE void masked_tile(const Plan& plan, const BlockWriter& writer, const A
 
 /// Shares are cut at the tiles that take the same part of the whole as `first` and `end` do.
 HWY_NOINLINE inline void masked_tiles(const Plan& plan, int64_t first, int64_t end, Stores stores) {
-  const int crossing = crossing_axis(plan);
+  const int crossing = crossing_axis(plan, 32);
   const Axis& across = plan.axes[0];
   const Axis& down = plan.axes[crossing];
   // A source in the other order holds a cache line for each column, so its tiles are narrow.

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <memory>
+#include <new>
 
 #include <stridefill/detail/call.hpp>
 #include <stridefill/queue.hpp>
@@ -17,64 +18,124 @@ class STRIDEFILL_EXPORT Batch {
  public:
   /// Names a recorded call: they count from 0.
   struct Entry {
-    std::size_t index;
+    std::size_t index;  ///< Its place in the order of recording.
   };
 
   /// Takes what an operation takes as its queue.
   template <class Q>
   explicit Batch(const Q& queue) : Batch(Queue(queue)) {}
+  /// An empty batch on this queue.
   explicit Batch(const Queue& queue);
 
+  /// Takes over the entries. Any further use of `other` throws.
   Batch(Batch&& other) noexcept;
+  /// Likewise.
   Batch& operator=(Batch&& other) noexcept;
   ~Batch();
 
-  // Each records the operation of its name. A bad call throws here, and is not recorded.
+  /// \name Recording
+  /// Each records the operation of its name, and takes what that takes after its queue. A bad call
+  /// throws `Error` here, and is not recorded.
+  /// @{
 
-  template <class Dst, class V>
+  /// Records a `stridefill::fill`.
+  template <class Dst, class V = detail::Braced<Dst>>
   Entry fill(Dst&& dst, const V& value) {
-    return record(detail::fill_call<V>(detail::borrow(dst), value), {keep(dst)});
+    return record(detail::fill_call(detail::borrow(dst), detail::value_for<detail::ElementOf<Dst>>(value)), dst);
   }
 
-  template <class Dst, class Mask, class V>
+  /// Records a `stridefill::masked_fill`.
+  template <class Dst, class Mask, class V = detail::Braced<Dst>>
   Entry masked_fill(Dst&& dst, Mask&& mask, const V& value) {
-    return record(detail::masked_fill_call<V>(detail::borrow(dst), detail::borrow(mask), value),
-                  {keep(dst), keep(mask)});
+    return record(
+        detail::masked_fill_call(detail::borrow(dst), detail::borrow(mask), detail::value_for<detail::ElementOf<Dst>>(value)),
+        dst, mask);
   }
 
+  /// Records a `stridefill::masked_copy`.
   template <class Dst, class Mask, class Src>
   Entry masked_copy(Dst&& dst, Mask&& mask, Src&& src, Unselected unselected = Unselected::keep) {
     return record(detail::masked_copy_call(detail::borrow(dst), detail::borrow(mask),
                                            detail::borrow(src), unselected),
-                  {keep(dst), keep(mask), keep(src)});
+                  dst, mask, src);
   }
 
+  /// Records a `stridefill::set_identity`.
   template <class Dst>
   Entry set_identity(Dst&& dst, const Identity& identity) {
-    return record(detail::identity_call(detail::borrow(dst), identity), {keep(dst)});
+    return record(detail::identity_call(detail::borrow(dst), identity), dst);
   }
 
+  /// The same with 1 on the diagonal and 0 off it.
   template <class Dst>
   Entry set_identity(Dst&& dst) {
     detail::check_has_one_and_zero<detail::ElementOf<Dst>>();
     return set_identity(dst, Identity());
   }
 
-  template <class Dst, class V>
-  Entry fill_halo(Dst&& dst, const IndexList& low, const IndexList& high, const V& value) {
-    return record(detail::halo_call<V>(detail::borrow(dst), low, high, value), {keep(dst)});
+  /// Records a `stridefill::fill_halo`. One with rules has no value for `set_value` to change.
+  template <class Dst, class V = detail::Braced<Dst>>
+  Entry fill_halo(Dst&& dst, const IndexList& low, const IndexList& high, const V& filling) {
+    return record(detail::halo_call(detail::borrow(dst), low, high,
+                                    detail::halo_filling_for<detail::ElementOf<Dst>>(filling)),
+                  dst);
   }
 
-  template <class Dst, class V>
-  Entry fill_halo(Dst&& dst, const IndexList& widths, const V& value) {
-    return fill_halo(dst, widths, widths, value);
+  /// The same with one width for both sides of each axis.
+  template <class Dst, class V = detail::Braced<Dst>>
+  Entry fill_halo(Dst&& dst, const IndexList& widths, const V& filling) {
+    return fill_halo(dst, widths, widths, filling);
   }
 
-  template <class Dst, class Indices, class V>
+  /// Records a `stridefill::fill_indexed`. A batch does not count skipped indices.
+  template <class Dst, class Indices, class V = detail::Braced<Dst>>
   Entry fill_indexed(Dst&& dst, Indices&& indices, const V& value) {
-    return record(detail::indexed_call<V>(detail::borrow(dst), detail::borrow(indices), value),
-                  {keep(dst), keep(indices)});
+    return record(
+        detail::indexed_call(detail::borrow(dst), detail::borrow(indices), detail::value_for<detail::ElementOf<Dst>>(value)),
+        dst, indices);
   }
+
+  /// Records a `copy`.
+  template <class Dst, class Src>
+  Entry copy(Dst&& dst, Src&& src) {
+    return record(
+        detail::copy_call(detail::Operation::copy, detail::borrow(dst), detail::borrow(src)), dst,
+        src);
+  }
+
+  /// Records a `pack`.
+  template <class Flat, class Src>
+  Entry pack(Flat&& buffer, Src&& array, Order order = Order::row_major) {
+    return record(detail::copy_call(detail::Operation::pack, detail::borrow(buffer),
+                                    detail::borrow(array), order),
+                  buffer, array);
+  }
+
+  /// Records an `unpack`.
+  template <class Dst, class Flat>
+  Entry unpack(Dst&& array, Flat&& buffer, Order order = Order::row_major) {
+    return record(detail::copy_call(detail::Operation::unpack, detail::borrow(array),
+                                    detail::borrow(buffer), order),
+                  array, buffer);
+  }
+
+  /// Records a `gather`.
+  template <class Dst, class Src, class Indices>
+  Entry gather(Dst&& dst, Src&& src, Indices&& indices) {
+    return record(detail::indexed_copy_call(detail::Operation::gather, detail::borrow(dst),
+                                            detail::borrow(src), detail::borrow(indices)),
+                  dst, src, indices);
+  }
+
+  /// Records a `scatter`.
+  template <class Dst, class Indices, class Src>
+  Entry scatter(Dst&& dst, Indices&& indices, Src&& src) {
+    return record(detail::indexed_copy_call(detail::Operation::scatter, detail::borrow(dst),
+                                            detail::borrow(src), detail::borrow(indices)),
+                  dst, indices, src);
+  }
+
+  /// @}
 
   /// Changes an entry's value, or an identity's diagonal, for later runs, without planning again.
   /// A `per_channel` value can replace only a `per_channel` value.
@@ -102,7 +163,18 @@ class STRIDEFILL_EXPORT Batch {
     return detail::Keeper<detail::OwnerOf<const A>>::keep(detail::Ownership<A>::of(array));
   }
 
-  Entry record(const detail::Call& call, std::initializer_list<std::shared_ptr<const void>> owners);
+  template <class... Arrays>
+  Entry record(const detail::Call& call, const Arrays&... arrays) {
+    try {
+      return record_kept(call, {keep(arrays)...});
+    } catch (const std::bad_alloc&) {
+      refuse_for_memory();
+    }
+  }
+
+  Entry record_kept(const detail::Call& call,
+                    std::initializer_list<std::shared_ptr<const void>> owners);
+  [[noreturn]] static void refuse_for_memory();
   State& state() const;
 
   std::unique_ptr<State> state_;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stridefill/adapter.hpp>
+#include <stridefill/boundary.hpp>
 #include <stridefill/identity.hpp>
 #include <stridefill/value.hpp>
 
@@ -12,6 +13,12 @@ namespace stridefill {
 enum class Unselected {
   keep,  ///< Nothing is written there.
   zero   ///< Every byte there becomes 0.
+};
+
+/// The order in which `pack` and `unpack` go through an array's indices.
+enum class Order {
+  row_major,    ///< The last index runs fastest, as in C.
+  column_major  ///< The first does, as in Fortran.
 };
 
 }  // namespace stridefill

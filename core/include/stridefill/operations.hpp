@@ -1,42 +1,57 @@
 /// \file
-/// The operations. `queue` is a `Queue`, a Kokkos execution space instance or a
-/// `cl_command_queue`; an array is a `View`, a `Buffer` or any type with an `ArrayAdapter`.
-/// A call is ordered on its queue and may return before the work is done, so arrays must outlive
-/// the work. Bad input throws `Error` before anything is written.
+/// The operations that write values: fills, identities and ghost cells. Those that move data are in
+/// `copies.hpp`, which this includes.
+///
+/// These rules hold for every operation:
+/// - `queue` is a `Queue`, a Kokkos execution space instance or a `cl_command_queue`. An array is a
+///   `View`, a `Buffer` or any type with an `ArrayAdapter`.
+/// - A call is ordered on its queue, and may return before the work is done. Arrays must outlive
+///   the work; values need not.
+/// - A value is converted to the destination's element once. A number that an integer element
+///   cannot hold exactly is refused, unless it is wrapped in `saturate`.
+/// - Bad input throws `Error` before anything is written. That includes a destination whose
+///   elements overlap each other, and memory that the queue cannot reach.
 #pragma once
 
-#include <stridefill/detail/call.hpp>
-#include <stridefill/queue.hpp>
+#include <stridefill/copies.hpp>
+#include <stridefill/detail/submit.hpp>
 
 namespace stridefill {
-namespace detail {
 
-template <class... Arrays, class Q>
-void submit_on(Q& queue, const Call& call) {
-  using Adapter = QueueAdapter<Plain<Q>>;
-  static_assert((Adapter::template reaches<OwnerOf<Arrays>> && ...),
-                "stridefill: the execution space cannot reach an array's memory space");
-  Adapter::submit(queue, call);
-}
-
-}  // namespace detail
-
-/// Writes `value` into every element of `dst`.
-template <class Q, class Dst, class V>
+/// Writes one value into every element of an array.
+/// \param queue Where the work runs.
+/// \param dst The destination, of any layout.
+/// \param value Anything that converts to the element without loss, or a `per_channel` value if
+///   `dst` is marked with `channels`.
+/// \throws Error if the element cannot hold the value, or the elements of `dst` overlap.
+template <class Q, class Dst, class V = detail::Braced<Dst>>
 void fill(Q&& queue, Dst&& dst, const V& value) {
-  detail::submit_on<Dst>(queue, detail::fill_call<V>(detail::borrow(dst), value));
+  detail::submit_on<Dst>(queue, detail::fill_call(detail::borrow(dst),
+                                                  detail::value_for<detail::ElementOf<Dst>>(value)));
 }
 
-/// Writes `value` where `mask` is not zero. Other elements are not written at all.
-/// The mask has rank 0 or the destination's rank, with or without its channel axis, and its
-/// extents of 1 broadcast. Any other mask needs `along`.
-template <class Q, class Dst, class Mask, class V>
+/// Writes a value where a mask is not zero. The other elements are not written at all.
+/// \param queue Where the work runs.
+/// \param dst The destination.
+/// \param mask Bool or integers, maybe `inverted`. It has rank 0 or the rank of `dst`, with or
+///   without its channel axis, and its extents of 1 broadcast. Any other mask needs `along`.
+/// \param value As for `fill`.
+/// \throws Error if the shapes do not match, or the mask overlaps `dst` without being `dst` itself.
+template <class Q, class Dst, class Mask, class V = detail::Braced<Dst>>
 void masked_fill(Q&& queue, Dst&& dst, Mask&& mask, const V& value) {
   detail::submit_on<Dst, Mask>(
-      queue, detail::masked_fill_call<V>(detail::borrow(dst), detail::borrow(mask), value));
+      queue, detail::masked_fill_call(detail::borrow(dst), detail::borrow(mask),
+                                      detail::value_for<detail::ElementOf<Dst>>(value)));
 }
 
-/// Copies `src` into `dst` where `mask` is not zero. The source broadcasts as a mask does.
+/// Copies a source where a mask is not zero.
+/// \param queue Where the work runs.
+/// \param dst The destination.
+/// \param mask As for `masked_fill`.
+/// \param src Elements of the type of `dst`, maybe `negated`. It broadcasts as the mask does.
+/// \param unselected Whether the other elements are left alone, or set to zero.
+/// \throws Error if the shapes or the types do not match, or the mask or the source overlaps `dst`
+///   without being `dst` itself.
 template <class Q, class Dst, class Mask, class Src>
 void masked_copy(Q&& queue, Dst&& dst, Mask&& mask, Src&& src,
                  Unselected unselected = Unselected::keep) {
@@ -45,47 +60,73 @@ void masked_copy(Q&& queue, Dst&& dst, Mask&& mask, Src&& src,
                                       detail::borrow(src), unselected));
 }
 
-/// Writes one value on the diagonal and another off it, in every matrix of `dst`.
+/// Writes one value on the diagonal and another off it, in every matrix of an array.
+/// \param queue Where the work runs.
+/// \param dst The destination. Its axes other than the matrix's are a batch.
+/// \param identity The two values, the diagonal's offset, the triangle and the matrix's axes.
+/// \throws Error if `dst` lacks two matrix axes, or its element cannot hold a value.
 template <class Q, class Dst>
 void set_identity(Q&& queue, Dst&& dst, const Identity& identity) {
   detail::submit_on<Dst>(queue, detail::identity_call(detail::borrow(dst), identity));
 }
 
-/// Makes the last two axes that are not channels the identity. The other axes are a batch.
+/// Makes the last two axes that are not channels the identity: 1 on the diagonal, and 0 off it.
 template <class Q, class Dst>
 void set_identity(Q&& queue, Dst&& dst) {
   detail::check_has_one_and_zero<detail::ElementOf<Dst>>();
   set_identity(queue, dst, Identity());
 }
 
-/// Writes the first `low[i]` and the last `high[i]` indices of each axis `i`, and leaves the
-/// interior alone. Widths that meet cover the axis. The lists may leave out a channel axis.
-template <class Q, class Dst, class V>
-void fill_halo(Q&& queue, Dst&& dst, const IndexList& low, const IndexList& high, const V& value) {
-  detail::submit_on<Dst>(queue, detail::halo_call<V>(detail::borrow(dst), low, high, value));
+/// Sets an array's ghost cells, and leaves its interior alone.
+///
+/// Under rules, the result is that of filling the axes one after another, in ascending order, each
+/// over the whole extent of the others. That settles edges and corners. On a GPU it is one launch
+/// for up to three haloed axes, constants of 256 bytes in all, and negated channels below 64.
+/// \param queue Where the work runs.
+/// \param dst The whole array, ghost cells included.
+/// \param low How many of each axis's first indices are ghosts. It may leave out a channel axis.
+/// \param high How many of its last.
+/// \param filling A `Boundary`, one `Side` for all sides, or a value as for `fill`. Under a value,
+///   widths that meet cover the axis.
+/// \throws Error if the lists do not suit the rank, or a width is negative. Under rules, also if the
+///   widths exceed an extent, a copying side has an empty interior, a rule names an axis or a
+///   channel that `dst` lacks, or one negates elements that are not floating or complex.
+template <class Q, class Dst, class V = detail::Braced<Dst>>
+void fill_halo(Q&& queue, Dst&& dst, const IndexList& low, const IndexList& high,
+               const V& filling) {
+  detail::submit_on<Dst>(
+      queue, detail::halo_call(detail::borrow(dst), low, high,
+                               detail::halo_filling_for<detail::ElementOf<Dst>>(filling)));
 }
 
 /// The same with one width for both sides of each axis.
-template <class Q, class Dst, class V>
-void fill_halo(Q&& queue, Dst&& dst, const IndexList& widths, const V& value) {
-  fill_halo(queue, dst, widths, widths, value);
+template <class Q, class Dst, class V = detail::Braced<Dst>>
+void fill_halo(Q&& queue, Dst&& dst, const IndexList& widths, const V& filling) {
+  fill_halo(queue, dst, widths, widths, filling);
 }
 
-/// Fills `dst(indices(i), ...)` for every `i`; `along(indices, {axis})` picks another axis.
-/// Repeats are fine. An index out of range is skipped.
-template <class Q, class Dst, class Indices, class V>
+/// Fills `dst(indices(i), ...)` for every `i`.
+/// \param queue Where the work runs.
+/// \param dst The destination.
+/// \param indices Rank 1, of 32- or 64-bit integers. `along(indices, {axis})` picks another axis
+///   than the first. Repeats are fine, and an index out of range is skipped.
+/// \param value As for `fill`.
+/// \throws Error if the list overlaps `dst`, or names an axis that it lacks.
+template <class Q, class Dst, class Indices, class V = detail::Braced<Dst>>
 void fill_indexed(Q&& queue, Dst&& dst, Indices&& indices, const V& value) {
   detail::submit_on<Dst, Indices>(
-      queue, detail::indexed_call<V>(detail::borrow(dst), detail::borrow(indices), value));
+      queue, detail::indexed_call(detail::borrow(dst), detail::borrow(indices),
+                                  detail::value_for<detail::ElementOf<Dst>>(value)));
 }
 
 /// The same, and sets the rank-0 integer array `skipped` to the number of indices skipped.
-template <class Q, class Dst, class Indices, class V, class Count>
+template <class Q, class Dst, class Indices, class V = detail::Braced<Dst>, class Count>
 void fill_indexed(Q&& queue, Dst&& dst, Indices&& indices, const V& value, Count&& skipped) {
   detail::submit_on<Dst, Indices, Count>(
       queue, detail::counting_into(
                  detail::borrow(skipped),
-                 detail::indexed_call<V>(detail::borrow(dst), detail::borrow(indices), value)));
+                 detail::indexed_call(detail::borrow(dst), detail::borrow(indices),
+                                      detail::value_for<detail::ElementOf<Dst>>(value))));
 }
 
 }  // namespace stridefill

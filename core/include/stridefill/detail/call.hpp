@@ -1,12 +1,29 @@
+/// \file
+/// Erases a call's types, after the checks that the types alone allow.
 #pragma once
 
 #include <type_traits>
 
 #include <stridefill/call.hpp>
+#include <stridefill/detail/value_for.hpp>
 
 namespace stridefill::detail {
 
-enum class Operation { fill, masked_fill, masked_copy, set_identity, fill_halo, fill_indexed };
+enum class Operation {
+  fill,
+  masked_fill,
+  masked_copy,
+  set_identity,
+  fill_halo,
+  fill_indexed,
+  copy,
+  pack,
+  unpack,
+  gather,
+  scatter,
+  upload,
+  download
+};
 
 /// One call with its types erased. It points at the caller's arguments, so it lives for one full
 /// expression.
@@ -17,25 +34,19 @@ struct Call {
   const Descriptor* selector = nullptr;  ///< The mask or the index list.
   const Descriptor* source = nullptr;
   Unselected unselected = Unselected::keep;
+  Order order = Order::row_major;
   const Identity* identity = nullptr;
   const IndexList* low_widths = nullptr;
   const IndexList* high_widths = nullptr;
+  /// A halo has one of `value`, `side` and `boundary`.
+  const Side* side = nullptr;
+  const Boundary* boundary = nullptr;
   const Descriptor* skipped = nullptr;
 };
 
-template <class T, class V>
-constexpr void check_value() {
-  if constexpr (!std::is_void_v<T> && !std::is_same_v<V, Value>) {
-    constexpr ElementType to = element_type<T>;
-    constexpr ElementType from = element_type<V>;
-    static_assert(to != ElementType::opaque || std::is_same_v<const T, const V>,
-                  "stridefill: an element that is not a number takes a value of its own type only");
-    static_assert(to == ElementType::opaque || from != ElementType::opaque,
-                  "stridefill: a numeric element takes a number as its value");
-    static_assert(to == ElementType::opaque || is_complex(to) || !is_complex(from),
-                  "stridefill: a real element cannot hold a complex value");
-  }
-}
+/// The type of a value for `Dst` that is given in braces.
+template <class Dst>
+using Braced = BracedValue<ElementOf<Dst>>;
 
 /// The call of `operation` on `destination`, once its type has been checked.
 template <class T, class Owner>
@@ -61,34 +72,50 @@ const Descriptor* integers_of(const View<I, Owner>& array) {
   return &array.descriptor();
 }
 
-/// `V` is the type in which the caller gave `value`.
-template <class V, class Dst>
+template <class Dst>
 Call fill_call(const Dst& destination, const Value& value, Operation operation = Operation::fill) {
-  check_value<typename Dst::value_type, V>();
   Call call = call_on(operation, destination);
   call.value = &value;
   return call;
 }
 
-template <class V, class Dst, class Mask>
+template <class Dst, class Mask>
 Call masked_fill_call(const Dst& destination, const Mask& mask, const Value& value) {
-  Call call = fill_call<V>(destination, value, Operation::masked_fill);
+  Call call = fill_call(destination, value, Operation::masked_fill);
   call.selector = mask_of(mask);
+  return call;
+}
+
+/// Any operation that has a source.
+template <class Dst, class Src>
+Call copy_call(Operation operation, const Dst& destination, const Src& source,
+               Order order = Order::row_major) {
+  using T = typename Dst::value_type;
+  using S = typename Src::value_type;
+  static_assert(std::is_void_v<T> || std::is_void_v<S> || std::is_same_v<const T, const S> ||
+                    (element_type<T> == element_type<S> && element_type<T> != ElementType::opaque),
+                "stridefill: the source must have the destination's element type");
+  Call call = call_on(operation, destination);
+  call.source = &source.descriptor();
+  call.order = order;
   return call;
 }
 
 template <class Dst, class Mask, class Src>
 Call masked_copy_call(const Dst& destination, const Mask& mask, const Src& source,
                       Unselected unselected) {
-  using T = typename Dst::value_type;
-  using S = typename Src::value_type;
-  static_assert(std::is_void_v<T> || std::is_void_v<S> || std::is_same_v<const T, const S> ||
-                    (element_type<T> == element_type<S> && element_type<T> != ElementType::opaque),
-                "stridefill: the source must have the destination's element type");
-  Call call = call_on(Operation::masked_copy, destination);
+  Call call = copy_call(Operation::masked_copy, destination, source);
   call.selector = mask_of(mask);
-  call.source = &source.descriptor();
   call.unselected = unselected;
+  return call;
+}
+
+/// A gather or a scatter.
+template <class Dst, class Src, class Indices>
+Call indexed_copy_call(Operation operation, const Dst& destination, const Src& source,
+                       const Indices& indices) {
+  Call call = copy_call(operation, destination, source);
+  call.selector = integers_of(indices);
   return call;
 }
 
@@ -106,18 +133,35 @@ constexpr void check_has_one_and_zero() {
                 "Identity().diagonal(...).off_diagonal(...)");
 }
 
-template <class V, class Dst>
+/// A halo's last argument as a `Side`, a `Boundary`, or a `Value` for elements of `T`.
+template <class T, class V>
+decltype(auto) halo_filling_for(const V& filling) {
+  if constexpr (std::is_same_v<V, Side> || std::is_same_v<V, Boundary>) {
+    return filling;
+  } else {
+    return Value(value_for<T>(filling));
+  }
+}
+
+template <class Dst, class Filling>
 Call halo_call(const Dst& destination, const IndexList& low, const IndexList& high,
-               const Value& value) {
-  Call call = fill_call<V>(destination, value, Operation::fill_halo);
+               const Filling& filling) {
+  Call call = call_on(Operation::fill_halo, destination);
   call.low_widths = &low;
   call.high_widths = &high;
+  if constexpr (std::is_same_v<Filling, Side>) {
+    call.side = &filling;
+  } else if constexpr (std::is_same_v<Filling, Boundary>) {
+    call.boundary = &filling;
+  } else {
+    call.value = &filling;
+  }
   return call;
 }
 
-template <class V, class Dst, class Indices>
+template <class Dst, class Indices>
 Call indexed_call(const Dst& destination, const Indices& indices, const Value& value) {
-  Call call = fill_call<V>(destination, value, Operation::fill_indexed);
+  Call call = fill_call(destination, value, Operation::fill_indexed);
   call.selector = integers_of(indices);
   return call;
 }

@@ -1,4 +1,4 @@
-#include "core/plan/dense_fill.hpp"
+#include "core/launch/dense_fill.hpp"
 
 namespace stridefill::detail {
 namespace {
@@ -22,7 +22,7 @@ std::int64_t dense_bytes(const Descriptor& array) noexcept {
 
 }  // namespace
 
-bool plan_dense_fill(const Backend& backend, const Call& call, unsigned char* value, Plan& plan) {
+bool enqueue_dense_fill(Backend& backend, const Call& call, Tuning tuning) {
   const Descriptor& dst = *call.destination;
   const std::int64_t offset = dst.memory.byte_offset;
   if (call.operation != Operation::fill || dst.rank < 0 || dst.rank > max_rank ||
@@ -31,23 +31,18 @@ bool plan_dense_fill(const Backend& backend, const Call& call, unsigned char* va
       offset > most_bytes) {
     return false;
   }
-  plan.run = dense_bytes(dst);
-  if (plan.run == 0) return false;
+  const std::int64_t bytes = dense_bytes(dst);
+  if (bytes == 0) return false;
   static constexpr Argument argument{name_of(Operation::fill), "destination", true};
   backend.check_running(argument.operation);
-  const Placement placement = backend.locate(dst.memory, {offset, offset + plan.run}, argument);
+  const Placement placement = backend.locate(dst.memory, {offset, offset + bytes}, argument);
+  unsigned char value[max_element_size];
   if (call.value->encode(dst.element, value, argument.operation) != 0) return false;
-  // Copied only now, as reading it straight after it was stored would stall.
-  plan.dst = {dst.memory.handle, offset, placement};
-  plan.operation = Operation::fill;
-  plan.action = Action::fill;
-  plan.inverted = plan.zero_unselected = false;
-  plan.part = Part::full;
-  plan.selector_size = plan.rank = 0;
-  plan.selector = plan.src = Operand{};
-  plan.period = static_cast<int>(dst.element.size);
-  plan.value = plan.diagonal = value;
-  plan.index_limit = plan.index_stride = 0;
+  // The placement is copied only now, as reading it straight after it was stored would stall.
+  Plan plan(Operation::fill, {dst.memory.handle, offset, placement},
+            static_cast<int>(dst.element.size), value);
+  plan.run = bytes;
+  backend.enqueue({&plan, 1}, tuning);
   return true;
 }
 

@@ -1,0 +1,137 @@
+// The checks of a halo's widths and rules.
+#include <algorithm>
+
+#include "core/interface/message.hpp"
+#include "core/validate/checked_call.hpp"
+#include "core/validate/operand_checks.hpp"
+
+namespace stridefill::detail {
+namespace {
+
+Rule rule_of(Side::Kind kind) noexcept {
+  switch (kind) {
+    case Side::Kind::skip:
+      return rule_none;
+    case Side::Kind::constant:
+      return rule_constant;
+    case Side::Kind::nearest:
+      return rule_nearest;
+    case Side::Kind::mirror:
+    case Side::Kind::reflect:
+      return rule_mirror;
+    case Side::Kind::periodic:
+      return rule_periodic;
+  }
+  return rule_none;
+}
+
+}  // namespace
+
+void CheckedCall::take_widths(const IndexList& given, int high) {
+  const Descriptor& dst = *dst_;
+  const auto rank = static_cast<std::size_t>(dst.rank);
+  const bool per_pixel = channel_axis >= 0 && given.size() == rank - 1;
+  if (given.size() != rank && !per_pixel) {
+    refuse(operation(), given.size(), " widths given for a destination of shape ", shape_of(dst),
+           "; give one for each axis, and 0 to skip it");
+  }
+  for (int axis = 0, next = 0; axis < dst.rank; ++axis) {
+    const std::int64_t width = per_pixel && axis == channel_axis ? 0 : given[next++];
+    if (width < 0) refuse(operation(), "axis ", axis, " has negative width ", width);
+    widths[axis][high] = width;
+  }
+}
+
+void CheckedCall::take_halo() {
+  take_widths(*call_.low_widths, 0);
+  take_widths(*call_.high_widths, 1);
+  if (has_rules()) return take_rules();
+  // Under one value, widths that meet cover the axis.
+  for (int axis = 0; axis < whole.rank; ++axis) {
+    if (widths[axis][1] >= whole.axes[axis].extent - widths[axis][0]) {
+      widths[axis][0] = whole.axes[axis].extent;
+      widths[axis][1] = 0;
+    }
+  }
+}
+
+/// The number by which rules call one of the destination's axes.
+int CheckedCall::rules_axis(int axis) const noexcept {
+  return channel_axis >= 0 && axis > channel_axis ? axis - 1 : axis;
+}
+
+const Side& CheckedCall::given_side(int axis, int high) const {
+  if (call_.side != nullptr) return *call_.side;
+  return high != 0 ? call_.boundary->high_side(rules_axis(axis))
+                   : call_.boundary->low_side(rules_axis(axis));
+}
+
+void CheckedCall::take_rules() {
+  const Descriptor& dst = *dst_;
+  const int grid_axes = channel_axis >= 0 ? dst.rank - 1 : dst.rank;
+  if (call_.boundary != nullptr && call_.boundary->named_axes() > grid_axes) {
+    refuse(operation(), "the boundary names axis ", call_.boundary->named_axes() - 1,
+           ", but the destination of shape ", shape_of(dst), " has ", grid_axes, " axes",
+           channel_axis >= 0 ? " beside its channels, which rules leave out" : "");
+  }
+  for (int axis = 0; axis < dst.rank; ++axis) {
+    const auto [low, high] = widths[axis];
+    if (axis == channel_axis) {
+      if (low == 0 && high == 0) continue;
+      refuse(operation(), "the channel axis ", axis, " cannot have ghost cells; give it width 0, ",
+             "or leave it out of the widths");
+    }
+    if (!empty && high > dst.extents[axis] - low) {
+      refuse(operation(), "the widths ", low, " and ", high, " of axis ", rules_axis(axis),
+             " leave no interior in the destination of shape ", shape_of(dst),
+             "; pass the array with its ghost cells");
+    }
+    take_side(axis, 0);
+    take_side(axis, 1);
+  }
+}
+
+void CheckedCall::take_side(int axis, int high) {
+  const Descriptor& dst = *dst_;
+  const Side& side = given_side(axis, high);
+  if (side.kind() == Side::Kind::skip) return;
+  if (const Value* constant = side.value()) {
+    constants_[axis][high].per_channel = encode(*constant, constants_[axis][high].bytes);
+    return;
+  }
+  const char* name = high != 0 ? "high" : "low";
+  if (!empty && widths[axis][high] > 0 && widths[axis][0] + widths[axis][1] == dst.extents[axis]) {
+    refuse(operation(), "the ", name, " side of axis ", rules_axis(axis), " has nothing to copy: ",
+           "the widths ", widths[axis][0], " and ", widths[axis][1], " leave an empty interior in ",
+           "the destination of shape ", shape_of(dst), "; pass the array with its ghost cells");
+  }
+  if (!side.negates()) return;
+  element_signs = check_has_signs(operation(), dst.element);
+  const std::int64_t highest = side.negation().highest;
+  if (highest >= 0 && channel_axis < 0) {
+    refuse(operation(), "the ", name, " side of axis ", rules_axis(axis), " negates channel ",
+           highest, ", but the destination of shape ", shape_of(dst), " has no channel axis; pass ",
+           "channels(destination), or call negating() with no list");
+  }
+  if (highest >= 0 && !empty && highest >= dst.extents[channel_axis]) {
+    refuse(operation(), "the ", name, " side of axis ", rules_axis(axis), " negates channel ",
+           highest, ", but the destination of shape ", shape_of(dst), " has ",
+           dst.extents[channel_axis], " channels, counted from 0");
+  }
+  highest_negated_channel = std::max(highest_negated_channel, highest);
+}
+
+CheckedSide CheckedCall::side(int axis, int high) const noexcept {
+  if (!has_rules()) return {rule_constant, false, value_axis >= 0, value, nullptr};
+  const Side& given = given_side(axis, high);
+  if (given.kind() == Side::Kind::constant) {
+    const Constant& constant = constants_[axis][high];
+    return {rule_constant, false, constant.per_channel, constant.bytes, nullptr};
+  }
+  const bool on_nodes = call_.boundary != nullptr && call_.boundary->is_on_nodes(rules_axis(axis));
+  return {rule_of(given.kind()), on_nodes || given.kind() == Side::Kind::reflect,
+          given.negates() && !given.negation().all, nullptr,
+          given.negates() ? &given.negation() : nullptr};
+}
+
+}  // namespace stridefill::detail
