@@ -9,11 +9,18 @@
 
 #include <stridefill/export.hpp>
 
-// Declared here so that it is the same kind of element in every file of a program, whether or not
-// the file includes Kokkos.
+// Kokkos's own numbers are declared here so that each is the same kind of element in every file of
+// a program, whether or not the file includes <stridefill/kokkos.hpp>.
 namespace Kokkos {
 template <class RealType>
 class complex;
+namespace Impl {
+struct half_impl_t;
+}  // namespace Impl
+namespace Experimental::Impl {
+template <class FloatType>
+class floating_point_wrapper;
+}  // namespace Experimental::Impl
 }  // namespace Kokkos
 
 namespace stridefill {
@@ -162,6 +169,16 @@ template <>
 struct DefaultType<Kokkos::complex<double>> : StoredAs<ElementType::complex_f64> {};
 template <>
 struct DefaultType<Kokkos::complex<long double>> : StoredAs<ElementType::complex_long_double> {};
+
+/// Kokkos's `half_t` and `bhalf_t` each wrap a GPU's own type. `Half` is a parameter so that it is
+/// looked into only where one of them is used, and Kokkos has defined it.
+template <class Wrapped, class Half = Kokkos::Impl::half_impl_t>
+struct KokkosHalfType : StoredAs<std::is_same_v<Wrapped, typename Half::type> ? ElementType::f16
+                                                                              : ElementType::bf16> {
+};
+template <class Wrapped>
+struct DefaultType<Kokkos::Experimental::Impl::floating_point_wrapper<Wrapped>>
+    : KokkosHalfType<Wrapped> {};
 
 }  // namespace detail
 
