@@ -1,24 +1,19 @@
 cmake_minimum_required(VERSION 3.22)
-project(stridefill VERSION 0.1.0 LANGUAGES C CXX
-        DESCRIPTION "Fill, masked fill, masked copy and identity for strided arrays")
+project(stridefill VERSION 0.2.0 LANGUAGES C CXX
+        DESCRIPTION "Fills, copies and ghost cells for strided arrays")
 
 include(cmake/options.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/visibility.cmake)
 include(cmake/targets.cmake)
 include(cmake/embed.cmake)
+include(cmake/mpi_test.cmake)
 
-add_library(stridefill)
-set_target_properties(stridefill PROPERTIES LINKER_LANGUAGE CXX)
-target_compile_features(stridefill PUBLIC cxx_std_17)
-target_link_libraries(stridefill PRIVATE Threads::Threads)
-if(BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
-  set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
-  target_link_options(stridefill PRIVATE "LINKER:--version-script=${exports}")
-  set_target_properties(stridefill PROPERTIES LINK_DEPENDS "${exports}")
-endif()
-stridefill_export(stridefill stridefill)
+# The full library, and its twin with the "host" backend alone, which needs no Kokkos or OpenCL.
+stridefill_library(stridefill stridefill)
+stridefill_library(stridefill_host host)
 
-# The library holds every backend. These two add what a backend's own header needs.
+# The full library holds every backend. These two add what a backend's own header needs.
 if(STRIDEFILL_SHARES_KOKKOS)
   add_library(stridefill_with_kokkos INTERFACE)
   target_link_libraries(stridefill_with_kokkos INTERFACE stridefill Kokkos::kokkos)

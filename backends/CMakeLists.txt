@@ -7,22 +7,30 @@ if(NOT STRIDEFILL_HAS_OPENCL)
 endif()
 stridefill_public_headers(include WITHOUT ${absent})
 
-stridefill_component(backends SOURCES backends.cpp)
+stridefill_component(report SOURCES report.cpp)
+target_compile_definitions(stridefill_report PRIVATE
+  "STRIDEFILL_BUILD=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, build type $<CONFIG>\"")
 add_subdirectory(host)
 list(TRANSFORM STRIDEFILL_BACKENDS TOUPPER OUTPUT_VARIABLE present)
 
 if(STRIDEFILL_HAS_KOKKOS)
   list(APPEND present KOKKOS)
   stridefill_component(kokkos_backend KOKKOS SOURCES kokkos/host_spaces.cpp kokkos/lifetime.cpp)
-  if("CUDA" IN_LIST present OR "HIP" IN_LIST present)
+  if(STRIDEFILL_HAS_GPU_SPACE)
     target_sources(stridefill_kokkos_backend PRIVATE kokkos/gpu_space.cpp)
   endif()
 endif()
 
+set(opencl "")
 if(STRIDEFILL_HAS_OPENCL)
   add_subdirectory(opencl)
+  set(opencl OpenCL::OpenCL)
 endif()
 
+# Each of the two libraries has its own list of backends.
 list(TRANSFORM present PREPEND STRIDEFILL_WITH_)
-set_source_files_properties(backends.cpp PROPERTIES COMPILE_DEFINITIONS
-  "${present};STRIDEFILL_DEFAULT_BACKEND=\"${STRIDEFILL_DEFAULT_BACKEND}\"")
+stridefill_component(backends INTO stridefill SOURCES backends.cpp LINK ${opencl})
+target_compile_definitions(stridefill_backends PRIVATE
+  ${present} STRIDEFILL_DEFAULT_BACKEND="${STRIDEFILL_DEFAULT_BACKEND}")
+stridefill_component(host_only_backends INTO stridefill_host SOURCES backends.cpp)
+target_compile_definitions(stridefill_host_only_backends PRIVATE STRIDEFILL_DEFAULT_BACKEND="host")

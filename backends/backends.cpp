@@ -1,8 +1,14 @@
-// The list of backends, and the choice of default.
+// The list of backends, and the choice of default. This is the one file that the full library and
+// the host-only library compile differently.
 #include <stridefill/backends.hpp>
 
 #include <mutex>
 
+#ifdef STRIDEFILL_WITH_OPENCL
+#include <stridefill/opencl.hpp>
+#endif
+
+#include "backends/build_facts.hpp"
 #include "backends/kokkos/family.hpp"
 #include "backends/opencl/family.hpp"
 #include "core/interface/message.hpp"
@@ -23,8 +29,14 @@ constexpr Offer offers[] = {
 #ifdef STRIDEFILL_WITH_HIP
     {"hip", detail::gpu_queue},
 #endif
+#ifdef STRIDEFILL_WITH_SYCL
+    {"sycl", detail::gpu_queue},
+#endif
 #ifdef STRIDEFILL_WITH_OPENMP
     {"openmp", detail::openmp_queue},
+#endif
+#ifdef STRIDEFILL_WITH_THREADS
+    {"threads", detail::threads_queue},
 #endif
 #ifdef STRIDEFILL_WITH_SERIAL
     {"serial", detail::serial_queue},
@@ -72,13 +84,39 @@ Queue default_queue() {
 }
 
 Queue stream_queue([[maybe_unused]] void* stream) {
-#if defined(STRIDEFILL_WITH_CUDA) || defined(STRIDEFILL_WITH_HIP)
+#if defined(STRIDEFILL_WITH_CUDA) || defined(STRIDEFILL_WITH_HIP) || defined(STRIDEFILL_WITH_SYCL)
   return detail::gpu_stream_queue(stream);
 #else
   detail::fail(ErrorCode::unavailable, "stream_queue",
-               "this build has neither CUDA nor HIP; build against a Kokkos that has one");
+               "this build has neither CUDA nor HIP nor SYCL; build against a Kokkos that has one");
 #endif
 }
+
+Queue detail::opencl_handle_queue([[maybe_unused]] void* command_queue) {
+#ifdef STRIDEFILL_WITH_OPENCL
+  return Queue(static_cast<cl_command_queue>(command_queue));
+#else
+  fail(ErrorCode::unavailable, "queue_from_opencl", "the library was built without OpenCL");
+#endif
+}
+
+std::string detail::describe_runtimes() {
+  std::string text;
+#ifdef STRIDEFILL_WITH_OPENCL
+  try {
+    for (const std::string& device : opencl_devices()) text += "OpenCL device: " + device + "\n";
+  } catch (const Error&) {
+    text += "OpenCL device: none\n";
+  }
+#endif
+#ifdef STRIDEFILL_WITH_KOKKOS
+  return text + describe_kokkos_build();
+#else
+  return text + "Kokkos: not in this build\n";
+#endif
+}
+
+const char* detail::default_backend_name() noexcept { return STRIDEFILL_DEFAULT_BACKEND; }
 
 ScopeGuard::ScopeGuard(int& argc, char** argv) : started_(start_runtimes(argc, argv)) {}
 

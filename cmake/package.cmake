@@ -8,7 +8,7 @@ get_target_property(library_type stridefill TYPE)
 configure_package_config_file("${CMAKE_CURRENT_LIST_DIR}/stridefill-config.cmake.in"
   package/stridefill-config.cmake INSTALL_DESTINATION "${package_folder}" NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(package/stridefill-config-version.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY SameMajorVersion)
 install(EXPORT stridefill NAMESPACE stridefill:: FILE stridefill-targets.cmake
         DESTINATION "${package_folder}")
 install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION "${package_folder}")
@@ -23,6 +23,9 @@ endif()
 set(development_packages libhwy-dev)
 if(STRIDEFILL_HAS_OPENCL)
   list(APPEND development_packages ocl-icd-opencl-dev)
+endif()
+if(TARGET stridefill::mpi)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS mpi-default-dev)
 endif()
 if(STRIDEFILL_HAS_KOKKOS AND Kokkos_DIR MATCHES "^(/usr)?/lib/")
   if(TARGET trilinos_kokkoscore)

@@ -19,6 +19,10 @@ elseif(banner MATCHES "HIP version")
   set(STRIDEFILL_HOST_ONLY_FLAG -xc++)
 endif()
 
+# Intel's compiler bends IEEE 754 unless told not to, and values must be converted exactly.
+add_compile_options($<$<COMPILE_LANG_AND_ID:C,IntelLLVM>:-fp-model=precise>
+                    $<$<COMPILE_LANG_AND_ID:CXX,IntelLLVM>:-fp-model=precise>)
+
 # Turns on this project's warnings, unless it is being built inside another.
 function(stridefill_warnings target)
   if(NOT stridefill_IS_TOP_LEVEL)
@@ -34,19 +38,29 @@ function(stridefill_warnings target)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${flags}>")
 endfunction()
 
-# stridefill_component(name [KOKKOS] SOURCES files... [LINK targets...])
-# Makes the object library stridefill_<name> and puts its objects into the library. Only a KOKKOS
+# Makes a library that components add their objects to, and offers it as stridefill::<name>.
+function(stridefill_library target name)
+  add_library(${target})
+  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+  target_compile_features(${target} PUBLIC cxx_std_17)
+  target_link_libraries(${target} PRIVATE Threads::Threads)
+  stridefill_limit_exports(${target})
+  stridefill_export(${target} ${name})
+endfunction()
+
+# stridefill_component(name [KOKKOS] [INTO library] SOURCES files... [LINK targets...])
+# Makes the object library stridefill_<name>. Its objects go into the library named, or else into
+# the full one and, unless they need Kokkos or OpenCL, into the host-only one. Only a KOKKOS
 # component sees Kokkos and is compiled for the device.
 function(stridefill_component name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg KOKKOS "" "SOURCES;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 arg KOKKOS INTO "SOURCES;LINK")
   set(target stridefill_${name})
   add_library(${target} OBJECT ${arg_SOURCES})
   target_compile_features(${target} PUBLIC cxx_std_17)
   target_include_directories(${target} PUBLIC
     "${stridefill_SOURCE_DIR}" $<TARGET_PROPERTY:stridefill,INTERFACE_INCLUDE_DIRECTORIES>)
-  set_target_properties(${target} PROPERTIES
-    CXX_VISIBILITY_PRESET hidden C_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
-    POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  stridefill_hide_symbols(${target} ${arg_KOKKOS})
   stridefill_warnings(${target})
 
   if(arg_KOKKOS)
@@ -58,17 +72,40 @@ function(stridefill_component name)
     target_compile_definitions(${target} PRIVATE CL_TARGET_OPENCL_VERSION=120)
   endif()
   target_link_libraries(${target} PRIVATE ${arg_LINK})
-  target_link_libraries(stridefill PRIVATE ${arg_LINK})
-  target_sources(stridefill PRIVATE $<TARGET_OBJECTS:${target}>)
+
+  if(arg_INTO)
+    set(libraries ${arg_INTO})
+  elseif(arg_KOKKOS OR OpenCL::OpenCL IN_LIST arg_LINK)
+    set(libraries stridefill)
+  else()
+    set(libraries stridefill stridefill_host)
+  endif()
+  foreach(library IN LISTS libraries)
+    target_link_libraries(${library} PRIVATE ${arg_LINK})
+    target_sources(${library} PRIVATE $<TARGET_OBJECTS:${target}>)
+  endforeach()
+endfunction()
+
+# Links the object library of the Fortran module twice: as stridefill::fortran over the full
+# library, and as stridefill::fortran_host over the host-only one.
+function(stridefill_fortran_libraries objects module_folder)
+  foreach(suffix "" _host)
+    set(target stridefill_fortran${suffix})
+    add_library(${target} $<TARGET_OBJECTS:${objects}>)
+    target_link_libraries(${target} PRIVATE stridefill${suffix})
+    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${module_folder}>")
+    stridefill_export(${target} fortran${suffix})
+  endforeach()
 endfunction()
 
 # stridefill_public_headers(folder [WITHOUT patterns...])
-# Adds a folder of public headers to the library's include path and to the install. The install
+# Adds a folder of public headers to the libraries' include paths and to the install. The install
 # leaves out the files that match a pattern: those of parts that are not built.
 function(stridefill_public_headers folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" WITHOUT)
   cmake_path(ABSOLUTE_PATH folder)
   target_include_directories(stridefill PUBLIC "$<BUILD_INTERFACE:${folder}>")
+  target_include_directories(stridefill_host PUBLIC "$<BUILD_INTERFACE:${folder}>")
   set(exclusions "")
   foreach(pattern IN LISTS arg_WITHOUT)
     list(APPEND exclusions PATTERN ${pattern} EXCLUDE)
@@ -81,9 +118,9 @@ endfunction()
 # Offers `target` to users as stridefill::<name>, in the build tree and in the installed package.
 function(stridefill_export target name)
   add_library(stridefill::${name} ALIAS ${target})
-  # Before 1.0, a minor release may change the binary interface.
+  # The C interface has only grown since 0.1, so C programs that were linked then still run.
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} VERSION ${stridefill_VERSION}
-    SOVERSION ${stridefill_VERSION_MAJOR}.${stridefill_VERSION_MINOR})
+    SOVERSION 0.1)
   if(STRIDEFILL_INSTALL)
     install(TARGETS ${target} EXPORT stridefill INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
   endif()

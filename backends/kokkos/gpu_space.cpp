@@ -1,28 +1,14 @@
-// CUDA or HIP, whichever Kokkos has.
+// Compiles the grid kernels for CUDA, HIP or SYCL, whichever Kokkos has.
+#include "backends/kokkos/device_check.hpp"
 #include "backends/kokkos/entry.hpp"
 #include "backends/kokkos/family.hpp"
-#include "backends/kokkos/grid_backend.hpp"
+#include "backends/kokkos/gpu_backend.hpp"
 
 namespace stridefill::detail {
 
-class GpuBackend final : public GridBackend<GpuSpace> {
- public:
-  using GridBackend::GridBackend;
-
-#ifdef KOKKOS_ENABLE_CUDA
-  using Stream = cudaStream_t;
-  const char* name() const override { return "cuda"; }
-  std::string device_name() const override { return space().cuda_device_prop().name; }
-#else
-  using Stream = hipStream_t;
-  const char* name() const override { return "hip"; }
-  std::string device_name() const override { return space().hip_device_prop().name; }
-#endif
-};
-
 template <>
 struct BackendFor<GpuSpace> {
-  using type = GpuBackend;
+  using type = GpuBackend<GpuSpace>;
 };
 
 template struct STRIDEFILL_EXPORT KokkosEntry<GpuSpace>;
@@ -31,7 +17,7 @@ Queue gpu_queue() { return default_instance_queue<GpuSpace>(); }
 
 Queue gpu_stream_queue(void* stream) {
   check_kokkos_running("stream_queue");
-  return KokkosEntry<GpuSpace>::wrap(GpuSpace(static_cast<GpuBackend::Stream>(stream)));
+  return KokkosEntry<GpuSpace>::wrap(instance_on_stream<GpuSpace>(stream));
 }
 
 }  // namespace stridefill::detail

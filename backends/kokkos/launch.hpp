@@ -53,8 +53,11 @@ void launch_threads(const Space& space, const std::string& label, const char* op
                     Index threads, const Functor& functor) {
   using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>,
                                     Kokkos::LaunchBounds<block_threads>, LightWeight>;
-  check_launch(space, operation_name,
-               [&] { Kokkos::parallel_for(label, Range(space, 0, threads), functor); });
+  check_launch(space, operation_name, [&] {
+    Range policy(space, 0, threads);
+    if (DeviceRuntime<Space>::chunks_are_blocks) policy.set_chunk_size(block_threads);
+    Kokkos::parallel_for(label, policy, functor);
+  });
 }
 
 /// Calls `functor(member)` for each thread of so many teams, which are fewer than 2^31. Each team

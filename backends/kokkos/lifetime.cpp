@@ -2,7 +2,9 @@
 
 #include <list>
 #include <mutex>
+#include <sstream>
 
+#include "backends/kokkos/device_runtime.hpp"
 #include "backends/kokkos/family.hpp"
 
 namespace stridefill::detail {
@@ -25,6 +27,7 @@ class Holdings : public std::enable_shared_from_this<Holdings> {
 
   // Objects are destroyed outside the lock, since freeing one may wait for its device.
   void release(Objects::iterator place) {
+    const KeepCurrentDevice<Kokkos::DefaultExecutionSpace> keep;
     Objects last;
     const std::lock_guard lock(mutex_);
     last.splice(last.end(), objects_, place);
@@ -66,6 +69,15 @@ bool start_kokkos(int& argc, char** argv) {
 
 void stop_kokkos() {
   if (Kokkos::is_initialized()) Kokkos::finalize();
+}
+
+std::string describe_kokkos_build() {
+  const std::string version = concatenate("Kokkos: ", KOKKOS_VERSION / 10000, ".",
+                                          KOKKOS_VERSION / 100 % 100, ".", KOKKOS_VERSION % 100);
+  if (!Kokkos::is_initialized()) return version + ", not running\n";
+  std::ostringstream configuration;
+  Kokkos::print_configuration(configuration);
+  return version + "\n" + configuration.str();
 }
 
 }  // namespace stridefill::detail

@@ -29,6 +29,20 @@ install_and_move() {
   fi
 }
 
+# with_pkg_config PACKAGE PROGRAM COMPILER... builds and runs a program as a Makefile would.
+with_pkg_config() {
+  local flags
+  read -ra flags < <(pkg-config --cflags --libs "$1")
+  "${@:3}" "projects/programs/$2" "${flags[@]}" "-Wl,-rpath,$(pkg-config --variable=libdir "$1")" \
+    -o "$2.out"
+  "./$2.out"
+}
+
+use_pkg_config_files_in() {
+  PKG_CONFIG_PATH=$(dirname "$(find "$1" -name stridefill.pc)")
+  export PKG_CONFIG_PATH
+}
+
 pack() { cpack --config "$build/CPackConfig.cmake" -G "$1" -B "$work/packages"; }
 
 case $route in
@@ -48,17 +62,35 @@ case $route in
     consume installed
     ;;
   deb_and_pkg_config)
+    command -v dpkg-deb || { echo "Skipped: this system has no dpkg-deb." && exit 77; }
     pack DEB
     dpkg-deb --field packages/*.deb Depends | grep libhwy
     dpkg-deb --extract packages/*.deb root
-    PKG_CONFIG_PATH=$(dirname "$(find "$work/root" -name stridefill.pc)")
-    export PKG_CONFIG_PATH
-    read -ra flags < <(pkg-config --cflags --libs stridefill)
-    flags+=("-Wl,-rpath,$(pkg-config --variable=libdir stridefill)")
-    "$CC" -std=c99 -pedantic-errors projects/programs/plain.c "${flags[@]}" -o from_c
-    ./from_c
-    c++ -std=c++17 projects/programs/plain.cpp "${flags[@]}" -o from_cpp
-    ./from_cpp
+    use_pkg_config_files_in "$work/root"
+    with_pkg_config stridefill plain.c "$CC" -std=c99 -pedantic-errors
+    with_pkg_config stridefill plain.cpp c++ -std=c++17
+    [[ $parts != fortran ]] || with_pkg_config stridefill-fortran plain.f90 "$FC"
+    ;;
+  host_only)
+    install_and_move
+    consume host_only -DCMAKE_DISABLE_FIND_PACKAGE_{Kokkos,OpenCL}=ON
+    use_pkg_config_files_in "$work/prefix"
+    with_pkg_config stridefill-host plain.c "$CC"
+    [[ $parts != fortran ]] || with_pkg_config stridefill-fortran-host plain.f90 "$FC"
+    if { pkg-config --libs stridefill-host && ldd ./*.out host_only/from_*; } |
+      grep -iE 'lib(trilinos_)?kokkos|(-l|lib)OpenCL'; then
+      echo "The host-only library needs these." && exit 1
+    fi
+    ;;
+  shared_over_static_kokkos)
+    cmake -S "$checkout" -B shared -DBUILD_SHARED_LIBS=ON -DSTRIDEFILL_BACKEND=host \
+      "-DKokkos_DIR=$work/projects/static_kokkos" -DSTRIDEFILL_EXPECT=serial \
+      -DSTRIDEFILL_BUILD_{TESTS,EXAMPLES,BENCHMARKS}=ON 2>&1 | tee log
+    grep -q 'keeps a static Kokkos to itself' log
+    grep -q 'default: host' log
+    ;;
+  kokkos_statics)
+    consume kokkos_statics "-DSOURCE=$checkout"
     ;;
   symbols)
     # Every exported name must be ours, and must be declared in an installed header.
@@ -66,6 +98,8 @@ case $route in
     nm -DC --defined-only "$(find prefix -name libstridefill.so)" | cut -d' ' -f3- |
       sed -E 's/^(typeinfo( name)?|vtable) for //; s/(\[abi|[(<]).*//; s/::operator.*//' | sort -u >names
     grep -qx stridefill::version names
+    # C programs that were linked with version 0.1 ask the loader for this name.
+    readelf -d "$(find prefix -name libstridefill.so.0.1)" | grep -F 'soname: [libstridefill.so.0.1]'
     while read -r name; do
       if [[ $name != stridefill[:_]* ]] || ! grep -rqw -- "${name##*[:~]}" prefix/include; then
         echo "Exported, but not public: $name" && exit 1

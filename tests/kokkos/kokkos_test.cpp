@@ -1,11 +1,11 @@
 // Kokkos Views and execution space instances as arguments, and what Kokkos Tools sees of a call.
-// It is one file because Kokkos's headers take long to compile.
 
-#include <stridefill/kokkos.hpp>
+#include <stridefill/kokkos_dyn_rank_view.hpp>
 
 #include <gtest/gtest.h>
 
 #include <array>
+#include <chrono>
 #include <cstdlib>
 #include <functional>
 #include <future>
@@ -16,6 +16,9 @@
 #include "harness/refusal.hpp"
 
 namespace stridefill::test {
+
+std::vector<ElementType> complex_and_half_without_kokkos_header();
+
 namespace {
 
 using Ints = std::vector<int>;
@@ -106,7 +109,39 @@ TEST(KokkosViews, OfDifferentLayoutsMixInOneCallOnTheHost) {
 
 TEST(KokkosViews, ThatAreEmptyNeedNoMemory) {
   EXPECT_NO_THROW(fill(Device(), Kokkos::View<int**, Device>(), 1));
-  EXPECT_REFUSED(fill(Device(), Kokkos::View<int, Device>(), 1), "null");
+}
+
+TEST(KokkosViews, ThatWereNeverAllocatedAreEmptyAsDeepCopyHasIt) {
+  const Kokkos::View<double, Device> scalar;
+  const Kokkos::View<int[3], Device> three;
+  const Kokkos::View<int[2][2], Device> matrix;
+  EXPECT_NO_THROW(fill(Device(), scalar, 1));
+  EXPECT_NO_THROW(fill(Device(), three, 1));
+  EXPECT_NO_THROW(fill(Device(), Kokkos::DynRankView<float, Device>(), 1));
+  EXPECT_NO_THROW(set_identity(Device(), matrix));
+  EXPECT_NO_THROW(masked_copy(Device(), three, Kokkos::View<bool[3], Device>(), three));
+  Batch batch(Device{});
+  batch.fill(scalar, 1);
+  batch.run();
+  EXPECT_EQ(batch.launches(), 0U);
+}
+
+TEST(KokkosViews, WithoutMemoryAreStillRefusedWhereElementsAreNeeded) {
+  const auto dst = device_copy({9, 9, 9});
+  EXPECT_REFUSED(masked_fill(Device(), dst, Kokkos::View<bool[3], Device>(), 1), "mask");
+  EXPECT_REFUSED(masked_fill(Device(), dst, Kokkos::View<bool, Device>(), 1), "mask");
+  EXPECT_REFUSED(fill(Device(), Kokkos::View<int*, Device>(static_cast<int*>(nullptr), 3), 1),
+                 "null");
+  EXPECT_EQ(contents(Device(), dst), (Ints{9, 9, 9}));
+}
+
+TEST(KokkosViews, OfKokkossOwnNumbersHaveOneElementTypeWithAndWithoutOurKokkosHeader) {
+  using Half = Kokkos::Experimental::half_t;
+  const std::vector<ElementType> expected{ElementType::complex_f64,
+                                          sizeof(Half) == 2 ? ElementType::f16 : ElementType::f32};
+  EXPECT_EQ(element_of<Kokkos::complex<double>>().type, expected[0]);
+  EXPECT_EQ(element_of<Half>().type, expected[1]);
+  EXPECT_EQ(complex_and_half_without_kokkos_header(), expected);
 }
 
 TEST(KokkosViews, OfKokkossOwnNumbersTakeAnyNumber) {
@@ -252,6 +287,56 @@ TEST(KokkosInstances, OnePerThreadFillOneArrayThroughComplementaryMasks) {
   }
 }
 
+/// Starts a fill on another thread while a kernel that writes the same array is running.
+template <class Space>
+void check_fill_waits_for_kernel(const std::function<void(const View<int>&)>& write_twos) {
+  Ints array(1000, 0);
+  std::future<void> other;
+  const auto kernel = [&](int /*only*/) {
+    other = std::async(std::launch::async, write_twos, view(array.data(), {array.size()}));
+    other.wait_for(std::chrono::milliseconds(100));  // Time enough to overtake.
+    array.assign(array.size(), 1);
+  };
+  Kokkos::parallel_for(Kokkos::RangePolicy<Space>(0, 1), kernel);
+  other.get();
+  EXPECT_TRUE(array == Ints(1000, 2));
+}
+
+template <class Space>
+void check_small_calls_wait() {
+  if constexpr (detail::kernels_take_turns<Space> && !std::is_void_v<Space>) {
+    // Were Kokkos to rename its mutex, small calls would stay right, but become slow.
+    EXPECT_TRUE(detail::has_instance_mutex<Space>);
+    const Space space;
+    const Queue queue(space);
+    check_fill_waits_for_kernel<Space>([&](const View<int>& array) { fill(space, array, 2); });
+    check_fill_waits_for_kernel<Space>([&](const View<int>& array) {
+      Batch batch(queue);
+      batch.fill(array, 2);
+      batch.run();
+    });
+  }
+}
+
+TEST(KokkosInstances, MakeASmallCallWaitForAnotherThreadsKernel) {
+  if (!detail::kernels_take_turns<detail::SerialSpace> &&
+      !detail::kernels_take_turns<detail::OpenMPSpace>) {
+    GTEST_SKIP() << "this Kokkos does not order the kernels of different threads; 4.4 and later do";
+  }
+  check_small_calls_wait<detail::SerialSpace>();
+  check_small_calls_wait<detail::OpenMPSpace>();
+}
+
+#ifdef KOKKOS_ENABLE_THREADS
+TEST(KokkosInstances, OfThreadsRefuseALargeCallFromAnotherThreadAsParallelForDoes) {
+  Ints array(1 << 20, 9);
+  const auto call = [&] { fill(Kokkos::Threads(), view(array.data(), {array.size()}), 1); };
+  EXPECT_TRUE(refuses([&] { std::async(std::launch::async, call).get(); }, {"the launch failed"},
+                      ErrorCode::device));
+  EXPECT_TRUE(array == Ints(1 << 20, 9));
+}
+#endif
+
 TEST(KokkosLifetime, AGuardStopsOnlyWhatItStarted) {
   { const ScopeGuard inner; }
   EXPECT_TRUE(Kokkos::is_initialized());
@@ -323,7 +408,69 @@ TEST(CudaGraphs, CaptureCallsAndBatchRuns) {
   }
   cudaStreamDestroy(stream);
 }
+
+TEST(CudaLaunches, ThrowWhenTheStreamsCaptureHasFailed) {
+  cudaStream_t stream = nullptr;
+  ASSERT_EQ(cudaStreamCreate(&stream), cudaSuccess);
+  {
+    const Queue queue = stream_queue(stream);
+    const auto array = device_copy({9, 9});
+    fill(queue, array, 1);
+    ASSERT_EQ(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), cudaSuccess);
+    EXPECT_NE(cudaStreamSynchronize(stream), cudaSuccess);  // Which spoils the capture.
+    cudaGetLastError();
+    EXPECT_TRUE(refuses([&] { fill(queue, array, 2); }, {"fill", "capture"}, ErrorCode::device));
+    cudaGraph_t graph = nullptr;
+    EXPECT_NE(cudaStreamEndCapture(stream, &graph), cudaSuccess);
+    cudaGetLastError();
+    EXPECT_EQ(contents(queue, array), (Ints{1, 1}));
+  }
+  cudaStreamDestroy(stream);
+}
+
+TEST(CudaLaunches, LeaveTheCallersOwnErrorPending) {
+  const auto array = device_copy({9, 9});
+  const cudaError_t error = cudaSetDevice(-1);
+  EXPECT_NO_THROW(fill(Device(), array, 1));
+  EXPECT_EQ(cudaGetLastError(), error);
+  EXPECT_EQ(contents(Device(), array), (Ints{1, 1}));
+}
 #endif
+
+#if defined(KOKKOS_ENABLE_SYCL) && KOKKOS_VERSION >= 40500
+TEST(SyclQueues, AreWrappedAndTakeEachKindOfUsmPointer) {
+  const sycl::queue own = Device().sycl_queue();
+  sycl::queue native(own.get_context(), own.get_device(), sycl::property::queue::in_order());
+  const Queue queue = stream_queue(&native);
+  EXPECT_EQ(queue.backend_name(), "sycl");
+  for (const auto kind :
+       {sycl::usm::alloc::device, sycl::usm::alloc::shared, sycl::usm::alloc::host}) {
+    int* memory = sycl::malloc<int>(4, native, kind);
+    const bool on_device = kind == sycl::usm::alloc::device;
+    native.fill(memory, 9, 4);
+    fill(queue, view(memory, {2}, {2}, on_device ? MemoryKind::device : MemoryKind::shared), 1);
+    Ints found(4);
+    native.copy(memory, found.data(), 4).wait();
+    EXPECT_EQ(found, (Ints{1, 9, 1, 9}));
+    sycl::free(memory, native);
+  }
+}
+
+TEST(SyclQueues, ThatKokkosCannotUseAreRefused) {
+  sycl::queue out_of_order(Device().sycl_queue().get_device());
+  EXPECT_REFUSED(stream_queue(&out_of_order), "in_order");
+  EXPECT_REFUSED(stream_queue(nullptr), "address of a sycl::queue");
+}
+#endif
+
+TEST(KokkosViews, OnAnotherGpuThanTheQueuesAreRefused) {
+  const auto array = device_copy({9, 9});
+  Descriptor elsewhere = view(array).descriptor();
+  if (elsewhere.memory.kind != MemoryKind::device) GTEST_SKIP() << "there is no GPU space";
+  elsewhere.memory.device = 99;
+  EXPECT_REFUSED(fill(Device(), View<int>(elsewhere), 1), "destination is on GPU 99");
+  EXPECT_EQ(contents(Device(), array), (Ints{9, 9}));
+}
 
 }  // namespace
 }  // namespace stridefill::test

@@ -9,14 +9,11 @@
 #include <type_traits>
 #include <utility>
 
+#include <stridefill/detail/any_host_space.hpp>
 #include <stridefill/detail/kokkos_compatibility.hpp>
 #include <stridefill/stridefill.hpp>
 
 namespace stridefill {
-
-template <class Real>
-struct ElementTraits<Kokkos::complex<Real>, std::enable_if_t<std::is_floating_point_v<Real>>>
-    : ElementTraits<std::complex<Real>> {};
 
 namespace detail {
 
@@ -50,6 +47,10 @@ Descriptor describe_kokkos(const Array& array, int rank,
 }
 
 /// The first `rank` axes of a Kokkos array.
+///
+/// An array that was never allocated still reports its compile-time shape: one element for a
+/// `View<double>`, three for a `View<int[3]>`. Like `deep_copy`, this takes it to be empty. With
+/// extents that were given at run time, a null pointer remains an error.
 template <class Array>
 View<typename Array::value_type> view_of_kokkos(const Array& array, int rank) {
   using Layout = typename Array::array_layout;
@@ -57,6 +58,12 @@ View<typename Array::value_type> view_of_kokkos(const Array& array, int rank) {
                     std::is_same_v<Layout, Kokkos::LayoutRight> ||
                     std::is_same_v<Layout, Kokkos::LayoutStride>,
                 "stridefill: a Kokkos View needs LayoutLeft, LayoutRight or LayoutStride");
+  if ((rank == 0 || Array::traits::rank_dynamic == 0) && array.data() == nullptr) {
+    Descriptor empty = describe_kokkos(array, rank, std::make_integer_sequence<int, max_rank>{});
+    empty.rank = rank > 0 ? rank : 1;
+    empty.extents[0] = 0;
+    return View<typename Array::value_type>(empty);
+  }
   return View<typename Array::value_type>(MadeBy{}, [&] {
     return describe_kokkos(array, rank, std::make_integer_sequence<int, max_rank>{});
   });
@@ -95,23 +102,39 @@ constexpr bool space_reaches() noexcept {
   }
 }
 
+/// The entry points for a space that the library was not built for, such as HPX or a user's own.
+template <class Space>
+struct OtherSpaceEntry {
+  static void submit(const Space& space, const Call& call) {
+    KokkosEntry<AnyHostSpace>::submit(AnyHostSpace::borrow(space), call);
+  }
+  static Queue wrap(const Space& space) {
+    return KokkosEntry<AnyHostSpace>::wrap(AnyHostSpace::copy(space));
+  }
+};
+
 template <class Space>
 struct QueueAdapter<Space, std::enable_if_t<Kokkos::is_execution_space<Space>::value>>
-    : KokkosEntry<Space> {
-  static_assert(is_supported_space<Space>,
-                "stridefill: the execution space must be Serial, OpenMP, Cuda or HIP");
+    : std::conditional_t<is_built_in_space<Space>, KokkosEntry<Space>, OtherSpaceEntry<Space>> {
+  static_assert(std::disjunction_v<std::bool_constant<is_built_in_space<Space>>, RunsOnHost<Space>>,
+                "stridefill: this execution space is not supported; use Cuda, HIP, SYCL (with "
+                "Kokkos 4.5 or later), or any space that runs on the host and reaches its memory");
   template <class Owner>
   static constexpr bool reaches = space_reaches<Space, Owner>();
 };
 
 }  // namespace detail
 
+/// Makes a `Kokkos::View` an array, if its layout is `LayoutLeft`, `LayoutRight` or `LayoutStride`.
 template <class Data, class... Properties>
 struct ArrayAdapter<Kokkos::View<Data, Properties...>> {
+  /// The adapted type.
   using Array = Kokkos::View<Data, Properties...>;
+  /// The same elements. A View that was never allocated is empty.
   static auto view(const Array& array) {
     return detail::view_of_kokkos(array, static_cast<int>(Array::rank));
   }
+  /// What a batch keeps, so that the memory outlives it.
   static const Array& owner(const Array& array) noexcept { return array; }
 };
 

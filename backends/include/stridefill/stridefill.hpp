@@ -8,4 +8,5 @@
 #include <stridefill/dry_run.hpp>
 #include <stridefill/error.hpp>
 #include <stridefill/operations.hpp>
+#include <stridefill/report.hpp>
 #include <stridefill/version.hpp>

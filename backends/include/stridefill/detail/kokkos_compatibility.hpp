@@ -5,6 +5,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <type_traits>
+#include <utility>
 
 #include <stridefill/element.hpp>
 
@@ -50,20 +51,29 @@ using OpenMPSpace = Kokkos::OpenMP;
 using OpenMPSpace = void;
 #endif
 
+#ifdef KOKKOS_ENABLE_THREADS
+using ThreadsSpace = Kokkos::Threads;
+#else
+using ThreadsSpace = void;
+#endif
+
 #if defined(KOKKOS_ENABLE_CUDA)
 using GpuSpace = Kokkos::Cuda;
 #elif defined(KOKKOS_ENABLE_HIP) && KOKKOS_VERSION >= 40000
 using GpuSpace = Kokkos::HIP;
 #elif defined(KOKKOS_ENABLE_HIP)
 using GpuSpace = Kokkos::Experimental::HIP;
+#elif defined(KOKKOS_ENABLE_SYCL) && KOKKOS_VERSION >= 40500
+using GpuSpace = Kokkos::SYCL;
 #else
 using GpuSpace = void;
 #endif
 
+/// Whether the library holds compiled code for this execution space.
 template <class Space>
-inline constexpr bool is_supported_space =
+inline constexpr bool is_built_in_space =
     std::disjunction_v<std::is_same<Space, SerialSpace>, std::is_same<Space, OpenMPSpace>,
-                       std::is_same<Space, GpuSpace>>;
+                       std::is_same<Space, ThreadsSpace>, std::is_same<Space, GpuSpace>>;
 
 /// The threads of one instance. Kokkos 4's OpenMP answers for the default instance, which it makes
 /// anew, unless it is given one as an argument.
@@ -75,6 +85,32 @@ template <class Space>
 int concurrency_of(const Space& space, ...) {
   return space.concurrency();
 }
+
+/// From 4.4 on, each kernel of a Serial or OpenMP instance holds the instance's mutex, so that
+/// kernels from different threads run one after another.
+template <class Space>
+inline constexpr bool kernels_take_turns =
+#if KOKKOS_VERSION < 40400
+    false;
+#elif defined(KOKKOS_ENABLE_ATOMICS_BYPASS)
+    std::is_same_v<Space, OpenMPSpace>;
+#else
+    std::is_same_v<Space, SerialSpace> || std::is_same_v<Space, OpenMPSpace>;
+#endif
+
+/// That mutex. It is not part of Kokkos's public interface, so ask `has_instance_mutex` first.
+template <class Space>
+auto instance_mutex_of(const Space& space)
+    -> decltype((space.impl_internal_space_instance()->m_instance_mutex)) {
+  return space.impl_internal_space_instance()->m_instance_mutex;
+}
+
+template <class Space, class = void>
+inline constexpr bool has_instance_mutex = false;
+template <class Space>
+inline constexpr bool
+    has_instance_mutex<Space, std::void_t<decltype(instance_mutex_of(std::declval<Space>()))>> =
+        true;
 
 /// Whether Kokkos has been finalised. Before 3.7 it cannot tell, and can be started again.
 inline bool kokkos_has_stopped() noexcept {
