@@ -14,10 +14,13 @@ function(stridefill_test_program name)
   endif()
 endfunction()
 
-# The test `name` runs what `filter` picks from stridefill_<program>. Labels may follow.
+# The test `name` runs what `filter` picks from stridefill_<program>. Labels may follow:
+# `slow` for a test of more than about 15 seconds, and `large` for one that needs gigabytes.
+# GoogleTest itself passes when a filter picks nothing.
 function(stridefill_test name program filter)
   add_test(NAME ${name} COMMAND stridefill_${program} --gtest_filter=${filter})
-  set_tests_properties(${name} PROPERTIES LABELS "${ARGN}")
+  set_tests_properties(${name} PROPERTIES
+    LABELS "${ARGN}" FAIL_REGULAR_EXPRESSION "Running 0 tests from")
 endfunction()
 
 # Lists a test that cannot be built as skipped, or stops if STRIDEFILL_EXPECT names its part.
@@ -44,7 +47,7 @@ endfunction()
 set(backends ${STRIDEFILL_BACKENDS})
 set(extra_backends "")
 # The GPU kernels on the host. This needs the library's internals, which a shared one hides.
-if(STRIDEFILL_HAS_KOKKOS AND NOT BUILD_SHARED_LIBS AND NOT backends MATCHES "cuda|hip")
+if(STRIDEFILL_HAS_KOKKOS AND NOT BUILD_SHARED_LIBS AND NOT STRIDEFILL_HAS_GPU_SPACE)
   add_library(stridefill_test_grid OBJECT harness/grid_backend.cpp)
   target_include_directories(stridefill_test_grid PRIVATE "${PROJECT_SOURCE_DIR}")
   target_link_libraries(stridefill_test_grid PRIVATE stridefill::kokkos)
@@ -54,7 +57,8 @@ if(STRIDEFILL_HAS_KOKKOS AND NOT BUILD_SHARED_LIBS AND NOT backends MATCHES "cud
   list(APPEND backends grid)
 endif()
 
-foreach(folder harness core conformance host large compile interop fortran sparse docs consumers)
+foreach(folder harness core conformance host large compile interop fortran sparse docs consumers
+               backends)
   add_subdirectory(${folder})
 endforeach()
 if(TARGET stridefill::kokkos)
