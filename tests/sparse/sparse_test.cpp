@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <numeric>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include <stridefill/sparse.hpp>
@@ -84,6 +85,11 @@ std::vector<double> with_identity_rows(const Crs& crs, const std::vector<int>& m
   return values;
 }
 
+struct CountVisit {
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t row) const { ++visits[row]; }
+  int* visits;
+};
+
 class Sparse : public testing::Test {
  protected:
   Sparse() {
@@ -150,6 +156,128 @@ TEST_F(Sparse, SymmetricFormMovesColumnsToTheRightHandSide) {
     sparse::set_identity_symmetric(space, matrix, rows);
     EXPECT_EQ(to_host(matrix.values), values);
   });
+}
+
+TEST_F(Sparse, DiagonalHasAnyValueAndTheRightHandSideIsScaledToMatch) {
+  std::vector<double> given(crs.rows());
+  std::iota(given.begin(), given.end(), -100);
+  for (const double diagonal : {1e6, 0.0}) {
+    // What a diagonal of 1 leaves, with each selected equation multiplied through.
+    const auto scaled = [&](std::vector<double> values, std::vector<double> rhs) {
+      for (std::size_t row = 0; row < crs.rows(); ++row) {
+        if (mask[row] == 0) continue;
+        rhs[row] *= diagonal;
+        for (auto k = crs.row_map[row]; k < crs.row_map[row + 1]; ++k) values[k] *= diagonal;
+      }
+      return std::pair(values, rhs);
+    };
+    const auto rows_only = scaled(with_identity_rows(crs, mask), given);
+    for_each_selection([&](const auto& matrix, const auto& rows) {
+      sparse::set_identity(space, matrix, rows, diagonal);
+      EXPECT_EQ(to_host(matrix.values), rows_only.first);
+    });
+    for_each_selection([&](const auto& matrix, const auto& rows) {
+      const auto rhs = to_device<double>(given);
+      sparse::set_identity(space, matrix, rows, rhs, diagonal);
+      EXPECT_EQ(std::pair(to_host(matrix.values), to_host(rhs)), rows_only);
+    });
+
+    const auto unit = crs.on_device();
+    const auto unit_rhs = to_device<double>(given);
+    sparse::set_identity_symmetric(space, unit, masked_rows(to_device<int>(mask)), unit_rhs);
+    const auto symmetric = scaled(to_host(unit.values), to_host(unit_rhs));
+    for_each_selection([&](const auto& matrix, const auto& rows) {
+      const auto rhs = to_device<double>(given);
+      sparse::set_identity_symmetric(space, matrix, rows, rhs, diagonal);
+      EXPECT_EQ(std::pair(to_host(matrix.values), to_host(rhs)), symmetric);
+    });
+    for_each_selection([&](const auto& matrix, const auto& rows) {
+      sparse::set_identity_symmetric(space, matrix, rows, diagonal);
+      EXPECT_EQ(to_host(matrix.values), symmetric.first);
+    });
+  }
+}
+
+TEST_F(Sparse, DiagonalOfZeroNeedsNoStoredEntry) {
+  const auto matrix = holed.on_device();
+  const auto rows = [](std::vector<std::int64_t> numbers) {
+    return listed_rows(to_device<std::int64_t>(numbers));
+  };
+  EXPECT_REFUSED(sparse::set_identity(space, matrix, rows({1, 4}), 0), "row 4 of a matrix");
+  EXPECT_EQ(to_host(matrix.values), holed.values);
+  sparse::set_identity(space, matrix, rows({1, 3}), 0);
+  EXPECT_EQ(to_host(matrix.values), (std::vector<double>{2, 3, 0, 5, 6}));
+}
+
+TEST_F(Sparse, CallerNamesTheDiagonalOfOneRanksPart) {
+  // Global rows 5 and 6, with the global columns 4, 5 and 6 numbered 0, 1 and 2.
+  const Crs part{{0, 3, 5}, {0, 1, 2, 1, 2}, {2, 3, 4, 5, 6}};
+  const auto after = [&](const auto& rows) {
+    const auto matrix = part.on_device(1);
+    sparse::set_identity(space, matrix, rows);
+    const auto checked_once = part.on_device(1);
+    sparse::set_identity(space, checked_once, sparse::checked_rows(space, checked_once, rows));
+    EXPECT_EQ(to_host(checked_once.values), to_host(matrix.values));
+    return to_host(matrix.values);
+  };
+  using Values = std::vector<double>;
+  const auto first = masked_rows(to_device<int>(std::vector<int>{1, 0}));
+  const auto columns = to_device<int>(std::vector<int>{1, 2});
+  EXPECT_EQ(after(first), (Values{1, 0, 0, 5, 6}));
+  EXPECT_EQ(after(first.diagonal_offset(1)), (Values{0, 1, 0, 5, 6}));
+  EXPECT_EQ(after(first.diagonal_columns(columns)), (Values{0, 1, 0, 5, 6}));
+  EXPECT_EQ(after(sparse::all_rows(part.on_device()).diagonal_offset(1)), (Values{0, 1, 0, 0, 1}));
+  EXPECT_REFUSED(after(first.diagonal_offset(3)), "add (0, 3)");
+  EXPECT_REFUSED(after(first.diagonal_offset(INT64_MAX)), "row 0 has no stored");
+  EXPECT_REFUSED(after(first.diagonal_columns(to_device<int>(std::vector<int>{7, 2}))), "row 0");
+  EXPECT_REFUSED(after(first.diagonal_columns(to_device<int>(std::vector<int>{1}))),
+                 "diagonal_columns of length 1");
+}
+
+TEST_F(Sparse, SymmetricFormRefusesADiagonalThatWasMoved) {
+  const Crs full{{0, 2, 4}, {0, 1, 0, 1}, {2, 3, 4, 5}};
+  const auto matrix = full.on_device();
+  const auto rows = masked_rows(to_device<int>(std::vector<int>{1, 0})).diagonal_offset(1);
+  EXPECT_REFUSED(sparse::set_identity_symmetric(space, matrix, rows), "in column i");
+  EXPECT_REFUSED(
+      sparse::set_identity_symmetric(space, matrix, sparse::checked_rows(space, matrix, rows)),
+      "in column i");
+  EXPECT_EQ(to_host(matrix.values), full.values);
+}
+
+TEST_F(Sparse, LongMasksOfAnyDensityAndStrideSelectExactlyTheirRows) {
+  constexpr std::size_t rows = 4500;
+  Crs diagonal{std::vector<std::size_t>(rows + 1), std::vector<std::size_t>(rows),
+               std::vector<double>(rows, 5)};
+  std::iota(diagonal.row_map.begin(), diagonal.row_map.end(), 0);
+  std::iota(diagonal.columns.begin(), diagonal.columns.end(), 0);
+  std::mt19937 random(3);
+  for (const unsigned one_in : {1U, 2U, 100U}) {
+    std::vector<int> flags(rows);
+    std::vector<int> pairs(2 * rows);
+    for (std::size_t row = 0; row < rows; ++row) {
+      flags[row] = random() % one_in == 0 || row + 1 == rows ? 1 : 0;
+      pairs[2 * row] = flags[row];
+    }
+    const auto check = [&](const auto& selector) {
+      const auto matrix = diagonal.on_device();
+      sparse::set_identity(space, matrix, masked_rows(selector));
+      EXPECT_EQ(to_host(matrix.values), with_identity_rows(diagonal, flags));
+    };
+    check(to_device<bool>(flags));
+    check(to_device<int>(flags));
+    const auto storage = to_device<int>(pairs);
+    check(Kokkos::View<int*, Kokkos::LayoutStride>(storage.data(), Kokkos::LayoutStride(rows, 2)));
+
+    // The GPU's division of the mask, followed on the host.
+    const Kokkos::View<int*, Kokkos::HostSpace> on_host(flags.data(), rows);
+    const auto selection = masked_rows(on_host).rows;
+    std::vector<int> visits(rows);
+    for (std::int64_t item = 0; item < selection.items<false>(); ++item) {
+      selection.visit<false>(item, CountVisit{visits.data()});
+    }
+    EXPECT_EQ(visits, flags);
+  }
 }
 
 TEST_F(Sparse, OtherScalarOrdinalAndOffsetTypesWork) {
