@@ -1,3 +1,14 @@
+// Finds out whether many accesses conflict, without comparing each with every other.
+//
+// Each access casts a *shadow*: at first, the interval from its lowest address to its highest.
+// Accesses whose shadows are apart cannot conflict, and sorting finds the groups whose shadows
+// touch. Such a group is looked at again, with its addresses taken modulo its largest stride.
+//
+// Take three columns of a matrix of bytes with 4 rows of 10. Their shadows are [0, 31), [1, 32) and
+// [2, 33), which is one group. Modulo the row stride of 10 they are [0, 1), [1, 2) and [2, 3),
+// which are apart. The tiles and blocks of one parent are parted in the same way, one axis at a
+// time, so n of them take time n log n. Only what no stride parts is compared in pairs.
+
 #include "core/batch/schedule.hpp"
 
 #include <algorithm>
@@ -12,16 +23,20 @@ namespace {
 using std::int64_t;
 using std::size_t;
 
-/// Up to so many accesses that no interval tells apart are compared in pairs. More launches
-/// against a planning time that grows with its square.
-constexpr std::ptrdiff_t most_in_pairs = 48;
-/// Search steps for one such pair, and projections for one group, before it counts as a conflict.
+/// In a group that no stride parts, each write is compared with every other access. With more
+/// writes than this the group counts as a conflict: more launches, against a planning time that
+/// would grow with the square of the group.
+constexpr std::ptrdiff_t most_writes_in_pairs = 48;
+/// The search steps for one such pair before it counts as a conflict.
 constexpr int pair_budget = 256;
-constexpr int deepest = 24;
+/// How many strides one group is tried with. Slices of one parent need one or two for each axis.
+constexpr int most_projections = 24;
+
+thread_local size_t work_done = 0;
 
 struct Access {
   Footprint footprint;
-  size_t entry;
+  size_t step;
   bool writes;
 };
 
@@ -32,9 +47,18 @@ struct Shadow {
   int64_t end;
   const Access* access;
 };
-using Shadows = std::vector<Shadow>::iterator;
 
-void add_accesses(const Plan& given, size_t entry, std::vector<Access>& accesses) {
+/// Shadows that are next to each other in their list.
+struct Group {
+  Shadow* first;
+  Shadow* last;
+
+  Shadow* begin() const noexcept { return first; }
+  Shadow* end() const noexcept { return last; }
+  std::ptrdiff_t size() const noexcept { return last - first; }
+};
+
+void add_accesses(const Plan& given, size_t step, std::vector<Access>& accesses) {
   // A face of ghost cells counts as writing all that it reads.
   const Plan plan = given.work.where == where_folded ? hull_of(given) : given;
   const auto add = [&](const Operand& operand, int64_t run, int64_t Axis::*stride, bool writes) {
@@ -43,20 +67,37 @@ void add_accesses(const Plan& given, size_t entry, std::vector<Access>& accesses
     const bool indexed = (stride == &Axis::dst && plan.work.where == where_indexed_destination) ||
                          (stride == &Axis::src && plan.work.where == where_indexed_source);
     if (indexed) print.repeat(plan.index_limit, plan.index_stride);
-    accesses.push_back({print, entry, writes});
+    accesses.push_back({print, step, writes});
   };
   add(plan.dst, plan.run, &Axis::dst, true);
   if (plan.reads_selector()) add(plan.selector, plan.selector_size, &Axis::selector, false);
   if (plan.reads_source()) add(plan.src, plan.run, &Axis::src, false);
 }
 
-bool independent_in_pairs(Shadows first, Shadows last) noexcept {
-  for (auto i = first; i != last; ++i) {
-    for (auto j = first; j != i; ++j) {
-      const Access& a = *i->access;
-      const Access& b = *j->access;
-      if ((a.writes || b.writes) && a.entry != b.entry &&
-          overlap(a.footprint, b.footprint, pair_budget) != Overlap::no) {
+/// Whether the group has anything that could conflict: a write, and accesses of two steps. Any
+/// number of entries may share a mask, a source or an index list, since they only read it.
+bool may_conflict(Group group) noexcept {
+  const size_t first_step = group.first->access->step;
+  bool has_write = false;
+  bool has_other_step = false;
+  for (const Shadow& shadow : group) {
+    has_write = has_write || shadow.access->writes;
+    has_other_step = has_other_step || shadow.access->step != first_step;
+  }
+  return has_write && has_other_step;
+}
+
+/// Compares each write with the group's other accesses. Reorders the group.
+bool independent_in_pairs(Group group) {
+  const Shadow* const reads = std::partition(
+      group.first, group.last, [](const Shadow& shadow) { return shadow.access->writes; });
+  if (reads - group.first > most_writes_in_pairs) return false;
+  for (const Shadow* write = group.first; write != reads; ++write) {
+    for (const Shadow* other = write + 1; other != group.last; ++other) {
+      ++work_done;
+      const Access& a = *write->access;
+      const Access& b = *other->access;
+      if (a.step != b.step && overlap(a.footprint, b.footprint, pair_budget) != Overlap::no) {
         return false;
       }
     }
@@ -65,10 +106,10 @@ bool independent_in_pairs(Shadows first, Shadows last) noexcept {
 }
 
 /// The largest stride below `limit` that any of the accesses has, or 0.
-int64_t next_stride(Shadows first, Shadows last, int64_t limit) noexcept {
+int64_t next_stride(Group group, int64_t limit) noexcept {
   int64_t largest = 0;
-  for (; first != last; ++first) {
-    const Footprint& print = first->access->footprint;
+  for (const Shadow& shadow : group) {
+    const Footprint& print = shadow.access->footprint;
     for (int i = 0; i < print.rank && print.steps[i].stride < limit; ++i) {
       largest = std::max(largest, print.steps[i].stride);
     }
@@ -76,103 +117,140 @@ int64_t next_stride(Shadows first, Shadows last, int64_t limit) noexcept {
   return largest;
 }
 
-/// Casts each shadow anew: its addresses from the lowest one on, modulo `modulus`.
-void project(Shadows first, Shadows last, int64_t modulus) noexcept {
-  int64_t origin = INT64_MAX;
-  for (auto i = first; i != last; ++i) origin = std::min(origin, i->access->footprint.begin);
-  // The lowest address need not be in the leftmost column. Where a shadow would wrap round, every
-  // column that it covers is in use, so the turn is moved to the first column after it.
-  for (const bool may_move : {true, false}) {
-    for (auto i = first; i != last; ++i) {
-      const Footprint& print = i->access->footprint;
-      int64_t length = print.run;
-      for (int k = 0; k < print.rank; ++k) {
-        length += print.steps[k].stride % modulus * print.steps[k].last;
-      }
-      i->begin = ((print.begin - origin) % modulus + modulus) % modulus;
-      i->end = i->begin + length;
+/// Makes each shadow the columns that its access covers, if memory is cut into rows of `modulus`
+/// bytes, one of which starts at `origin`. A shadow that wraps round ends beyond `modulus`.
+void cast_shadows(Group group, int64_t origin, int64_t modulus) noexcept {
+  for (Shadow& shadow : group) {
+    const Footprint& print = shadow.access->footprint;
+    int64_t width = print.run;
+    for (int i = 0; i < print.rank; ++i) {
+      width += print.steps[i].stride % modulus * print.steps[i].last;
     }
-    const auto wraps = std::find_if(first, last, [&](const Shadow& s) { return s.end > modulus; });
-    if (wraps == last) return;
-    if (may_move) origin += wraps->begin;
-  }
-  for (auto i = first; i != last; ++i) {
-    if (i->end > modulus) *i = {i->space, 0, modulus, i->access};
+    shadow.begin = ((print.begin - origin) % modulus + modulus) % modulus;
+    shadow.end = shadow.begin + width;
   }
 }
 
-/// Whether no two of the accesses conflict. Those whose shadows are apart cannot. A group whose
-/// shadows touch is looked at again modulo its next smaller stride, which parts the columns, tiles
-/// and blocks of one parent in time n log n.
-// NOLINTNEXTLINE(misc-no-recursion): `deepest` bounds it
-bool independent(Shadows first, Shadows last, int64_t modulus, int depth) {
-  std::sort(first, last, [](const Shadow& a, const Shadow& b) {
+/// Casts the shadows modulo `modulus`, so that none wraps round.
+void project(Group group, int64_t modulus) noexcept {
+  const auto wraps = [&](const Shadow& shadow) { return shadow.end > modulus; };
+  int64_t origin = INT64_MAX;
+  for (const Shadow& shadow : group) origin = std::min(origin, shadow.access->footprint.begin);
+  cast_shadows(group, origin, modulus);
+
+  // The lowest address need not be in the parent's first column, so the cut may run through a tile.
+  // The second try cuts where that tile begins.
+  const Shadow* const cut = std::find_if(group.first, group.last, wraps);
+  if (cut == group.last) return;
+  cast_shadows(group, origin + cut->begin, modulus);
+
+  // What still wraps is taken to cover every column.
+  for (Shadow& shadow : group) {
+    if (!wraps(shadow)) continue;
+    shadow.begin = 0;
+    shadow.end = modulus;
+  }
+}
+
+/// The first of the sorted shadows, with all that touch it directly or through others.
+Group first_touching(Group sorted) noexcept {
+  Group group{sorted.first, sorted.first + 1};
+  int64_t reach = sorted.first->end;
+  while (group.last != sorted.last && group.last->space == group.first->space &&
+         group.last->begin < reach) {
+    reach = std::max(reach, group.last->end);
+    ++group.last;
+  }
+  return group;
+}
+
+/// Whether no two of the accesses conflict. Their shadows have been cast modulo `modulus`, by the
+/// last of so many `projections`.
+// NOLINTNEXTLINE(misc-no-recursion): `most_projections` bounds it
+bool independent(Group all, int64_t modulus, int projections) {
+  work_done += static_cast<size_t>(all.size());
+  std::sort(all.first, all.last, [](const Shadow& a, const Shadow& b) {
     return std::tie(a.space, a.begin) < std::tie(b.space, b.begin);
   });
-  while (first != last) {
-    auto end = first;
-    bool writes = false;
-    for (int64_t reach = first->end;
-         end != last && end->space == first->space && end->begin < reach; ++end) {
-      reach = std::max(reach, end->end);
-      writes = writes || end->access->writes;
-    }
-    if (writes && end - first > 2) {
-      const int64_t next = depth < deepest ? next_stride(first, end, modulus) : 0;
-      if (next > 0) project(first, end, next);
-      if (next > 0 ? !independent(first, end, next, depth + 1)
-                   : end - first > most_in_pairs || !independent_in_pairs(first, end)) {
-        return false;
-      }
-    } else if (!independent_in_pairs(first, end)) {
+  for (Group rest = all; rest.size() > 0;) {
+    const Group group = first_touching(rest);
+    rest.first = group.last;
+    if (!may_conflict(group)) continue;
+    // One exact comparison settles two accesses.
+    const bool projects = group.size() > 2 && projections < most_projections;
+    const int64_t stride = projects ? next_stride(group, modulus) : 0;
+    if (stride > 0) {
+      project(group, stride);
+      if (!independent(group, stride, projections + 1)) return false;
+    } else if (!independent_in_pairs(group)) {
       return false;
     }
-    first = end;
   }
   return true;
 }
 
-}  // namespace
-
-std::vector<Plans> schedule(const std::vector<Plan>& plans, const std::vector<size_t>& entry_ends) {
-  const size_t entries = entry_ends.size();
-  const auto first_plan = [&](size_t entry) { return entry == 0 ? 0 : entry_ends[entry - 1]; };
-  std::vector<Access> accesses;
-  accesses.reserve(plans.size());
-  std::vector<size_t> first_access{0};
-  for (size_t entry = 0; entry < entries; ++entry) {
-    for (size_t i = first_plan(entry); i < entry_ends[entry]; ++i) {
-      add_accesses(plans[i], entry, accesses);
+/// The accesses of a batch, by step.
+class Accesses {
+ public:
+  Accesses(const std::vector<Plan>& plans, const std::vector<size_t>& step_ends) {
+    accesses_.reserve(plans.size());
+    size_t plan = 0;
+    for (size_t step = 0; step < step_ends.size(); ++step) {
+      for (; plan < step_ends[step]; ++plan) add_accesses(plans[plan], step, accesses_);
+      first_of_step_.push_back(accesses_.size());
     }
-    first_access.push_back(accesses.size());
   }
 
-  std::vector<Shadow> shadows;
-  const auto can_share = [&](size_t begin, size_t end) {
-    shadows.clear();
-    for (size_t i = first_access[begin]; i < first_access[end]; ++i) {
-      const Footprint& print = accesses[i].footprint;
-      shadows.push_back(
-          {reinterpret_cast<std::uintptr_t>(print.space), print.begin, print.end, &accesses[i]});
-    }
-    return independent(shadows.begin(), shadows.end(), INT64_MAX, 0);
-  };
-
-  std::vector<Plans> stages;
-  for (size_t begin = 0; begin < entries;) {
-    // Lengthens the stage by ever larger steps until that fails, then by ever smaller ones.
+  /// Where the longest stage that starts with step `begin` ends. It tries 4, 16, 64, ... steps
+  /// until some conflict, and then bisects, so that a short stage of a long batch is found quickly.
+  size_t end_of_stage(size_t begin) {
+    const size_t steps = first_of_step_.size() - 1;
     size_t good = begin + 1;
-    size_t bad = entries + 1;
+    size_t bad = steps + 1;
     while (good + 1 < bad) {
+      const bool has_failed = bad <= steps;
       const size_t end =
-          bad > entries ? std::min(begin + 4 * (good - begin), entries) : (good + bad) / 2;
-      (can_share(begin, end) ? good : bad) = end;
+          has_failed ? (good + bad) / 2 : std::min(begin + 4 * (good - begin), steps);
+      if (can_share_a_launch(begin, end)) {
+        good = end;
+      } else {
+        bad = end;
+      }
     }
-    const size_t count = first_plan(good) - first_plan(begin);
+    return good;
+  }
+
+ private:
+  bool can_share_a_launch(size_t begin, size_t end) {
+    shadows_.clear();
+    for (size_t i = first_of_step_[begin]; i < first_of_step_[end]; ++i) {
+      const Footprint& print = accesses_[i].footprint;
+      shadows_.push_back(
+          {reinterpret_cast<std::uintptr_t>(print.space), print.begin, print.end, &accesses_[i]});
+    }
+    return independent({shadows_.data(), shadows_.data() + shadows_.size()}, INT64_MAX, 0);
+  }
+
+  std::vector<Access> accesses_;
+  std::vector<size_t> first_of_step_{0};  ///< And where the last step's accesses end.
+  std::vector<Shadow> shadows_;
+};
+
+}  // namespace
+
+std::vector<Plans> schedule(const std::vector<Plan>& plans, const std::vector<size_t>& step_ends) {
+  const auto first_plan = [&](size_t step) { return step == 0 ? 0 : step_ends[step - 1]; };
+  Accesses accesses(plans, step_ends);
+  std::vector<Plans> stages;
+  for (size_t begin = 0; begin < step_ends.size();) {
+    const size_t end = accesses.end_of_stage(begin);
+    const size_t count = first_plan(end) - first_plan(begin);
     if (count > 0) stages.push_back({plans.data() + first_plan(begin), count});
-    begin = good;
+    begin = end;
   }
   return stages;
 }
+
+size_t scheduling_work() noexcept { return work_done; }
 
 }  // namespace stridefill::detail

@@ -8,8 +8,13 @@ namespace stridefill::detail {
 
 /// Cuts a batch's plans, in their order, into stages that can each be one launch. A stage ends
 /// only before a plan that may touch bytes that the stage writes, or write bytes that it reads.
-/// `entry_ends[e]` is where the plans of entry `e` end; one entry's plans never conflict.
+/// `step_ends[s]` is where the plans of step `s` end. A step is an entry, or one launch's part of a
+/// halo, and its own plans never conflict.
 std::vector<Plans> schedule(const std::vector<Plan>& plans,
-                            const std::vector<std::size_t>& entry_ends);
+                            const std::vector<std::size_t>& step_ends);
+
+/// How many accesses `schedule` has sorted or compared on this thread. A test judges by it how
+/// planning grows, which a clock could not do reliably.
+std::size_t scheduling_work() noexcept;
 
 }  // namespace stridefill::detail
