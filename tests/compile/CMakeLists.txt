@@ -13,6 +13,7 @@ function(stridefill_compile_test name library)
 endfunction()
 
 stridefill_compile_test(wrong_types stridefill::stridefill)
+stridefill_compile_test(wrong_copies stridefill::stridefill)
 if(TARGET stridefill::kokkos)
   stridefill_compile_test(wrong_space stridefill::kokkos)
 endif()

@@ -1,10 +1,19 @@
 stridefill_test_program(conformance
   allocation_test.cpp
+  any_operation_test.cpp
   batch_test.cpp
+  boundary_test.cpp
+  copy_test.cpp
+  fill_test.cpp
+  halo_test.cpp
+  identity_test.cpp
+  indexed_test.cpp
   known_faults_test.cpp
+  masked_test.cpp
+  pack_test.cpp
   property_test.cpp
   refusal_test.cpp
-  sweep_test.cpp)
+  transfer_test.cpp)
 target_sources(stridefill_conformance PRIVATE ${extra_backends})
 
 foreach(backend IN LISTS backends)

@@ -59,6 +59,22 @@ TEST_P(Batches, ASourceConflictsAsAMaskDoes) {
   EXPECT_EQ(contents(matrix), (Ints{1, 3, 2, 1, 3, 2}));
 }
 
+TEST_P(Batches, AGatherConflictsOverItsWholeSourceAndAScatterOverItsWholeDestination) {
+  const auto table = buffer_of(Ints{1, 2, 3, 4});
+  const auto last = buffer_of(Ints{3});
+  const auto cell = buffer_of(Ints{0});
+  Batch batch(queue);
+  batch.fill(table.view().at(0, 3), 5);
+  batch.gather(cell, table, last);
+  EXPECT_EQ(batch.launches(), 2U);
+  batch.scatter(table.view().reversed(0), last, cell);
+  EXPECT_EQ(batch.launches(), 3U);
+  batch.copy(table.view().at(0, 1), table.view().at(0, 0));
+  EXPECT_EQ(batch.launches(), 4U);
+  batch.run();
+  EXPECT_EQ(contents(table), (Ints{5, 5, 3, 5}));
+}
+
 TEST_P(Batches, AHundredThousandTilesOfOneArrayShareOneLaunch) {
   constexpr int down = 250;
   constexpr int across = 400;
@@ -114,8 +130,13 @@ TEST_P(Batches, EachRunReadsTodaysInputsAndValues) {
   for (std::size_t i = 0; i < scene.steps.size(); ++i) {
     Step& step = scene.steps[i];
     const Element& element = step.destination.element;
-    if (step.selector.element.size > 0) scene.write_mask(step.selector, MaskKind::random);
-    if (step.source.element.size == 0) batch.set_value({i}, repaint(step.value, element));
+    // Repeated indices would leave a scatter's result open.
+    if (step.selector.element.size > 0 && step.operation != Operation::scatter) {
+      scene.write_mask(step.selector, MaskKind::random);
+    }
+    if (step.source.element.size == 0 && step.operation != Operation::fill_boundary) {
+      batch.set_value({i}, repaint(step.value, element));
+    }
     if (step.operation == Operation::set_identity) {
       batch.set_off_diagonal({i}, repaint(step.off_diagonal, element));
     }
@@ -161,12 +182,16 @@ TEST_P(Batches, ABadChangeIsRefusedAndTheOldValueStays) {
   Batch batch(queue);
   const auto filled = batch.fill(channels(dst), 1);
   const auto copied = batch.masked_copy(dst, dst, dst);
+  const auto moved = batch.copy(dst, dst);
+  const auto ruled = batch.fill_halo(dst, {1}, {0}, Side::nearest());
   batch.prepare();
   EXPECT_REFUSED(batch.set_value(filled, 0.5), "set_value", "0.5");
   EXPECT_REFUSED(batch.set_value(filled, per_channel(1, 2)), "2 channels");
   EXPECT_REFUSED(batch.set_off_diagonal(filled, 2), "entry 0");
   EXPECT_REFUSED(batch.set_value(copied, 2), "masked_copy");
-  EXPECT_REFUSED(batch.set_value({2}, 2), "no entry 2");
+  EXPECT_REFUSED(batch.set_value(moved, 2), "entry 2", "copy");
+  EXPECT_REFUSED(batch.set_value(ruled, 2), "entry 3", "fill_halo");
+  EXPECT_REFUSED(batch.set_value({4}, 2), "no entry 4");
   batch.run();
   EXPECT_EQ(contents(dst), (Ints{1, 1}));
 }

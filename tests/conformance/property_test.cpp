@@ -4,6 +4,7 @@
 
 #include "harness/backend_test.hpp"
 #include "harness/oracle.hpp"
+#include "harness/random_boundary.hpp"
 #include "harness/random_steps.hpp"
 #include "harness/seeds.hpp"
 
@@ -35,6 +36,32 @@ TEST_P(Property, AnyCallWritesWhatTheOracleWrites) {
     scene.allocation_limit = scene.random.pick<std::size_t>({1, 1, 3});
     const std::int64_t most = scene.random.one_in(25) ? 60000 : scene.random.pick({40, 600, 9000});
     add_random_step(scene, scene.random.between(1, most));
+  });
+}
+
+TEST_P(Property, AnyBoundaryWritesWhatTheSweepWrites) {
+  check_seeds(queue, Seeds(5), {Way::one_by_one, Way::as_batch}, [](Scene& scene) {
+    const std::int64_t most = scene.random.pick({40, 600, 9000});
+    add_random_step(scene, Operation::fill_boundary, scene.random.between(1, most));
+    choose_boundary(scene, scene.steps[0], Limits::none);
+  });
+}
+
+TEST_P(Property, AnyLargeCopyWritesWhatTheOracleWrites) {
+  check_seeds(queue, Seeds(50), {Way::one_by_one, Way::as_batch}, [](Scene& scene) {
+    Random& random = scene.random;
+    const Element element = random_element(random);
+    const auto size = static_cast<std::int64_t>(element.size);
+    const Numbers extents = random_extents(random, random.pick<std::size_t>({2, 2, 2, 3, 3, 4, 6}),
+                                           random.between(100000, 300000) / size);
+    Axes order = all_axes(extents.size());
+    random.shuffle(order);
+    const Layout to = random_layout(random, extents, element, random.one_in(8) ? 1 : size);
+    const Layout from =
+        random.one_in(2) ? dense(extents, order) : random_layout(random, extents, element, size);
+    Step& step = scene.add_step(Operation::copy, scene.add_array(element, to));
+    step.source = scene.add_array(element, from);
+    step.source.negated = can_negate(element) && random.one_in(2);
   });
 }
 

@@ -125,6 +125,127 @@ TEST_P(Refusal, AnIndexListIsARowOfWideIntegers) {
   EXPECT_REFUSED(fill_indexed(queue, dst, input({2}), 0, input({9}).slice(0, 8, 9)), "rank 0");
 }
 
+TEST_P(Refusal, ACopyNeedsOneElementTypeAndMatchingShapes) {
+  const auto dst = destination({4, 6});
+  EXPECT_REFUSED(copy(queue, dst, View<void>(input<float>({4, 6}))), "stridefill::copy: ", "f32",
+                 "i32");
+  EXPECT_REFUSED(copy(queue, dst, input({6, 4})), "(6, 4)", "(4, 6)");
+  EXPECT_REFUSED(copy(queue, dst, input({6})), "along(");
+  EXPECT_REFUSED(copy(queue, destination({24}), input({4, 6})), "(24)", "(4, 6)", "pack");
+  EXPECT_REFUSED(copy(queue, dst, input({24})), "(24)", "(4, 6)", "unpack");
+}
+
+TEST_P(Refusal, ASourceMayNotOverlapPartOfItsDestination) {
+  const auto dst = destination({4, 4});
+  const auto row = destination({16});
+  EXPECT_REFUSED(copy(queue, dst, dst.permute({1, 0})), "stridefill::copy: ", "overlaps");
+  EXPECT_REFUSED(copy(queue, row.slice(0, 1, 16), row.slice(0, 0, 15)), "overlaps");
+  EXPECT_REFUSED(pack(queue, row, dst, Order::column_major), "stridefill::pack: ", "overlaps");
+  EXPECT_REFUSED(unpack(queue, dst.reversed(0), row), "stridefill::unpack: ", "overlaps");
+  // With an index between them, not even the array itself is safe.
+  EXPECT_REFUSED(gather(queue, dst, dst, input({4})), "stridefill::gather: ", "overlaps");
+  EXPECT_REFUSED(scatter(queue, dst, input({4}), dst), "stridefill::scatter: ", "overlaps");
+  EXPECT_REFUSED(gather(queue, row.slice(0, 12, 16), row, input({4})), "overlaps");
+  EXPECT_REFUSED(scatter(queue, row, input({4}), row.slice(0, 12, 16)), "overlaps");
+  EXPECT_REFUSED(gather(queue, row, input({4}), row), "index list overlaps");
+  EXPECT_REFUSED(gather(queue, row, input({20}), input({16}), input({20}).at(0, 19)), "skipped",
+                 "overlaps");
+}
+
+TEST_P(Refusal, OnlyASourceOfFloatingOrComplexElementsIsNegated) {
+  const View<void> integers = input({4});
+  const View<void> floats = view_as<float>(memory, {4});
+  EXPECT_REFUSED(copy(queue, destination({4}), negated(integers)), "negated", "i32");
+  EXPECT_REFUSED(unpack(queue, destination({4}), negated(integers)), "negated", "i32");
+  EXPECT_REFUSED(masked_copy(queue, destination({4}), integers, negated(integers)), "negated");
+  EXPECT_REFUSED(fill(queue, negated(floats), 0), "destination", "negated");
+  EXPECT_REFUSED(masked_fill(queue, floats, negated(integers), 0), "negated");
+}
+
+TEST_P(Refusal, ABufferIsOneRowOfExactlyTheFacesElements) {
+  EXPECT_REFUSED(pack(queue, destination({23}), input({4, 6})), "stridefill::pack: ", "23", "24");
+  EXPECT_REFUSED(pack(queue, destination({25}), input({4, 6})), "25", "24");
+  EXPECT_REFUSED(pack(queue, destination({2, 12}), input({4, 6})), "rank 1");
+  EXPECT_REFUSED(pack(queue, destination({24}), View<void>(input<float>({4, 6}))), "f32");
+  EXPECT_REFUSED(unpack(queue, destination({4, 6}), input({1})), "stridefill::unpack: ", "24");
+  EXPECT_REFUSED(unpack(queue, destination({4, 6}), input({4, 6})), "rank 1");
+  EXPECT_REFUSED(unpack(queue, destination({0, 6}), input({6})), "(0, 6)");
+}
+
+TEST_P(Refusal, GatherAndScatterNeedASliceForEachIndex) {
+  const auto dst = destination({4, 6});
+  EXPECT_REFUSED(gather(queue, dst, input({9, 6}), input({3})), "stridefill::gather: ", "3", "4");
+  EXPECT_REFUSED(gather(queue, dst, input({9, 5}), input({4})), "(9, 5)", "extent 6");
+  EXPECT_REFUSED(gather(queue, dst, input({9, 6}), along(input({4}), {2})), "axis 2");
+  EXPECT_REFUSED(gather(queue, dst, input({9, 6}), input({2, 2})), "rank 1");
+  EXPECT_REFUSED(scatter(queue, dst, input({3}), input({2, 6})), "stridefill::scatter: ", "(2, 6)");
+  EXPECT_REFUSED(scatter(queue, dst, input({3}), input({3, 5})), "(3, 5)", "(3, 6)");
+  EXPECT_REFUSED(scatter(queue, dst, input({3}), View<void>(input<float>({3, 6}))), "f32");
+}
+
+TEST_P(Refusal, ATransferNeedsMatchingArraysOnTheRightSides) {
+  Ints host(24, 5);
+  const auto on_host = view(host.data(), {4, 6});
+  EXPECT_REFUSED(upload(queue, destination({6, 4}), on_host), "stridefill::upload: ", "(6, 4)");
+  EXPECT_REFUSED(download(queue, on_host, input({6, 4})), "stridefill::download: ", "(6, 4)");
+  EXPECT_REFUSED(download(queue, on_host, View<void>(input<float>({4, 6}))), "f32");
+  EXPECT_REFUSED(download(queue, view(host.data(), {4, 6}, {1, 1}), input({4, 6})), "overlap");
+  EXPECT_REFUSED(upload(queue, destination({4}), view(static_cast<int*>(nullptr), {4})), "null");
+  if (!runs_on_host(GetParam())) {
+    EXPECT_REFUSED(upload(queue, on_host, input({4, 6})), "stridefill::upload: ", "host");
+    EXPECT_REFUSED(download(queue, destination({4, 6}), on_host), "stridefill::download: ", "host");
+  }
+  EXPECT_EQ(host, Ints(24, 5));
+}
+
+TEST_P(Refusal, NoOperationWritesAReadOnlyArray) {
+  Descriptor marked = destination({4}).descriptor();
+  marked.read_only = true;
+  const View<int> dst(marked);
+  const Ints host(4, 5);
+  EXPECT_REFUSED(fill(queue, dst, 0), "read-only");
+  EXPECT_REFUSED(pack(queue, dst, input({2, 2})), "read-only");
+  EXPECT_REFUSED(fill_halo(queue, dst, {1}, Side::periodic()), "read-only");
+  EXPECT_REFUSED(upload(queue, dst, view(host.data(), {4})), "read-only");
+}
+
+TEST_P(Refusal, ABoundaryNamesOnlyAxesAndChannelsThatExist) {
+  const auto dst = view_as<float>(memory, {6, 6, 3});
+  const Side mirror = Side::mirror();
+  const auto low = [](int axis, const Side& side) { return Boundary().low(axis, side); };
+  EXPECT_REFUSED(fill_halo(queue, dst, {1, 1, 1}, low(3, mirror)),
+                 "stridefill::fill_halo: ", "axis 3");
+  EXPECT_REFUSED(fill_halo(queue, channels(dst), {1, 1}, low(2, mirror)), "axis 2");
+  EXPECT_REFUSED(fill_halo(queue, channels(dst), {1, 1}, Boundary().on_nodes(2)), "axis 2");
+  EXPECT_REFUSED(fill_halo(queue, dst, {1, 1, 1}, low(-1, mirror)), "-1");
+  EXPECT_REFUSED(fill_halo(queue, dst, {1, 1, 1}, low(8, mirror)), "8");
+  EXPECT_REFUSED(fill_halo(queue, channels(dst), {1, 1}, mirror.negating({3})), "channel 3");
+  EXPECT_REFUSED(fill_halo(queue, channels(dst), {1, 1}, mirror.negating({-1})), "-1");
+  EXPECT_REFUSED(fill_halo(queue, dst, {1, 1, 0}, mirror.negating({1})), "channel");
+  EXPECT_REFUSED(fill_halo(queue, channels(dst), {1, 1, 1}, mirror), "channel");
+  EXPECT_REFUSED(fill_halo(queue, dst, {1, 1}, mirror), "(6, 6, 3)");
+  EXPECT_REFUSED(fill_halo(queue, dst, {1, -1, 0}, mirror), "-1");
+}
+
+TEST_P(Refusal, ABoundaryMustBePossible) {
+  const auto dst = destination({6, 4});
+  const auto floats = view_as<float>(memory, {6, 4});
+  // The first side is fine, and must not be written either.
+  const auto second = [](const Side& side) {
+    return Boundary().both(0, Side::constant(7)).high(1, side);
+  };
+  EXPECT_REFUSED(fill_halo(queue, dst, {1, 1}, second(Side::mirror().negating())), "negat", "i32");
+  EXPECT_REFUSED(fill_halo(queue, floats, {1, 1}, second(Side::constant(1).negating())),
+                 "constant");
+  EXPECT_REFUSED(fill_halo(queue, dst, {1, 1}, second(Side::constant(0.5))), "0.5");
+  EXPECT_REFUSED(fill_halo(queue, channels(dst), {1}, Side::constant(per_channel(1, 2))),
+                 "2 channels");
+  for (const Side& side : {Side::nearest(), Side::mirror(), Side::reflect(), Side::periodic()}) {
+    EXPECT_REFUSED(fill_halo(queue, dst, {1, 2}, second(side)), "axis 1", "interior");
+    EXPECT_REFUSED(fill_halo(queue, dst, {1, INT64_MAX}, second(side)), "axis 1");
+  }
+}
+
 TEST_P(Refusal, SizesNear2To63AreRefusedAtOnce) {
   constexpr std::int64_t huge = INT64_MAX / 4;
   EXPECT_REFUSED(fill(queue, destination({huge}), 0), "overflow");

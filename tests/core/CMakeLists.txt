@@ -1,8 +1,14 @@
 stridefill_test_program(core_tests
+  argument_lookup_test.cpp
   element_test.cpp
   overlap_test.cpp
   policy_test.cpp
   reshape_test.cpp
   value_test.cpp
   view_test.cpp)
+# This needs the library's internals, which a shared one hides.
+if(NOT BUILD_SHARED_LIBS)
+  target_sources(stridefill_core_tests PRIVATE planning_test.cpp)
+  target_include_directories(stridefill_core_tests PRIVATE "${PROJECT_SOURCE_DIR}")
+endif()
 stridefill_test(core core_tests * memory)

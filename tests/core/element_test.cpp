@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <stridefill/detail/value_for.hpp>
 #include <stridefill/stridefill.hpp>
 
 #include "harness/refusal.hpp"
@@ -51,7 +50,7 @@ struct Lanes {
 /// What `fill` makes of `value` in an element that held `element`.
 template <class T, class V>
 T filled(const V& value, T element = T(1)) {
-  fill(host_queue(), view(&element, {}), Value(detail::value_for<T>(value)));
+  fill(host_queue(), view(&element, {}), value);
   return element;
 }
 
@@ -118,9 +117,37 @@ TEST(Element, APointerTakesNullAndWhatConvertsToIt) {
   EXPECT_REFUSED(filled<int*>(8, &target), "give a pointer");
 }
 
-TEST(Element, EmptyBracesAreTheElementsOwnDefault) {
-  EXPECT_EQ(filled<double>(detail::ZeroValue()), 0.0);
-  EXPECT_EQ(filled<Count>(detail::ZeroValue()).value, 7);
+TEST(Element, BracesMakeAValueOfTheElementsOwnType) {
+  std::complex<float> number = 1;
+  fill(host_queue(), view(&number, {}), {2, 3});
+  EXPECT_EQ(number, std::complex<float>(2, 3));
+  fill(host_queue(), View<void>(view(&number, {})), {});
+  EXPECT_EQ(number, std::complex<float>(0, 0));
+  Count count = 1;
+  fill(host_queue(), view(&count, {}), {});
+  EXPECT_EQ(count.value, 7);
+}
+
+TEST(Element, EveryOperationWithAValueConvertsIt) {
+  std::array<Count, 8> cells = {1, 1, 1, 1, 1, 1, 1, 1};
+  const auto cell = [&](std::size_t i) { return view(&cells.at(i), {1}); };
+  const std::array<int, 2> zero_and_one = {0, 1};
+  const auto first = view(&zero_and_one[0], {1});
+  const auto mask = view(&zero_and_one[1], {1});
+  int skipped = 0;
+  const Queue queue = host_queue();
+  masked_fill(queue, cell(0), mask, {});
+  fill_halo(queue, cell(1), {1}, {});
+  fill_indexed(queue, cell(2), first, 2.0);
+  fill_indexed(queue, cell(3), first, {}, view(&skipped, {}));
+  Batch batch(queue);
+  batch.fill(cell(4), solid);
+  batch.masked_fill(cell(5), mask, 5);
+  batch.fill_halo(cell(6), {1}, {0}, {});
+  batch.fill_indexed(cell(7), first, {});
+  batch.run();
+  const std::array<int, 8> expected = {7, 7, 2, 7, 300, 5, 7, 7};
+  for (std::size_t i = 0; i < cells.size(); ++i) EXPECT_EQ(cells[i].value, expected[i]) << i;
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 # The scenes, the oracle, and a `main` that holds a ScopeGuard.
 add_library(stridefill_test_harness STATIC
   backend_test.cpp
+  boundary_oracle.cpp
   oracle.cpp
   player.cpp
+  random_boundary.cpp
   random_steps.cpp
   scene.cpp)
 target_include_directories(stridefill_test_harness PUBLIC ..)

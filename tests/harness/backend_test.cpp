@@ -62,7 +62,7 @@ testing::AssertionResult BackendTest::conforms(const Scene& scene) {
     wrong = on_each_target(play);
     policy.streaming_bytes = INT64_MAX;
   }
-  if (wrong.empty() && !scene.counts_skipped) {
+  if (wrong.empty() && !scene.counts_skipped && !scene.has_host_allocation) {
     wrong = stage.play(scene, expected, policy, Way::as_batch);
   }
   return testing::AssertionResult(wrong.empty()) << wrong;

@@ -3,18 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <limits>
 
 namespace stridefill::test {
 namespace {
-
-/// Moves to the next index in row-major order. False after the last.
-bool advance(Numbers& index, const Numbers& extents) {
-  for (std::size_t axis = index.size(); axis-- > 0;) {
-    if (++index[axis] < extents[axis]) return true;
-    index[axis] = 0;
-  }
-  return false;
-}
 
 class Interpreter {
  public:
@@ -22,9 +14,12 @@ class Interpreter {
       : step_(step), allocations_(allocations), index_(step.destination.extents.size()) {}
 
   void run() {
-    if (step_.operation == Operation::fill_indexed) read_indices();
+    if (has_index_list(step_.operation)) read_indices();
     const Array& destination = step_.destination;
-    if (std::count(destination.extents.begin(), destination.extents.end(), 0) > 0) return;
+    if (count_of(destination.extents) == 0) return;
+    if (step_.operation == Operation::fill_boundary) {
+      return sweep_boundary(step_, first_of(destination));
+    }
     do {
       if (const unsigned char* bits = new_bits()) {
         std::memmove(element_of(destination), bits, destination.element.size);
@@ -34,7 +29,7 @@ class Interpreter {
 
  private:
   /// What the current element becomes, or null if it is left alone.
-  const unsigned char* new_bits() const {
+  const unsigned char* new_bits() {
     static constexpr std::array<unsigned char, max_element_size> zero{};
     switch (step_.operation) {
       case Operation::fill:
@@ -42,17 +37,77 @@ class Interpreter {
       case Operation::masked_fill:
         return selected() ? bits_of(step_.value) : nullptr;
       case Operation::masked_copy:
-        return selected() ? element_of(step_.source) : nullptr;
+        return selected() ? with_sign(element_of(step_.source)) : nullptr;
       case Operation::masked_copy_or_zero:
-        return selected() ? element_of(step_.source) : zero.data();
+        return selected() ? with_sign(element_of(step_.source)) : zero.data();
       case Operation::set_identity:
         return identity_bits();
       case Operation::fill_halo:
         return in_halo() ? bits_of(step_.value) : nullptr;
       case Operation::fill_indexed:
-        return listed() ? bits_of(step_.value) : nullptr;
+        return place_in_list() >= 0 ? bits_of(step_.value) : nullptr;
+      case Operation::copy:
+      case Operation::upload:
+      case Operation::download:
+        return with_sign(element_of(step_.source));
+      case Operation::pack:
+        return with_sign(packed_element());
+      case Operation::unpack:
+        return with_sign(unpacked_element());
+      case Operation::gather:
+        return source_slice(list_[static_cast<std::size_t>(index_[listed_axis()])]);
+      case Operation::scatter:
+        return source_slice(place_in_list());
+      case Operation::fill_boundary:
+        break;
     }
     return nullptr;
+  }
+
+  /// The source's element at `bits`, negated if the source is.
+  const unsigned char* with_sign(const unsigned char* bits) {
+    if (!step_.source.negated) return bits;
+    std::memcpy(negated_.data(), bits, step_.source.element.size);
+    negate(step_.source.element, negated_.data());
+    return negated_.data();
+  }
+
+  /// Of a face's `rank` axes, the one that changes `n`th fastest along its buffer.
+  std::size_t nth_fastest(std::size_t n, std::size_t rank) const {
+    return step_.order == Order::column_major ? n : rank - 1 - n;
+  }
+
+  const unsigned char* packed_element() const {
+    const Array& face = step_.source;
+    const unsigned char* element = first_of(face);
+    std::int64_t place = index_[0];
+    for (std::size_t n = 0; n < face.extents.size(); ++n) {
+      const std::size_t axis = nth_fastest(n, face.extents.size());
+      element += place % face.extents[axis] * face.byte_strides[axis];
+      place /= face.extents[axis];
+    }
+    return element;
+  }
+
+  const unsigned char* unpacked_element() const {
+    std::int64_t place = 0;
+    std::int64_t weight = 1;
+    for (std::size_t n = 0; n < index_.size(); ++n) {
+      const std::size_t axis = nth_fastest(n, index_.size());
+      place += weight * index_[axis];
+      weight *= step_.destination.extents[axis];
+    }
+    return first_of(step_.source) + place * step_.source.byte_strides[0];
+  }
+
+  /// The source's element at the current index, but with `slice` on the listed axis. Null for -1.
+  const unsigned char* source_slice(std::int64_t slice) {
+    if (slice < 0) return nullptr;
+    std::int64_t offset = 0;
+    for (std::size_t axis = 0; axis < index_.size(); ++axis) {
+      offset += (axis == listed_axis() ? slice : index_[axis]) * step_.source.byte_strides[axis];
+    }
+    return with_sign(first_of(step_.source) + offset);
   }
 
   unsigned char* first_of(const Array& array) const {
@@ -99,19 +154,27 @@ class Interpreter {
     return false;
   }
 
-  bool listed() const { return listed_[static_cast<std::size_t>(index_[step_.selector.axes[0]])]; }
+  std::size_t listed_axis() const { return step_.selector.axes[0]; }
+
+  /// Where the list last names the current index, or -1.
+  std::int64_t place_in_list() const {
+    return places_[static_cast<std::size_t>(index_[listed_axis()])];
+  }
 
   // Read as unsigned, a negative index is beyond any extent that a scene can hold.
   void read_indices() {
     const Array& list = step_.selector;
-    listed_.resize(static_cast<std::size_t>(step_.destination.extents[list.axes[0]]));
+    const Array& indexed = step_.operation == Operation::gather ? step_.source : step_.destination;
+    places_.assign(static_cast<std::size_t>(indexed.extents[listed_axis()]), -1);
     std::uint64_t skipped = 0;
     for (std::int64_t i = 0; i < list.extents[0]; ++i) {
       std::uint64_t index = 0;
       std::memcpy(&index, first_of(list) + i * list.byte_strides[0], list.element.size);
-      if (index < listed_.size()) {
-        listed_[index] = true;
+      if (index < places_.size()) {
+        places_[index] = i;
+        list_.push_back(static_cast<std::int64_t>(index));
       } else {
+        list_.push_back(-1);
         ++skipped;
       }
     }
@@ -121,10 +184,23 @@ class Interpreter {
   const Step& step_;
   std::vector<Bytes>& allocations_;
   Numbers index_;
-  std::vector<bool> listed_;
+  Numbers list_;    ///< The indices, with -1 for each that is out of range.
+  Numbers places_;  ///< The other way round: each index's place in the list, or -1.
+  std::array<unsigned char, max_element_size> negated_{};
 };
 
 }  // namespace
+
+void negate(const Element& element, unsigned char* bytes) {
+  using T = ElementType;
+  const T type = element.type;
+  const bool complex =
+      type == T::complex_f32 || type == T::complex_f64 || type == T::complex_long_double;
+  const bool x87 = std::numeric_limits<long double>::digits == 64 &&
+                   (type == T::long_double || type == T::complex_long_double);
+  const std::size_t part = complex ? element.size / 2 : element.size;
+  for (std::size_t at = x87 ? 9 : part - 1; at < element.size; at += part) bytes[at] ^= 0x80U;
+}
 
 std::vector<Bytes> oracle(const std::vector<Step>& steps, std::vector<Bytes> allocations) {
   for (const Step& step : steps) Interpreter(step, allocations).run();

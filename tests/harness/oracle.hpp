@@ -1,5 +1,5 @@
 /// \file
-/// What each operation means, as one plain loop that shares no code with the library.
+/// What each operation means, as plain loops that share no code with the library.
 #pragma once
 
 #include <vector>
@@ -10,5 +10,12 @@ namespace stridefill::test {
 
 /// Takes the steps on `allocations`, element by element, and returns what they then hold.
 std::vector<Bytes> oracle(const std::vector<Step>& steps, std::vector<Bytes> allocations);
+
+/// Changes the sign of each part of the floating or complex element at `bytes`.
+void negate(const Element& element, unsigned char* bytes);
+
+/// Takes a `fill_boundary` step as it is defined: one axis after another, in ascending order, each
+/// over the whole extent of the others. `first` is the destination's element (0, ..., 0).
+void sweep_boundary(const Step& step, unsigned char* first);
 
 }  // namespace stridefill::test

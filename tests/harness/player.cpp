@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <sstream>
+#include <stdexcept>
 
 namespace stridefill::test {
 namespace {
@@ -13,6 +14,7 @@ View<void> view_of(const Array& array, const Places& places) {
   View<void> made =
       untyped_view(memory, array.element, array.extents, byte_strides(array.byte_strides));
   if (array.along) made = along(made, array.axes);
+  if (array.negated) made = negated(made);
   return array.inverted ? inverted(made) : made;
 }
 
@@ -29,12 +31,51 @@ Identity identity_of(const Step& step) {
   return identity;
 }
 
+Side plain_side_of(const Wall& wall, const Element& element) {
+  switch (wall.rule) {
+    case Rule::skip:
+      break;
+    case Rule::constant:
+      return Side::constant(value_of(wall.constant, element));
+    case Rule::nearest:
+      return Side::nearest();
+    case Rule::mirror:
+      return Side::mirror();
+    case Rule::reflect:
+      return Side::reflect();
+    case Rule::periodic:
+      return Side::periodic();
+  }
+  return Side::skip();
+}
+
+Side side_of(const Wall& wall, const Element& element) {
+  Side side = plain_side_of(wall, element);
+  if (wall.negates_all) return side.negating();
+  if (!wall.negated_channels.empty()) return side.negating(wall.negated_channels);
+  return side;
+}
+
+Boundary boundary_of(const Step& step) {
+  Boundary boundary;
+  for (std::size_t place = 0; place < step.walls.size(); ++place) {
+    const Walls& walls = step.walls[place];
+    const int axis = static_cast<int>(place);
+    boundary.low(axis, side_of(walls.low, step.destination.element))
+        .high(axis, side_of(walls.high, step.destination.element));
+    if (walls.on_nodes) boundary.on_nodes(axis);
+  }
+  if (step.without_corners) boundary.without_corners();
+  return boundary;
+}
+
 /// A step's arguments in the library's types.
 struct Arguments {
   Arguments(const Step& step, const Places& places)
       : destination(view_of(step.destination, places)),
         selector(view_of(step.selector, places)),
         source(view_of(step.source, places)),
+        skipped(view_of(step.skipped.value_or(Array{}), places)),
         value(value_of(step.value, step.destination.element)),
         unselected(step.operation == Operation::masked_copy ? Unselected::keep : Unselected::zero) {
     if (step.channel_axis)
@@ -44,6 +85,7 @@ struct Arguments {
   View<void> destination;
   View<void> selector;
   View<void> source;
+  View<void> skipped;
   Value value;
   Unselected unselected;
 };
@@ -65,8 +107,25 @@ void call_on(Q& queue, const Step& step, const Places& places) {
       return fill_halo(queue, a.destination, step.low_widths, step.high_widths, a.value);
     case Operation::fill_indexed:
       if (!step.skipped) return fill_indexed(queue, a.destination, a.selector, a.value);
-      return fill_indexed(queue, a.destination, a.selector, a.value,
-                          view_of(*step.skipped, places));
+      return fill_indexed(queue, a.destination, a.selector, a.value, a.skipped);
+    case Operation::copy:
+      return copy(queue, a.destination, a.source);
+    case Operation::pack:
+      return pack(queue, a.destination, a.source, step.order);
+    case Operation::unpack:
+      return unpack(queue, a.destination, a.source, step.order);
+    case Operation::gather:
+      if (!step.skipped) return gather(queue, a.destination, a.source, a.selector);
+      return gather(queue, a.destination, a.source, a.selector, a.skipped);
+    case Operation::scatter:
+      if (!step.skipped) return scatter(queue, a.destination, a.selector, a.source);
+      return scatter(queue, a.destination, a.selector, a.source, a.skipped);
+    case Operation::fill_boundary:
+      return fill_halo(queue, a.destination, step.low_widths, step.high_widths, boundary_of(step));
+    case Operation::upload:
+      return upload(queue, a.destination, a.source);
+    case Operation::download:
+      return download(queue, a.destination, a.source);
   }
 }
 
@@ -117,6 +176,8 @@ void call(const Queue& queue, const Step& step, const Places& places) {
 Batch::Entry record(Batch& batch, const Step& step, const Places& places) {
   const Arguments a(step, places);
   switch (step.operation) {
+    case Operation::fill:
+      return batch.fill(a.destination, a.value);
     case Operation::masked_fill:
       return batch.masked_fill(a.destination, a.selector, a.value);
     case Operation::masked_copy:
@@ -128,9 +189,23 @@ Batch::Entry record(Batch& batch, const Step& step, const Places& places) {
       return batch.fill_halo(a.destination, step.low_widths, step.high_widths, a.value);
     case Operation::fill_indexed:
       return batch.fill_indexed(a.destination, a.selector, a.value);
-    default:
-      return batch.fill(a.destination, a.value);
+    case Operation::copy:
+      return batch.copy(a.destination, a.source);
+    case Operation::pack:
+      return batch.pack(a.destination, a.source, step.order);
+    case Operation::unpack:
+      return batch.unpack(a.destination, a.source, step.order);
+    case Operation::gather:
+      return batch.gather(a.destination, a.source, a.selector);
+    case Operation::scatter:
+      return batch.scatter(a.destination, a.selector, a.source);
+    case Operation::fill_boundary:
+      return batch.fill_halo(a.destination, step.low_widths, step.high_widths, boundary_of(step));
+    case Operation::upload:
+    case Operation::download:
+      break;
   }
+  throw std::logic_error("a batch cannot record " + to_string(step));
 }
 
 std::string difference(const Queue& queue, const Scene& scene, const Places& places,
@@ -162,6 +237,10 @@ const Places& Stage::load(const Scene& scene) {
     buffers_[i].upload(bytes);
     places_.push_back(buffers_[i].view().descriptor().memory);
   }
+  if (scene.has_host_allocation) {
+    host_allocation_ = scene.allocations[0];
+    places_[0] = {MemoryKind::host, host_allocation_.data()};
+  }
   return places_;
 }
 
@@ -172,6 +251,7 @@ std::string Stage::compare(const Queue& queue, const Scene& scene,
     downloads_[i].resize(expected[i].size());
     buffers_[i].download(downloads_[i]);
   }
+  if (scene.has_host_allocation) downloads_[0] = host_allocation_;
   return difference(queue, scene, places_, expected, downloads_);
 }
 

@@ -40,6 +40,7 @@ class Stage {
  private:
   Queue queue_;
   std::vector<Buffer<unsigned char>> buffers_;
+  Bytes host_allocation_;
   Places places_;
   std::vector<Bytes> downloads_;
 };

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <stdexcept>
+
+#include "random_boundary.hpp"
 
 namespace stridefill::test {
 namespace {
@@ -11,30 +14,9 @@ std::int64_t size_of(const Element& element) { return static_cast<std::int64_t>(
 
 bool can_be_mask(const Array& array) {
   const auto aligned = [&](std::int64_t bytes) { return bytes % size_of(array.element) == 0; };
-  return array.element.type != ElementType::opaque && aligned(array.offset) &&
+  return array.element.type != ElementType::opaque && !can_negate(array.element) &&
+         aligned(array.offset) &&
          std::all_of(array.byte_strides.begin(), array.byte_strides.end(), aligned);
-}
-
-Element random_element(Random& random) {
-  if (random.one_in(16)) return element_of_size(random.between(1, max_element_size));
-  return element_of_size(random.pick({1, 1, 1, 2, 2, 4, 4, 4, 8, 8, 8, 16, 3, 6, 12, 24, 32, 256}));
-}
-
-/// Lopsided or nearly equal extents, whose product is at most `elements`.
-Numbers random_extents(Random& random, std::size_t rank, std::int64_t elements) {
-  const bool balanced = random.one_in(3);
-  Numbers extents;
-  for (std::size_t left = rank; left > 0; --left) {
-    const auto even_share =
-        static_cast<std::int64_t>(std::pow(elements, 1.0 / static_cast<double>(left)));
-    std::int64_t extent = balanced || left == 1 ? even_share : random.magnitude(elements);
-    extent -= random.between(0, extent / 4);
-    if (extent > 16 && random.one_in(4)) extent -= extent % 16;
-    extents.push_back(extent);
-    elements /= extent;
-  }
-  random.shuffle(extents);
-  return extents;
 }
 
 Axes random_order(Random& random, std::size_t rank) {
@@ -97,12 +79,41 @@ void add_mask(Scene& scene, Step& step) {
   step.selector.inverted = random.one_in(4);
 }
 
+void negate_at_random(Random& random, Array& source) {
+  source.negated = can_negate(source.element) && random.one_in(2);
+}
+
 void add_source(Scene& scene, Step& step) {
   const Element& element = step.destination.element;
   const std::int64_t alignment =
       !works_in_place(step) && scene.random.one_in(5) ? 1 : size_of(element);
   step.source =
       scene.random.one_in(25) ? step.destination : random_input(scene, step, element, alignment);
+  negate_at_random(scene.random, step.source);
+}
+
+/// A source of exactly these extents, in any layout.
+void add_whole_source(Scene& scene, Step& step, const Numbers& extents) {
+  Random& random = scene.random;
+  const Element& element = step.destination.element;
+  const std::int64_t alignment = random.one_in(5) ? 1 : size_of(element);
+  step.source = scene.add_array(element, random_layout(random, extents, element, alignment));
+  negate_at_random(random, step.source);
+}
+
+Order random_packing(Random& random) {
+  return random.pick({Order::row_major, Order::column_major});
+}
+
+void complete_pack(Scene& scene, Step& step) {
+  const Array face = step.destination;
+  const Layout buffer =
+      random_layout(scene.random, {count_of(face.extents)}, face.element, size_of(face.element));
+  step.destination = scene.add_array_in(face.allocation, face.element, buffer);
+  step.channel_axis.reset();
+  step.source = scene.add_array(face.element, {face.extents, face.byte_strides, 0, true});
+  negate_at_random(scene.random, step.source);
+  step.order = random_packing(scene.random);
 }
 
 void choose_identity(Random& random, Step& step) {
@@ -135,9 +146,18 @@ void add_indices(Scene& scene, Step& step) {
   const std::size_t axis = random.pick(pixel_axes(step));
   const std::int64_t extent = step.destination.extents[axis];
   const Element element = random_integer();
-  const Numbers count = {random.between(0, extent + 2)};
-  step.selector =
-      scene.add_indices(element, random_layout(random, count, element, size_of(element)), extent);
+  // The length of the list; but a gather's list is as long as the axis, and this is its source's.
+  const std::int64_t other = random.between(0, extent + 2);
+  const bool gathers = step.operation == Operation::gather;
+  const Layout list = random_layout(random, {gathers ? extent : other}, element, size_of(element));
+  step.selector = step.operation == Operation::scatter
+                      ? scene.add_distinct_indices(element, list, extent)
+                      : scene.add_indices(element, list, gathers ? other : extent);
+  if (step.operation != Operation::fill_indexed) {
+    Numbers extents = step.destination.extents;
+    extents[axis] = other;
+    add_whole_source(scene, step, extents);
+  }
   step.selector.axes = {axis};
   step.selector.along = axis != 0 || random.one_in(2);
   if (scene.counts_skipped && random.one_in(2))
@@ -146,7 +166,7 @@ void add_indices(Scene& scene, Step& step) {
 
 std::size_t least_rank(Operation operation) {
   if (operation == Operation::set_identity) return 2;
-  return operation == Operation::fill_indexed ? 1 : 0;
+  return has_index_list(operation) ? 1 : 0;
 }
 
 /// A stepped and maybe reversed slice of `parent` that has these extents.
@@ -164,7 +184,35 @@ Array random_slice(Random& random, Array parent, const Numbers& extents) {
   return parent;
 }
 
+void keep_first_axis(Array& array) {
+  array.extents.resize(1);
+  array.byte_strides.resize(1);
+  array.axes.resize(1);
+}
+
 }  // namespace
+
+Element random_element(Random& random) {
+  if (random.one_in(3)) return random.pick(floating_elements());
+  if (random.one_in(16)) return element_of_size(random.between(1, max_element_size));
+  return element_of_size(random.pick({1, 1, 1, 2, 2, 4, 4, 4, 8, 8, 8, 16, 3, 6, 12, 24, 32, 256}));
+}
+
+Numbers random_extents(Random& random, std::size_t rank, std::int64_t elements) {
+  const bool balanced = random.one_in(3);
+  Numbers extents;
+  for (std::size_t left = rank; left > 0; --left) {
+    const auto even_share =
+        static_cast<std::int64_t>(std::pow(elements, 1.0 / static_cast<double>(left)));
+    std::int64_t extent = balanced || left == 1 ? even_share : random.magnitude(elements);
+    extent -= random.between(0, extent / 4);
+    if (extent > 16 && random.one_in(4)) extent -= extent % 16;
+    extents.push_back(extent);
+    elements /= extent;
+  }
+  random.shuffle(extents);
+  return extents;
+}
 
 Policy random_policy(Random& random, Policy defaults) {
   if (random.one_in(2)) defaults.inline_bytes = random.pick({0, 0, 1000});
@@ -223,13 +271,30 @@ void complete_at_random(Scene& scene, Step& step) {
     case Operation::fill_halo:
       return choose_widths(scene.random, step);
     case Operation::fill_indexed:
+    case Operation::gather:
+    case Operation::scatter:
       return add_indices(scene, step);
+    case Operation::copy:
+      return add_source(scene, step);
+    case Operation::pack:
+      return complete_pack(scene, step);
+    case Operation::unpack:
+      step.order = random_packing(scene.random);
+      return add_whole_source(scene, step, {count_of(step.destination.extents)});
+    case Operation::fill_boundary:
+      return choose_boundary(scene, step, Limits::one_launch);
+    case Operation::upload:
+    case Operation::download:
+      throw std::logic_error("a transfer is made by add_transfer");
   }
 }
 
 void add_random_step(Scene& scene, std::int64_t elements) {
+  add_random_step(scene, scene.random.pick(all_operations), elements);
+}
+
+void add_random_step(Scene& scene, Operation operation, std::int64_t elements) {
   Random& random = scene.random;
-  const Operation operation = random.pick(all_operations);
   const Element element = random_element(random);
   const std::int64_t channels = random.one_in(4) ? random.pick({1, 2, 3, 3, 3, 4, 5, 16}) : 0;
   const std::size_t rank =
@@ -243,10 +308,27 @@ void add_random_step(Scene& scene, std::int64_t elements) {
     extents.insert(extents.begin() + static_cast<std::ptrdiff_t>(channel_axis), channels);
   }
   const std::int64_t alignment = random.one_in(5) ? 1 : size_of(element);
-  const Layout layout = random_layout(random, extents, element, alignment);
+  const bool packs = operation == Operation::pack;
+  const Layout layout =
+      random_layout(random, packs ? Numbers{count_of(extents)} : extents, element, alignment);
   Step& step = scene.add_step(operation, scene.add_array(element, layout));
+  if (packs) {
+    step.order = random_packing(random);
+    return add_whole_source(scene, step, extents);
+  }
   if (channels > 0) scene.mark_channels(step, channel_axis);
   complete_at_random(scene, step);
+}
+
+Step& add_transfer(Scene& scene, Operation operation, const Element& element, const Layout& host,
+                   const Layout& device) {
+  scene.has_host_allocation = true;
+  const Array on_host = scene.add_array_in(0, element, host);
+  const Array on_device = scene.add_array_in(1, element, device);
+  const bool uploads = operation == Operation::upload;
+  Step& step = scene.add_step(operation, uploads ? on_device : on_host);
+  step.source = uploads ? on_host : on_device;
+  return step;
 }
 
 void add_entangled_steps(Scene& scene, std::int64_t elements, std::int64_t steps) {
@@ -263,7 +345,7 @@ void add_entangled_steps(Scene& scene, std::int64_t elements, std::int64_t steps
     Numbers extents = whole;
     for (auto& extent : extents) extent = random.between(1, extent);
     Operation operation = random.pick(all_operations);
-    if (operation == Operation::fill_indexed && element.size < 4) operation = Operation::fill;
+    if (has_index_list(operation) && element.size < 4) operation = Operation::fill;
     Step& step = scene.add_step(operation, random_slice(random, parents[0], extents));
     // Small values make later steps' masks and indices depend on this one.
     if (random.one_in(2)) {
@@ -274,10 +356,16 @@ void add_entangled_steps(Scene& scene, std::int64_t elements, std::int64_t steps
     step.source = random_slice(random, parents[1 + random.index(2)], extents);
     if (operation == Operation::set_identity) choose_identity(random, step);
     if (operation == Operation::fill_halo) choose_widths(random, step);
-    if (operation == Operation::fill_indexed) {
-      step.selector.extents.resize(1);
-      step.selector.byte_strides.resize(1);
-      step.selector.axes.resize(1);
+    if (operation == Operation::fill_boundary) choose_boundary(scene, step, Limits::none);
+    if (has_index_list(operation)) keep_first_axis(step.selector);
+    // Indices that earlier steps wrote could repeat, and a scatter's result would then be open.
+    if (operation == Operation::scatter) {
+      step.selector = scene.add_distinct_indices(element, row_major({extents[0]}), extents[0]);
+    }
+    // A column of one parent is the buffer for a column of another.
+    if (operation == Operation::pack || operation == Operation::unpack) {
+      keep_first_axis(step.destination);
+      keep_first_axis(step.source);
     }
   }
 }

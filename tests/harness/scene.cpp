@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <functional>
 #include <numeric>
 #include <sstream>
 
@@ -40,6 +41,34 @@ void print(std::ostream& out, const char* role, const Array& array) {
   print(out, "byte strides", array.byte_strides);
   if (array.along) print(out, "along", array.axes);
   if (array.inverted) out << " inverted";
+  if (array.negated) out << " negated, of type " << static_cast<int>(array.element.type);
+}
+
+void print(std::ostream& out, const Wall& wall) {
+  constexpr std::array<const char*, 6> rules = {"skip",   "constant", "nearest",
+                                                "mirror", "reflect",  "periodic"};
+  out << rules.at(static_cast<std::size_t>(wall.rule));
+  if (wall.constant.per_channel) out << " per channel";
+  if (wall.negates_all) out << " negating";
+  if (!wall.negated_channels.empty()) print(out, "negating", wall.negated_channels);
+}
+
+void print_boundary(std::ostream& out, const Step& step) {
+  if (step.without_corners) out << " without corners";
+  for (std::size_t axis = 0; axis < step.walls.size(); ++axis) {
+    out << "\n  rules " << axis << ": ";
+    print(out, step.walls[axis].low);
+    out << " | ";
+    print(out, step.walls[axis].high);
+    if (step.walls[axis].on_nodes) out << ", on nodes";
+  }
+}
+
+/// 2^32 and INT64_MIN look like index 0 to a kernel that reads half of a 64-bit index.
+std::int64_t index_out_of_range(Random& random, const Element& element, std::int64_t extent) {
+  if (element.size == 8 && random.one_in(3))
+    return random.pick<std::int64_t>({1LL << 32, INT64_MIN});
+  return random.pick<std::int64_t>({-1, extent, -extent, INT32_MIN});
 }
 
 }  // namespace
@@ -55,6 +84,35 @@ Element element_of_size(std::int64_t size) {
     if (element_of(type).size == static_cast<std::size_t>(size)) return element_of(type);
   }
   return {ElementType::opaque, static_cast<std::size_t>(size)};
+}
+
+std::vector<Element> floating_elements() {
+  using T = ElementType;
+  std::vector<Element> elements;
+  for (const T type : {T::f8_e4m3, T::f8_e5m2, T::f16, T::bf16, T::f32, T::f64, T::long_double,
+                       T::complex_f32, T::complex_f64, T::complex_long_double}) {
+    elements.push_back(element_of(type));
+  }
+  return elements;
+}
+
+bool can_negate(const Element& element) {
+  static const std::vector<Element> floating = floating_elements();
+  return std::any_of(floating.begin(), floating.end(),
+                     [&](const Element& other) { return other.type == element.type; });
+}
+
+std::int64_t count_of(const Numbers& extents) {
+  return std::accumulate(extents.begin(), extents.end(), std::int64_t{1}, std::multiplies<>());
+}
+
+bool advance(Numbers& index, const Numbers& extents) {
+  for (std::size_t axis = index.size(); axis > 0; --axis) {
+    ++index[axis - 1];
+    if (index[axis - 1] < extents[axis - 1]) return true;
+    index[axis - 1] = 0;
+  }
+  return false;
 }
 
 Layout dense(const Numbers& extents, const Axes& order) {
@@ -95,13 +153,26 @@ bool works_in_place(const Step& step) {
     return input.element.size > 0 && input.allocation == step.destination.allocation &&
            input.offset == step.destination.offset;
   };
-  return is_destination(step.selector) || is_destination(step.source);
+  return step.operation == Operation::fill_boundary || is_destination(step.selector) ||
+         is_destination(step.source);
 }
 
 std::string to_string(const Step& step) {
-  constexpr std::array<const char*, 7> operations = {
-      "fill",         "masked_fill", "masked_copy", "masked_copy with Unselected::zero",
-      "set_identity", "fill_halo",   "fill_indexed"};
+  constexpr std::array<const char*, 15> operations = {"fill",
+                                                      "masked_fill",
+                                                      "masked_copy",
+                                                      "masked_copy with Unselected::zero",
+                                                      "set_identity",
+                                                      "fill_halo",
+                                                      "fill_indexed",
+                                                      "copy",
+                                                      "pack",
+                                                      "unpack",
+                                                      "gather",
+                                                      "scatter",
+                                                      "fill_halo with a Boundary",
+                                                      "upload",
+                                                      "download"};
   constexpr std::array<const char*, 3> parts = {"full", "upper", "lower"};
   std::ostringstream out;
   out << operations.at(static_cast<std::size_t>(step.operation));
@@ -111,9 +182,11 @@ std::string to_string(const Step& step) {
     out << ", " << parts.at(static_cast<std::size_t>(step.part)) << ", offset "
         << step.diagonal_offset << ", axes " << step.row_axis << " and " << step.column_axis;
   }
-  if (step.operation == Operation::fill_halo) {
+  if (step.order == Order::column_major) out << ", column-major";
+  if (step.operation == Operation::fill_halo || step.operation == Operation::fill_boundary) {
     print(out, "low", step.low_widths);
     print(out, "high", step.high_widths);
+    print_boundary(out, step);
   }
   print(out, "destination", step.destination);
   print(out, "mask or indices", step.selector);
@@ -123,8 +196,14 @@ std::string to_string(const Step& step) {
 }
 
 Array Scene::add_array(const Element& element, const Layout& layout) {
-  Array array{arrays++ % allocation_limit,    0, element, layout.extents, layout.strides,
-              all_axes(layout.extents.size())};
+  const std::size_t allocation = arrays % allocation_limit;
+  ++arrays;
+  return add_array_in(allocation, element, layout);
+}
+
+Array Scene::add_array_in(std::size_t allocation, const Element& element, const Layout& layout) {
+  Array array{
+      allocation, 0, element, layout.extents, layout.strides, all_axes(layout.extents.size())};
   if (!layout.strides_in_bytes) {
     for (auto& stride : array.byte_strides) stride *= static_cast<std::int64_t>(element.size);
   }
@@ -148,12 +227,25 @@ Array Scene::add_indices(const Element& element, const Layout& layout, std::int6
   const Span span = span_of(indices);
   const auto size = static_cast<std::int64_t>(element.size);
   for (std::int64_t at = span.begin; at < span.end; at += size) {
-    // 2^32 and INT64_MIN look like index 0 to a kernel that reads half of a 64-bit index.
-    write_integer(
-        indices, at,
-        extent > 0 && !random.one_in(8)
-            ? random.between(0, extent - 1)
-            : random.pick<std::int64_t>({-1, extent, -extent, INT32_MIN, 1LL << 32, INT64_MIN}));
+    write_integer(indices, at,
+                  extent > 0 && !random.one_in(8) ? random.between(0, extent - 1)
+                                                  : index_out_of_range(random, element, extent));
+  }
+  return indices;
+}
+
+Array Scene::add_distinct_indices(const Element& element, const Layout& layout,
+                                  std::int64_t extent) {
+  Array indices = add_array(element, layout);
+  Axes unused = all_axes(static_cast<std::size_t>(extent));
+  random.shuffle(unused);
+  for (std::int64_t i = 0; i < indices.extents[0]; ++i) {
+    std::int64_t index = index_out_of_range(random, element, extent);
+    if (!unused.empty() && !random.one_in(8)) {
+      index = static_cast<std::int64_t>(unused.back());
+      unused.pop_back();
+    }
+    write_integer(indices, indices.offset + i * indices.byte_strides[0], index);
   }
   return indices;
 }

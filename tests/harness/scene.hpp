@@ -24,6 +24,16 @@ Axes all_axes(std::size_t rank);
 /// An unsigned integer where there is one of that size, else opaque bytes.
 Element element_of_size(std::int64_t size);
 
+/// Every floating and complex element: those that can be negated.
+std::vector<Element> floating_elements();
+bool can_negate(const Element& element);
+
+/// The product of the extents.
+std::int64_t count_of(const Numbers& extents);
+
+/// Moves to the next index in row-major order. After the last it returns false, and is all zeros.
+bool advance(Numbers& index, const Numbers& extents);
+
 struct Layout {
   Numbers extents;
   Numbers strides;
@@ -46,6 +56,7 @@ struct Array {
   Axes axes;           ///< Of an input: the destination's axis for each of its own.
   bool along = false;  ///< Whether the call states `axes`, or leaves them to the rank.
   bool inverted = false;
+  bool negated = false;
 };
 
 /// The bytes from an array's lowest element to the end of its highest.
@@ -69,16 +80,56 @@ enum class Operation {
   masked_copy_or_zero,
   set_identity,
   fill_halo,
-  fill_indexed
+  fill_indexed,
+  copy,
+  pack,
+  unpack,
+  gather,
+  scatter,
+  fill_boundary,  ///< `fill_halo` with a `Boundary`.
+  upload,
+  download
 };
 
 inline const std::vector<Operation> masked_operations = {
     Operation::masked_fill, Operation::masked_copy, Operation::masked_copy_or_zero};
+/// All that a batch can record, which leaves out the two transfers.
 inline const std::vector<Operation> all_operations = {
     Operation::fill,         Operation::masked_fill,
     Operation::masked_copy,  Operation::masked_copy_or_zero,
     Operation::set_identity, Operation::fill_halo,
-    Operation::fill_indexed};
+    Operation::fill_indexed, Operation::copy,
+    Operation::pack,         Operation::unpack,
+    Operation::gather,       Operation::scatter,
+    Operation::fill_boundary};
+
+inline bool has_index_list(Operation operation) {
+  return operation == Operation::fill_indexed || operation == Operation::gather ||
+         operation == Operation::scatter;
+}
+
+enum class Rule { skip, constant, nearest, mirror, reflect, periodic };
+
+inline const std::vector<Rule> all_rules = {Rule::skip,   Rule::constant, Rule::nearest,
+                                            Rule::mirror, Rule::reflect,  Rule::periodic};
+
+/// Whether the rule takes its ghosts from the interior.
+inline bool copies(Rule rule) { return rule != Rule::skip && rule != Rule::constant; }
+
+/// One side of an axis under a `Boundary`.
+struct Wall {
+  Rule rule = Rule::skip;
+  Paint constant;
+  bool negates_all = false;
+  std::vector<int> negated_channels;
+};
+
+/// Both sides of an axis.
+struct Walls {
+  Wall low;
+  Wall high;
+  bool on_nodes = false;
+};
 
 /// One call. Each operation reads the members that it needs.
 struct Step {
@@ -87,7 +138,8 @@ struct Step {
   std::optional<std::size_t> channel_axis;
   Paint value;
   Array selector;  ///< The mask or the index list.
-  Array source;
+  Array source;    ///< A `pack` writes its buffer, the destination, and an `unpack` reads its own.
+  Order order = Order::row_major;
   std::optional<Array> skipped;
 
   Paint off_diagonal;
@@ -98,12 +150,15 @@ struct Step {
 
   Numbers low_widths;
   Numbers high_widths;
+  /// One for each axis but the channels. A step that has them has as many widths.
+  std::vector<Walls> walls;
+  bool without_corners = false;
 };
 
 /// The destination's axes but for its channels.
 Axes pixel_axes(const Step& step);
 
-/// Whether the destination is its own mask or source.
+/// Whether the step reads its destination: as a mask, as a source, or for its ghost cells.
 bool works_in_place(const Step& step);
 
 std::string to_string(const Step& step);
@@ -121,9 +176,13 @@ struct Scene {
 
   /// A new array between guard bytes.
   Array add_array(const Element& element, const Layout& layout);
+  /// The same in an allocation that exists, or in the next one.
+  Array add_array_in(std::size_t allocation, const Element& element, const Layout& layout);
   Array add_mask(const Element& element, const Layout& layout, MaskKind kind);
   /// A list of indices into an axis of `extent`, with repeats and some out of range.
   Array add_indices(const Element& element, const Layout& layout, std::int64_t extent);
+  /// The same without repeats, so that a scatter has one right result.
+  Array add_distinct_indices(const Element& element, const Layout& layout, std::int64_t extent);
 
   /// Makes an existing array of integers a mask of this kind.
   void write_mask(const Array& array, MaskKind kind);
@@ -144,6 +203,8 @@ struct Scene {
   std::int64_t guard_bytes = 128;
   /// Whether random steps may count skipped indices, which a batch cannot.
   bool counts_skipped = false;
+  /// Whether allocation 0 stays in the host's memory, for uploads and downloads.
+  bool has_host_allocation = false;
   std::size_t arrays = 0;
   std::vector<Bytes> allocations;
   std::vector<Step> steps;

@@ -78,7 +78,7 @@ INSTANTIATE_TEST_SUITE_P(, ProtectedPages, testing::ValuesIn(kernel_families()),
 TEST_P(ProtectedPages, NoRowOfAnyLengthIsReadOrWrittenPastItsEnds) {
   for (const std::int64_t size : {1, 2, 3, 4, 6, 8, 12, 16, 24}) {
     for (std::int64_t length = 1; length <= 140; ++length) {
-      for (const Operation operation : {Operation::fill, Operation::masked_fill,
+      for (const Operation operation : {Operation::fill, Operation::masked_fill, Operation::copy,
                                         Operation::masked_copy, Operation::masked_copy_or_zero}) {
         Scene scene(static_cast<std::uint64_t>(1000 * length + size));
         scene.guard_bytes = 0;
@@ -88,6 +88,30 @@ TEST_P(ProtectedPages, NoRowOfAnyLengthIsReadOrWrittenPastItsEnds) {
         step.selector = scene.add_mask(random_mask_element(scene.random), row, kind);
         step.source = scene.add_array(step.destination.element, row);
         ASSERT_EQ(play_at_both_edges(scene, queue.policy()), "");
+      }
+    }
+  }
+}
+
+TEST_P(ProtectedPages, NoCopyOutOfStepOrInTilesReachesPastItsOperands) {
+  const auto play_copy = [this](std::int64_t size, const Layout& to, const Layout& from) {
+    Scene scene(1);
+    scene.guard_bytes = 0;
+    Step& step = scene.add_step(Operation::copy, scene.add_array(element_of_size(size), to));
+    step.source = scene.add_array(element_of_size(size), from);
+    return play_at_both_edges(scene, queue.policy());
+  };
+  // Only one operand at a time can lie against a page while the two are out of step.
+  for (std::int64_t length = 1000; length < 1017; ++length) {
+    ASSERT_EQ(play_copy(1, {{length}, {1}, length % 16}, row_major({length})), "");
+    ASSERT_EQ(play_copy(1, {{2, length}, {1024, 1}}, row_major({2, length})), "");
+  }
+  for (const std::int64_t size : {1, 2, 3, 4, 8, 16}) {
+    for (const std::int64_t n : {2, 3, 4, 7, 33, 68, 131}) {
+      // Small, and large enough for a GPU's tiles.
+      for (const std::int64_t m : {n + 2, 66000 / size / n + 1}) {
+        ASSERT_EQ(play_copy(size, row_major({m, n}), column_major({m, n})), "");
+        ASSERT_EQ(play_copy(size, column_major({m, n}), row_major({m, n})), "");
       }
     }
   }
@@ -149,7 +173,10 @@ class Rival {
 };
 
 /// Which bytes of allocation 0 the step writes: those that change, from one background or another.
-std::vector<bool> bytes_written(const Scene& scene, const Bytes& result) {
+/// Where a step reads its destination, all of that counts, so that a rival changes the gaps only.
+std::vector<bool> bytes_written(Scene scene) {
+  if (works_in_place(scene.steps[0])) scene.steps[0].operation = Operation::fill;
+  const Bytes result = oracle(scene.steps, scene.allocations)[0];
   std::vector<Bytes> other = scene.allocations;
   for (auto& byte : other[0]) ++byte;
   const Bytes other_result = oracle(scene.steps, other)[0];
@@ -163,10 +190,9 @@ TEST_P(ProtectedPages, NoUnselectedByteIsWrittenEvenWithItsOldValue) {
   for (std::uint64_t seed = seeds.first; seed < seeds.end; ++seed) {
     Scene scene(seed);
     add_random_step(scene, scene.random.between(1, scene.random.pick({40, 600, 3000})));
-    if (works_in_place(scene.steps[0])) continue;
     const Policy policy = random_policy(scene.random, queue.policy());
     const std::vector<Bytes> result = oracle(scene.steps, scene.allocations);
-    const std::vector<bool> written = bytes_written(scene, result[0]);
+    const std::vector<bool> written = bytes_written(scene);
     // A page ends somewhere in the destination, so that heads, bodies and tails all meet a fault.
     const std::size_t offset = page - scene.random.index(std::min(result[0].size(), page)) / 8 * 8;
     const auto play_against_rival = [&] {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <optional>
 
@@ -71,17 +72,22 @@ class LargeTest : public BackendTest {
   }
 };
 
-/// Plays a small scene whose arrays each have three slices, with the slices far apart.
+/// Plays a small scene whose arrays each have three slices, with the slices far apart. Only the
+/// buffer of a pack or an unpack, which is longer, stays in one piece.
 class FarOffsets : public LargeTest {
  protected:
   /// Slice `i` of allocation `a` lies at `first + i * stride + a * mebi`.
   void play(Expanse& expanse, Scene scene, std::int64_t first, std::int64_t stride, Way way) {
     const std::vector<Bytes> expected = oracle(scene.steps, scene.allocations);
     std::vector<Bytes> actual = scene.allocations;
+    Step& step = scene.steps[0];
+    const std::array<Array*, 3> arrays = {&step.destination, &step.selector, &step.source};
+    const auto is_sliced = [](const Array* array) { return array->extents[0] == 3; };
     const auto each_slice = [&](const auto& transfer) {
       for (std::size_t a = 0; a < actual.size(); ++a) {
-        const std::size_t bytes = actual[a].size() / 3;
-        for (std::size_t i = 0; i < 3; ++i) {
+        const std::size_t slices = is_sliced(arrays[a]) ? 3 : 1;
+        const std::size_t bytes = actual[a].size() / slices;
+        for (std::size_t i = 0; i < slices; ++i) {
           transfer(
               first + static_cast<std::int64_t>(i) * stride + static_cast<std::int64_t>(a) * mebi,
               &actual[a][i * bytes], bytes);
@@ -89,11 +95,10 @@ class FarOffsets : public LargeTest {
       }
     };
     Places places(3, expanse.memory);
-    Step& step = scene.steps[0];
-    for (Array* array : {&step.destination, &step.selector, &step.source}) {
+    for (Array* array : arrays) {
       places[array->allocation].byte_offset +=
           first + static_cast<std::int64_t>(array->allocation) * mebi;
-      array->byte_strides[0] = stride;
+      if (is_sliced(array)) array->byte_strides[0] = stride;
     }
     each_slice([&](auto... range) { expanse.write(range...); });
     Batch batch(queue);
@@ -113,16 +118,26 @@ STRIDEFILL_ON_EVERY_BACKEND(FarOffsets);
 Scene three_slices(Operation operation, std::int64_t size, const Layout& layout) {
   Scene scene(1);
   scene.guard_bytes = 0;
-  Step& step = scene.add_step(operation, scene.add_array(element_of_size(size), layout));
-  if (operation == Operation::fill_indexed) {
+  const Layout buffer = row_major({count_of(layout.extents)});
+  Step& step = scene.add_step(
+      operation,
+      scene.add_array(element_of_size(size), operation == Operation::pack ? buffer : layout));
+  if (has_index_list(operation)) {
     step.selector = scene.add_array(element_of<int>(), row_major({3}));
-    for (const std::int64_t i : {0, 1, 2}) scene.write_integer(step.selector, 4 * i, 2 * i);
+    for (const std::int64_t i : {0, 1, 2}) scene.write_integer(step.selector, 4 * i, 2 - 2 * i);
   } else {
     step.selector = scene.add_mask(element_of_size(1), row_major(layout.extents), MaskKind::random);
   }
-  step.source = scene.add_array(step.destination.element, layout);
+  // Against a destination in the other order, this source is transposed.
+  Layout source = row_major(layout.extents);
+  if (operation == Operation::pack) source = layout;
+  if (operation == Operation::unpack) source = buffer;
+  step.source = scene.add_array(step.destination.element, source);
   step.row_axis = 0;
   step.low_widths = step.high_widths = {1, 1, 2};
+  step.walls.resize(3);
+  step.walls[0].low.rule = step.walls[1].high.rule = Rule::periodic;
+  step.walls[0].high.rule = step.walls[2].low.rule = Rule::mirror;
   return scene;
 }
 
@@ -145,6 +160,22 @@ TEST_P(FarOffsets, EveryOperationReachesBeyond4GiB) {
       }
     }
   }
+}
+
+TEST_P(FarOffsets, TransfersReachBeyond4GiB) {
+  constexpr std::int64_t far = two_to_32 / 2 + mebi / 2;
+  std::optional<Expanse> expanse;
+  if (!allocate(expanse, 2 * far + mebi)) return;
+  Bytes host = {1, 2, 3, 4, 5, 6};
+  const Bytes old = {9, 9, 9};
+  for (const std::int64_t i : {0, 1, 2}) expanse->write(i * far, old.data(), old.size());
+  const auto part = untyped_view(expanse->memory, element_of_size(1), {3, 2}, {far, 2});
+  upload(queue, part, view(host.data(), {3, 2}));
+  Bytes last(3);
+  expanse->read(2 * far, last.data(), last.size());
+  EXPECT_EQ(last, (Bytes{5, 9, 6}));
+  download(queue, view(host.data(), {3, 2}), part.reversed(0));
+  EXPECT_EQ(host, (Bytes{5, 6, 3, 4, 1, 2}));
 }
 
 class ManyElements : public LargeTest {
@@ -266,6 +297,53 @@ TEST_P(ManyElements, AreMasked) {
         [](std::int64_t at) { return at % 7 % 3 != 0 ? 7 : old; });
   check([&] { masked_copy(queue, dst({count}), mask, mask, Unselected::zero); },
         [](std::int64_t at) { return at % 7 % 3; });
+}
+
+TEST_P(ManyElements, AreCopiedPackedAndGathered) {
+  std::optional<Expanse> input;
+  if (!allocate(destination, count + window) || !allocate(input, count + window)) return;
+  const auto byte_at = [](std::int64_t at) { return at % 251; };
+  write_windows(*input, count, byte_at);
+  const auto source = untyped_view(input->memory, element_of<std::uint8_t>(), {count});
+  check([&] { copy(queue, dst({count}), source); }, byte_at);
+  check([&] { unpack(queue, dst({rows, columns}), source); }, byte_at);
+  const auto halves = buffer_of(Numbers{0, 1});
+  check([&] { gather(queue, dst({2, count / 2}), source.reshape({2, -1}), halves); }, byte_at);
+
+  const auto places = buffer_of(Numbers{two_to_32 + 5, count - 1});
+  const auto two = buffer_of(Bytes{1, 2});
+  check([&] { scatter(queue, dst({count}), places, two); },
+        [](std::int64_t at) { return at == two_to_32 + 5 ? 1
+                                     : at == count - 1   ? 2
+                                                         : old; });
+  gather(queue, two, source, places);
+  EXPECT_EQ(contents(two)[0], byte_at(two_to_32 + 5));
+  EXPECT_EQ(contents(two)[1], byte_at(count - 1));
+}
+
+TEST_P(ManyElements, AreTransposed) {
+  if (!allocate(destination, count + window)) return;
+  // A source whose rows overlap is small, but is contiguous down the columns all the same.
+  Bytes bytes(rows + 2 * columns);
+  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<unsigned char>(i % 251);
+  const auto small = buffer_of(bytes);
+  const auto source = view_as<std::uint8_t>(small, {rows, columns}, {1, 2});
+  check([&] { pack(queue, dst({count}), source); },
+        [](std::int64_t at) { return (at / columns + at % columns * 2) % 251; });
+}
+
+TEST_P(ManyElements, AreGhosts) {
+  if (!allocate(destination, count + window)) return;
+  // The interior is the last two rows, which lie in the last window.
+  const auto grid = dst({rows, columns});
+  check(
+      [&] {
+        fill(queue, grid.at(0, rows - 2), 1);
+        fill(queue, grid.at(0, rows - 1), 2);
+        fill_halo(queue, grid, {rows - 2, 1}, {0, 0},
+                  Boundary().low(0, Side::periodic()).low(1, Side::constant(7)));
+      },
+      [](std::int64_t at) { return at % columns == 0 ? 7 : 1 + at / columns % 2; });
 }
 
 }  // namespace

@@ -1,0 +1,86 @@
+// Every operation over channels, odd elements, threads and policies, against the oracle.
+
+#include <utility>
+
+#include "harness/oracle.hpp"
+#include "sweep.hpp"
+
+namespace stridefill::test {
+namespace {
+
+STRIDEFILL_BACKEND_SUITE(AnyOperation);
+
+TEST_P(AnyOperation, KeepsChannelsInPlace) {
+  for (const std::int64_t size : integer_sizes) {
+    Scene scene(1);
+    for (const std::int64_t n : {1, 2, 3, 4, 5, 32}) {
+      const std::int64_t width = 210 / n + 64 / n * (n - 1);
+      const std::vector<std::pair<Layout, std::size_t>> images = {
+          {row_major({9, width, n}), 2},                      // interleaved
+          {{{9, width, n}, {width * n + 5, n, 1}}, 2},        // a region
+          {{{9, width, n}, {width * (n + 1), n + 1, 1}}, 2},  // RGB of RGBA
+          {{{9, width, n}, {width * n, n, -1}}, 2},           // BGR as RGB
+          {row_major({n, 9, width}), 0},                      // planar
+          {column_major({9, width, n}), 2}};
+      for (const auto& [layout, axis] : images) {
+        for (const Operation operation : all_operations) {
+          Step& step = add_step(scene, operation, size, layout);
+          scene.mark_channels(step, axis);
+          complete_at_random(scene, step);
+        }
+      }
+    }
+    ASSERT_TRUE(conforms(scene));
+  }
+}
+
+TEST_P(AnyOperation, TakesLargeAndOddElements) {
+  for (const std::int64_t size : {5, 7, 32, 48, 100, 256}) {
+    Scene scene(1);
+    for (const Layout& layout : {Layout{{20, 35}, {35, 1}}, Layout{{20, 35}, {1, 23}},
+                                 Layout{{3, 10, 11}, {-300, 25, 2}}}) {
+      for (const Operation operation : all_operations) {
+        complete_at_random(scene, add_step(scene, operation, size, layout));
+      }
+    }
+    ASSERT_TRUE(conforms(scene));
+  }
+}
+
+TEST_P(AnyOperation, SharesMegabytesAmongThreads) {
+  for (const Layout& layout :
+       {row_major({601, 1009}), Layout{{601, 1009}, {1024, 1}}, Layout{{120001, 5}, {6, 1}}}) {
+    Scene scene(static_cast<std::uint64_t>(layout.strides[0]));
+    for (const Operation operation : all_operations) {
+      complete_at_random(scene, add_step(scene, operation, scene.random.pick({1, 3, 4}), layout));
+    }
+    ASSERT_TRUE(conforms(scene));
+  }
+}
+
+TEST_P(AnyOperation, GivesTheSameBytesUnderEveryPolicy) {
+  Scene scene(1);
+  for (const Layout& layout : matrices) {
+    for (const Operation operation : all_operations) {
+      const std::int64_t size = scene.random.pick({1, 1, 2, 3, 4, 4, 8, 12});
+      complete_at_random(scene, add_step(scene, operation, size, layout));
+    }
+  }
+  const std::vector<Bytes> expected = oracle(scene.steps, scene.allocations);
+  Policy policy = queue.policy();
+  policy.inline_bytes = 0;
+  for (policy.store_bytes = 1; policy.store_bytes <= 64; policy.store_bytes *= 2) {
+    for (const auto& [stores, rows_per_item] : {std::pair{1, 1}, {3, 7}, {4096, 4096}}) {
+      policy.stores_per_thread = stores;
+      policy.rows_per_item = rows_per_item;
+      policy.streaming_bytes = stores == 3 ? 0 : INT64_MAX;
+      policy.strategy = stores == 1 ? LaneStrategy::destination : LaneStrategy::largest;
+      policy.preferred_lanes.fill(stores == 3 ? 64 / policy.store_bytes : 1);
+      ASSERT_EQ(stage.play(scene, expected, policy, Way::one_by_one), "");
+    }
+    ASSERT_EQ(stage.play(scene, expected, policy, Way::as_batch), "");
+  }
+}
+
+}  // namespace
+}  // namespace stridefill::test
