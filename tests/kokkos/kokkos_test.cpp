@@ -187,6 +187,8 @@ struct Tool {
   static void fence(const char* label, std::uint32_t /*instance*/, std::uint64_t* /*id*/) {
     // Kokkos itself fences round each kernel while a tool is loaded.
     if (std::string(label).find("Kokkos Profile Tool Fence") != std::string::npos) return;
+    // On Threads, `parallel_for` waits for its threads through a fence.
+    if (std::string(label).find("ThreadsInternal::fence") != std::string::npos) return;
     current->fences_and_allocations.emplace_back(label);
   }
   static void allocation(Kokkos_Profiling_SpaceHandle /*space*/, const char* label,
@@ -213,7 +215,7 @@ struct Tool {
 template <class Space>
 std::vector<Space> partitions() {
 #if KOKKOS_VERSION >= 40200
-  if (Space().concurrency() > 1) {
+  if (Space().concurrency() > 1 && !std::is_same_v<Space, detail::ThreadsSpace>) {
     return Kokkos::Experimental::partition_space(Space(), std::vector<int>{1, 1});
   }
 #endif
