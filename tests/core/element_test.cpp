@@ -4,6 +4,7 @@
 #include <atomic>
 #include <complex>
 #include <cstdint>
+#include <optional>
 #include <type_traits>
 
 #include <stridefill/stridefill.hpp>
@@ -95,6 +96,7 @@ TEST(Element, ANumberGoesIntoAnyTypeThatItConvertsTo) {
 TEST(Element, AConversionThatWouldLoseTheNumberIsRefused) {
   EXPECT_REFUSED(filled<Int128>(0.5), "cannot hold the value 0.5");
   EXPECT_REFUSED(filled<Unsigned128>(-1), "cannot hold the value -1");
+  EXPECT_REFUSED(filled<std::optional<int>>(0.5), "cannot hold the value 0.5");
   EXPECT_REFUSED(filled<Count>(2.5), "cannot hold the value 2.5");
   EXPECT_REFUSED(filled<Count>(1LL << 40), "cannot hold the value 1099511627776");
   EXPECT_REFUSED(filled<std::int8_t>(std::integral_constant<int, 200>()), "cannot hold");

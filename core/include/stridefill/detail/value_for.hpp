@@ -19,34 +19,64 @@ struct ZeroValue {};
 template <class T>
 using BracedValue = std::conditional_t<std::is_void_v<T>, ZeroValue, std::remove_cv_t<T>>;
 
-template <class To>
-void take_as(To value);
-
-/// Whether `To to = {from}` compiles, so that no value of `From` is narrowed on the way.
-template <class From, class To, class = void>
-inline constexpr bool never_narrows = false;
-template <class From, class To>
-inline constexpr bool
-    never_narrows<From, To, decltype(detail::take_as<To>({std::declval<const From&>()}))> =
-        std::is_convertible_v<const From&, To>;
-
-/// The first of `Numbers` that goes into `To` without narrowing, or void.
-template <class To, class... Numbers>
-struct FirstTakenBy {
-  using type = void;
-};
-template <class To, class Number, class... Others>
-struct FirstTakenBy<To, Number, Others...> {
-  using type = std::conditional_t<never_narrows<Number, To>, Number,
-                                  typename FirstTakenBy<To, Others...>::type>;
+/// Converts to `Number` and to nothing else, so it shows which number a constructor takes. Asking
+/// the compiler whether a conversion narrows would be simpler, but nvcc only warns of that.
+template <class Number>
+struct Exactly {
+  template <class To, std::enable_if_t<std::is_same_v<To, Number>, int> = 0>
+  operator To() const;
 };
 
-/// The widest number that `T` takes whole: `int` for a class that is constructed from an `int`.
 template <class T>
-using WidestNumberOf =
-    typename FirstTakenBy<T, long double, double, float, std::int64_t, std::uint64_t, std::int32_t,
-                          std::uint32_t, std::int16_t, std::uint16_t, std::int8_t, std::uint8_t,
-                          bool>::type;
+void take_as(T element);
+
+/// Whether the class `T` has an implicit constructor that takes a `Number` as it is.
+template <class T, class Number, class = void>
+inline constexpr bool is_made_from = false;
+template <class T, class Number>
+inline constexpr bool is_made_from<T, Number, decltype(detail::take_as<T>({Exactly<Number>()}))> =
+    true;
+
+/// The first of `Numbers` that the class `T` is made from, or `Otherwise`.
+template <class T, class Otherwise, class... Numbers>
+struct FirstTakenBy {
+  using type = Otherwise;
+};
+template <class T, class Otherwise, class Number, class... Others>
+struct FirstTakenBy<T, Otherwise, Number, Others...> {
+  using type = std::conditional_t<is_made_from<T, Number>, Number,
+                                  typename FirstTakenBy<T, Otherwise, Others...>::type>;
+};
+
+/// The number that the class `T` takes when it is given a `V`: `int`, if that is all that it takes.
+template <class T, class V>
+using NumberTakenBy =
+    typename FirstTakenBy<T, V, V, decltype(+std::declval<V>()), long double, double, float,
+                          long long, long, unsigned long long, unsigned long, int, unsigned, short,
+                          unsigned short, char, signed char, unsigned char, bool>::type;
+
+/// Overload resolution among these finds the number that a class converts to.
+struct NumberOverloads {
+  static int of(int);
+  static unsigned of(unsigned);
+  static long of(long);
+  static unsigned long of(unsigned long);
+  static long long of(long long);
+  static unsigned long long of(unsigned long long);
+  static double of(double);
+  static long double of(long double);
+};
+
+/// The one number that a `V` converts to, or `Otherwise` if there is none or there are several.
+template <class V, class Otherwise, class = void>
+struct NumberGivenBy {
+  using type = Otherwise;
+};
+template <class V, class Otherwise>
+struct NumberGivenBy<V, Otherwise,
+                     std::void_t<decltype(NumberOverloads::of(std::declval<const V&>()))>> {
+  using type = decltype(NumberOverloads::of(std::declval<const V&>()));
+};
 
 /// `number` as a `Number`, by the rules for an element of that type. Throws if it does not fit.
 template <class Number>
@@ -58,35 +88,43 @@ Number checked_number(const Value& number) {
   return result;
 }
 
-/// `value` as an element of a type `T` that the library does not know as a number.
-/// C++ would turn 0.5 into 0 on its way into a class that is constructed from an `int`. So a number
-/// that might be narrowed first becomes that `int` by the library's own rules, which refuse 0.5.
+/// `number` as an element of a type `T` that the library does not know as a number.
+/// C++ would turn 0.5 into 0 on its way into a class that is constructed from an `int`. So it first
+/// becomes that `int` by the library's own rules, which refuse 0.5.
 template <class T, class V>
-T opaque_element_from(const V& value) {
-  constexpr bool is_number =
-      is_unscoped_enum<V> || (std::is_arithmetic_v<V> && element_type<V> != ElementType::opaque);
-  if constexpr (is_number && !never_narrows<V, T> && !std::is_void_v<WidestNumberOf<T>>) {
-    return checked_number<WidestNumberOf<T>>(value);
-  } else if constexpr (std::is_class_v<T>) {
-    return value;
-  } else {
-    return static_cast<T>(value);
+T element_from_number(V number) {
+  if constexpr (std::is_class_v<T> || std::is_union_v<T>) {
+    using Number = NumberTakenBy<T, V>;
+    if constexpr (std::is_same_v<Number, V>) {
+      return number;
+    } else {
+      return checked_number<Number>(number);
+    }
+  } else if constexpr (static_cast<T>(0.5) > 0) {  // `__float128` or `_Float16`, which round.
+    return static_cast<T>(number);
+  } else if constexpr (static_cast<T>(-1) > 0 || std::is_unsigned_v<V>) {
+    return checked_number<std::uint64_t>(number);
+  } else {  // `__int128`
+    return checked_number<std::int64_t>(number);
   }
 }
 
-/// The number that `value`, such as a `std::atomic<int>`, converts to, with nothing lost.
+/// The number that `value`, such as a `std::atomic<int>`, converts to, with nothing lost. An
+/// `__int128` becomes a `long double`, which holds whatever a 64-bit element can.
 template <class T, class V>
 auto number_from(const V& value) {
-  if constexpr (never_narrows<V, T> || !std::is_convertible_v<const V&, long double>) {
-    const T element = value;
-    return element;
-  } else if constexpr (never_narrows<V, std::int64_t>) {
-    return static_cast<std::int64_t>(value);
-  } else if constexpr (never_narrows<V, std::uint64_t>) {
-    return static_cast<std::uint64_t>(value);
-  } else {
-    return static_cast<long double>(value);
-  }
+  using Otherwise = std::conditional_t<std::is_class_v<V>, T, long double>;
+  return static_cast<typename NumberGivenBy<V, Otherwise>::type>(value);
+}
+
+template <class V>
+inline constexpr bool is_built_in_number =
+    is_unscoped_enum<V> || (std::is_arithmetic_v<V> && element_type<V> != ElementType::opaque);
+
+/// `value` as a `T`, by an implicit conversion.
+template <class T, class V>
+T converted(const V& value) {
+  return value;
 }
 
 /// `0` and `NULL` arrive as integers, so only their value shows that they mean a null pointer.
@@ -118,8 +156,10 @@ decltype(auto) value_for(const V& value) {
     static_assert(converts,
                   "stridefill: an element that is not a number takes a value of its own type only, "
                   "or one that converts to it implicitly and without loss");
-    if constexpr (converts) {
-      return opaque_element_from<Plain>(value);
+    if constexpr (converts && is_built_in_number<V>) {
+      return element_from_number<Plain>(value);
+    } else if constexpr (converts) {
+      return converted<Plain>(value);
     } else {
       return value;
     }
