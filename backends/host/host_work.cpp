@@ -1,11 +1,10 @@
 #include "backends/host/host_work.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <fstream>
 
 #include "core/interface/message.hpp"
+#include "kernels/host/kernel_choice.hpp"
 
 namespace stridefill::detail {
 namespace {
@@ -21,33 +20,18 @@ constexpr int64_t share_unit = 4096;
 
 int64_t run_weight(const Plan& plan) noexcept { return std::max(plan.run, least_run_weight); }
 
-/// A core of these servers streams more slowly than it writes through the cache, so streaming pays
-/// only with enough of them to fill the memory's bandwidth.
-bool streams_slowly() noexcept {
-#ifdef __x86_64__
-  static const bool slowly =
-      (__builtin_cpu_init(), __builtin_cpu_is("skylake-avx512") ||
-                                 __builtin_cpu_is("cascadelake") || __builtin_cpu_is("cooperlake"));
-  return slowly;
-#else
-  return false;
-#endif
-}
-
 /// Streaming spares the read of each line, but gives up a cache that could have held the array.
 /// A thread is counted on to get its second-level cache and a part of the last, which other
 /// processes and the program's other arrays share.
 int64_t streaming_bytes(int threads) noexcept {
   constexpr int64_t last_level_per_thread = int64_t{4} << 20;
-  if (threads <= 4 && streams_slowly()) return INT64_MAX;
-#ifdef _SC_LEVEL3_CACHE_SIZE
-  static const int64_t second_level = std::max<int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE), 0);
-  static const int64_t last_level = sysconf(_SC_LEVEL3_CACHE_SIZE);
-  if (last_level > 0) {
-    return threads * second_level + std::min(last_level, (threads + 3) * last_level_per_thread);
-  }
-#endif
-  return (threads + 3) * last_level_per_thread;
+  // A core that streams slowly gains only when enough of them write to fill the memory's bandwidth.
+  constexpr int fewest_slow_streamers = 5;
+  const host::Cpu& cpu = host::this_cpu();
+  if (cpu.streams_slowly && threads < fewest_slow_streamers) return INT64_MAX;
+  const int64_t last_level_part = (threads + 3) * last_level_per_thread;
+  if (cpu.last_level_bytes == 0) return last_level_part;
+  return threads * cpu.second_level_bytes + std::min(cpu.last_level_bytes, last_level_part);
 }
 
 }  // namespace
@@ -72,13 +56,14 @@ std::string host_name() {
   return concatenate(model, " (", host::simd_target(), ")");
 }
 
-HostWork::HostWork(Plans plans, int64_t* ends, const Policy& policy) noexcept
-    : plans_(plans), ends_(ends) {
+HostWork::HostWork(Plans plans, int64_t* ends, const Policy& policy) : plans_(plans), ends_(ends) {
   int64_t weight = 0;
   int64_t bytes = 0;
   for (const Plan& plan : plans) {
     const int64_t runs = plan.runs();
-    *ends++ = weight += runs * run_weight(plan);
+    host::check_has_kernel(plan);
+    weight += runs * run_weight(plan);
+    ends[&plan - plans.first] = weight;
     bytes += runs * plan.run;
   }
   stores_ = {policy.store_bytes, bytes >= policy.streaming_bytes};
@@ -86,7 +71,7 @@ HostWork::HostWork(Plans plans, int64_t* ends, const Policy& policy) noexcept
 }
 
 void HostWork::run_all() const {
-  for (const Plan& plan : plans_) host::run_share(plan, 0, plan.bytes(), stores_);
+  for (const Plan& plan : plans_) host::run_piece(plan, 0, plan.bytes(), stores_);
 }
 
 void HostWork::run_share(int share, int shares) const {
@@ -98,13 +83,14 @@ void HostWork::run_share(int share, int shares) const {
   const int64_t begin = cut(share);
   const int64_t end = cut(share + 1);
   const int64_t* plan_end = std::upper_bound(ends_, ends_ + plans_.count, begin);
-  for (int64_t at = begin; at < end; at = *plan_end++) {
+  for (int64_t at = begin; at < end; ++plan_end) {
     const Plan& plan = plans_.first[plan_end - ends_];
     const int64_t start = plan_end == ends_ ? 0 : plan_end[-1];
     const auto byte_at = [&](int64_t weight) {
       return plan.run >= least_run_weight ? weight : weight / least_run_weight * plan.run;
     };
-    host::run_share(plan, byte_at(at - start), byte_at(std::min(end, *plan_end) - start), stores_);
+    host::run_piece(plan, byte_at(at - start), byte_at(std::min(end, *plan_end) - start), stores_);
+    at = *plan_end;
   }
 }
 

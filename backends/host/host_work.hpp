@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/launch/backend.hpp"
-#include "kernels/host/share.hpp"
+#include "kernels/host/dispatch.hpp"
 
 namespace stridefill::detail {
 
@@ -14,11 +14,13 @@ Policy host_policy(int threads);
 /// The CPU's model and instruction set.
 std::string host_name();
 
-/// Plans laid end to end, so that threads can take contiguous shares of equal weight.
+/// Plans laid end to end, so that threads can divide them. What one thread takes is its *share*:
+/// a stretch of equal weight, made of whole plans and pieces of plans.
 class HostWork {
  public:
-  /// `ends` is room for one number for each plan, and must outlive this.
-  HostWork(Plans plans, std::int64_t* ends, const Policy& policy) noexcept;
+  /// `ends` is room for one number for each plan, and must outlive this. Throws if a plan has no
+  /// kernel, so that nothing throws once threads run.
+  HostWork(Plans plans, std::int64_t* ends, const Policy& policy);
 
   /// Whether the calling thread is done sooner than others could be woken.
   bool is_small() const noexcept { return small_; }

@@ -1,1 +1,2 @@
-stridefill_component(host_kernels LINK hwy::hwy SOURCES plain_copy.cpp share.cpp short_runs.cpp stencil_writer.cpp)
+stridefill_component(host_kernels LINK hwy::hwy SOURCES
+  cpu.cpp dispatch.cpp kernel_choice.cpp plain_copy.cpp short_runs.cpp table_writer.cpp)

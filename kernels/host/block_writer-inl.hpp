@@ -1,5 +1,5 @@
 /// \file
-/// Writes 64 short runs of a row under the bits of a word. Only selected bytes are stored.
+/// Writes 64 short runs of a row under the bits of their mask. Only selected bytes are stored.
 
 // Highway includes this file once for each instruction set.
 #if defined(STRIDEFILL_BLOCK_WRITER_INL) == defined(HWY_TARGET_TOGGLE)
@@ -10,16 +10,16 @@
 #endif
 
 #include "kernels/host/mask_bits-inl.hpp"
+#include "kernels/host/offset_table.hpp"
 #include "kernels/host/run_writer-inl.hpp"
 #include "kernels/host/short_runs.hpp"
-#include "kernels/host/stencil.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridefill::detail::host::HWY_NAMESPACE {
 
 /// Masked stores over a row. Each vector holds as many whole runs as fit, so a value is always in
 /// phase.
-struct Vectors {
+struct MaskedStores {
   int64_t runs = 0;     ///< In one vector; 0 where there are no such stores.
   int64_t bytes = 0;    ///< From one vector to the next.
   uint64_t starts = 0;  ///< A bit for the first byte of each run.
@@ -52,20 +52,21 @@ struct Vectors {
 /// Whole blocks of contiguous 1- or 2-byte elements under a dense mask of bytes, where there are no
 /// masked stores. `value` holds a block's worth. Returns how many elements it has done.
 template <int Size, bool Copies>
-int64_t write_small_elements(Stencil::Block runs, const Byte* value, bool inverted) {
+int64_t write_small_elements(Block runs, const Byte* value, bool inverted) {
   const uint64_t flip = inverted ? ~uint64_t{0} : 0;
   Byte element[Size];
   move_bytes<Size>(element, value);
   int64_t i = 0;
-  for (; i + block <= runs.count; i += block) {
-    uint64_t bits = nonzero_bits<Byte>(at(runs.selector + i), 1, block) ^ flip;
+  for (; i + block_runs <= runs.count; i += block_runs) {
+    uint64_t bits = nonzero_bits<Byte>(at(runs.selector + i), 1, block_runs) ^ flip;
     if (bits == 0) continue;
     Byte* const dst = at(runs.dst + i * Size);
     const Byte* const src = Copies ? at(runs.src + i * Size) : value;
     for (int line = 0; line < Size; ++line) {
       __builtin_prefetch(at(address_of(dst) + prefetch_distance + line * cache_line), 1);
     }
-    // Adding its lowest bit clears a word that has one stretch of ones.
+    // Adding the lowest set bit carries through the lowest stretch of ones: 0110 + 0010 = 1000.
+    // If no bit is left in common, that stretch was the only one, and is moved as a whole.
     if (((bits + (bits & -bits)) & bits) == 0) {
       const int64_t begin = Size * static_cast<int64_t>(hwy::Num0BitsBelowLS1Bit_Nonzero64(bits));
       const int64_t length = static_cast<int64_t>(hwy::PopCount(bits));
@@ -93,14 +94,14 @@ class BlockWriter {
         zeroes_(plan.zero_unselected),
         dense_(step_.dst == run_ && (!copies_ || step_.src == run_)),
         streaming_(stores.streaming),
-        scatter_(scatter_for(run_)) {
+        move_selected_(move_selected_for(run_)) {
     if (STRIDEFILL_MASKED_STORES == 0 || stores.bytes < cache_line || !suits_masked_stores(plan))
       return;
-    vectors_.runs = cache_line / step_.dst;
-    vectors_.bytes = vectors_.runs * step_.dst;
-    vectors_.one_run = low_bits(run_);
-    for (int64_t start = 0; start < vectors_.bytes; start += step_.dst) {
-      vectors_.starts |= uint64_t{1} << start;
+    masked_stores_.runs = cache_line / step_.dst;
+    masked_stores_.bytes = masked_stores_.runs * step_.dst;
+    masked_stores_.one_run = low_bits(run_);
+    for (int64_t start = 0; start < masked_stores_.bytes; start += step_.dst) {
+      masked_stores_.starts |= uint64_t{1} << start;
       if (!dense_) move_few(value_.bytes + start, value_.bytes, run_);
     }
   }
@@ -119,10 +120,11 @@ class BlockWriter {
   HWY_INLINE void write(uint64_t bits, int64_t dst, int64_t src, int64_t n) const {
     if (bits == 0 && !zeroes_) return;
 #if STRIDEFILL_MASKED_STORES
-    if (vectors_.runs > 0) {
+    if (masked_stores_.runs > 0) {
       const auto value = hn::Load(hn::ScalableTag<Byte>(), value_.bytes);
-      return copies_ ? vectors_.write<true>(value, bits, zeroes_ ? low_bits(n) : bits, dst, src, n)
-                     : vectors_.write<false>(value, bits, bits, dst, src, n);
+      return copies_ ? masked_stores_.write<true>(value, bits, zeroes_ ? low_bits(n) : bits, dst,
+                                                  src, n)
+                     : masked_stores_.write<false>(value, bits, bits, dst, src, n);
     }
 #endif
     if (dense_ && hwy::PopCount(bits) >= 8) {
@@ -131,16 +133,16 @@ class BlockWriter {
         if (copies_) __builtin_prefetch(at(src + i));
       }
     }
-    if (zeroes_) scatter_(bits ^ low_bits(n), at(dst), step_.dst, value_.bytes, 0, run_);
-    scatter_(bits, at(dst), step_.dst, copies_ ? at(src) : value_.bytes, step_.src, run_);
+    if (zeroes_) move_selected_(bits ^ low_bits(n), at(dst), step_.dst, value_.bytes, 0, run_);
+    move_selected_(bits, at(dst), step_.dst, copies_ ? at(src) : value_.bytes, step_.src, run_);
   }
 
   /// Writes whole blocks of `count` runs under a dense mask of bytes, which is the commonest case,
   /// with all that it needs in registers. It may stop early. Returns how many runs it has done.
-  HWY_INLINE int64_t write_under_bytes(const Plan& plan, Stencil::Block runs) const {
+  HWY_INLINE int64_t write_under_bytes(const Plan& plan, Block runs) const {
     if (plan.selector_size != 1 || step_.selector != 1) return 0;
 #if STRIDEFILL_MASKED_STORES
-    if (vectors_.runs > 0) {
+    if (masked_stores_.runs > 0) {
       return copies_ ? write_blocks<true>(runs, plan.inverted)
                      : write_blocks<false>(runs, plan.inverted);
     }
@@ -155,37 +157,39 @@ class BlockWriter {
  private:
 #if STRIDEFILL_MASKED_STORES
   template <bool Copies>
-  HWY_INLINE int64_t write_blocks(Stencil::Block runs, bool inverted) const {
+  HWY_INLINE int64_t write_blocks(Block runs, bool inverted) const {
     const hn::ScalableTag<Byte> d;
-    const Vectors vectors = vectors_;
+    const MaskedStores stores = masked_stores_;
     const uint64_t flip = inverted ? ~uint64_t{0} : 0;
-    // Full blocks are left to be joined and streamed, unless a run of them is likely to be short.
-    const uint64_t stop = !Copies && dense_ && streaming_ && run_ >= 4 ? ~uint64_t{0} : 0;
+    // At a block that is all selected, this returns, so that the caller can join it with the next
+    // ones and stream them. Blocks of smaller elements seldom join into a run worth streaming.
+    const bool stops_at_full_block =
+        !Copies && dense_ && streaming_ && 2 * block_runs * run_ >= shortest_streamed_run;
     const auto value = hn::Load(d, value_.bytes);
     const bool zeroes = Copies && zeroes_;
     const int64_t pitch = step_.dst;
     int64_t i = 0;
-    for (; i + block <= runs.count; i += block) {
+    for (; i + block_runs <= runs.count; i += block_runs) {
       __builtin_prefetch(at(runs.selector + i + prefetch_distance));
       const uint64_t bits = nonzero_lanes(d, hn::LoadU(d, at(runs.selector + i))) ^ flip;
       if (bits == 0 && !zeroes) continue;
-      if (bits == stop && !zeroes) break;
-      vectors.write<Copies>(value, bits, zeroes ? ~uint64_t{0} : bits, runs.dst + i * pitch,
-                            runs.src + i * pitch, block);
+      if (stops_at_full_block && bits == ~uint64_t{0}) break;
+      stores.write<Copies>(value, bits, zeroes ? ~uint64_t{0} : bits, runs.dst + i * pitch,
+                           runs.src + i * pitch, block_runs);
     }
     return i;
   }
 #endif
 
-  Pattern value_;
+  UnrolledPattern value_;
   Axis step_;
   int64_t run_;
   bool copies_;
   bool zeroes_;
   bool dense_;
   bool streaming_;
-  Scatter scatter_;
-  Vectors vectors_;
+  MoveSelected move_selected_;
+  MaskedStores masked_stores_;
 };
 
 }  // namespace stridefill::detail::host::HWY_NAMESPACE

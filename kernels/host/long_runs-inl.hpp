@@ -16,12 +16,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace stridefill::detail::host::HWY_NAMESPACE {
 
-/// Does the plan's action on `n` bytes of one run, from byte `skip` on.
+/// Does the plan's work on `n` bytes of one run, from byte `skip` on.
 template <class D>
 HWY_INLINE void act_on_run(D d, const Plan& plan, int64_t dst, int64_t selector, int64_t src,
-                           int64_t skip, int64_t n, const Pattern& value, const Pattern& diagonal,
-                           bool streaming) {
-  const Pattern* pattern = &value;
+                           int64_t skip, int64_t n, const UnrolledPattern& value,
+                           const UnrolledPattern& diagonal, bool streaming) {
+  const UnrolledPattern* pattern = &value;
   if (plan.work == works::identity) {
     if (!is_written(plan.part, selector)) return;
     if (selector == 0) pattern = &diagonal;
@@ -29,7 +29,7 @@ HWY_INLINE void act_on_run(D d, const Plan& plan, int64_t dst, int64_t selector,
     const std::uint64_t index = load_unsigned(at(selector), plan.selector_size);
     if (index >= static_cast<std::uint64_t>(plan.index_limit)) return;
     dst += static_cast<int64_t>(index) * plan.index_stride;
-  } else if (plan.work != works::fill) {
+  } else if (plan.work.which == which_masked) {
     const bool selected = (load_unsigned(at(selector), plan.selector_size) != 0) != plan.inverted;
     if (selected && plan.reads_source()) return copy_run(at(dst + skip), at(src + skip), n);
     if (!selected && !plan.zero_unselected) return;
@@ -40,8 +40,8 @@ HWY_INLINE void act_on_run(D d, const Plan& plan, int64_t dst, int64_t selector,
 /// Fills whole runs, and asks for the first lines of a run further on. Of one that is streamed it
 /// asks only for the two partial lines.
 template <class D>
-HWY_NOINLINE void fill_runs(D d, const Plan& plan, int64_t first, int64_t end, const Pattern& value,
-                            bool streaming) {
+HWY_NOINLINE void fill_runs(D d, const Plan& plan, int64_t first, int64_t end,
+                            const UnrolledPattern& value, bool streaming) {
   const int64_t run = plan.run;
   const int64_t asked =
       streaming && run >= shortest_streamed_run ? 1 : std::min(run, prefetch_distance);
@@ -55,7 +55,8 @@ HWY_NOINLINE void fill_runs(D d, const Plan& plan, int64_t first, int64_t end, c
         for (line = std::max(line, coming & -cache_line); line < coming + asked; line += cache_line)
           __builtin_prefetch(at(line), 1);
         if (asked == 1) __builtin_prefetch(at(coming + run - 1), 1);
-        if (++passed == ahead.count) {
+        ++passed;
+        if (passed == ahead.count) {
           passed = 0;
           ahead.next();
         }
@@ -65,11 +66,12 @@ HWY_NOINLINE void fill_runs(D d, const Plan& plan, int64_t first, int64_t end, c
   }
 }
 
-/// Any action, cut at exactly the bytes `begin` and `end`.
+/// Any work of `HostKernel::long_runs`, cut at exactly the bytes `begin` and `end`.
 template <class D>
 HWY_NOINLINE void long_runs(D d, const Plan& plan, int64_t begin, int64_t end, bool streaming) {
-  const Pattern value(plan.value, plan.period);
-  const Pattern diagonal(plan.work == works::identity ? plan.diagonal : plan.value, plan.period);
+  const UnrolledPattern value(plan.value, plan.period);
+  const UnrolledPattern diagonal(plan.work == works::identity ? plan.diagonal : plan.value,
+                                 plan.period);
   const int64_t run = plan.run;
   const auto act = [&](int64_t from, int64_t to) HWY_ATTR {
     if (from >= to) return;
@@ -94,8 +96,8 @@ HWY_NOINLINE void long_runs(D d, const Plan& plan, int64_t begin, int64_t end, b
 /// An identity whose rows are contiguous and whose elements are short.
 template <class D>
 HWY_NOINLINE void identity_rows(D d, const Plan& plan, int64_t first, int64_t end, bool streaming) {
-  const Pattern value(plan.value, plan.period);
-  const Pattern diagonal(plan.diagonal, plan.period);
+  const UnrolledPattern value(plan.value, plan.period);
+  const UnrolledPattern diagonal(plan.diagonal, plan.period);
   const int64_t run = plan.run;
   // The diagonal's line is read from memory, which only a long row of streamed lines repays.
   streaming = streaming && plan.axes[0].extent * run >= 4 * shortest_streamed_run;

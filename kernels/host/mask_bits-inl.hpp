@@ -1,5 +1,5 @@
 /// \file
-/// Reads up to 64 mask elements as the bits of a word.
+/// Reads up to 64 mask elements as the bits of one integer.
 
 // Highway includes this file once for each instruction set.
 #if defined(STRIDEFILL_MASK_BITS_INL) == defined(HWY_TARGET_TOGGLE)
@@ -13,6 +13,7 @@
 
 #include "core/plan/plan.hpp"
 #include "kernels/host/bytes.hpp"
+#include "kernels/host/kernel_choice.hpp"
 
 // AVX-512 loads and stores any subset of a vector's bytes, and touches no other. Elsewhere
 // Highway's masked stores are slow, or rewrite the lanes that are not selected.
@@ -30,10 +31,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 using std::int64_t;
 using std::uint64_t;
 
-constexpr int64_t block = 64;
-
 /// The lowest `n` bits, for `n` from 1 to 64.
-HWY_INLINE uint64_t low_bits(int64_t n) { return ~uint64_t{0} >> (block - n); }
+HWY_INLINE uint64_t low_bits(int64_t n) { return ~uint64_t{0} >> (block_runs - n); }
 
 template <class D>
 HWY_INLINE uint64_t nonzero_lanes(D d, hn::VFromD<D> vector) {
@@ -47,7 +46,7 @@ HWY_INLINE uint64_t nonzero_bits(const Byte* mask, int64_t stride, int64_t n) {
   uint64_t bits = 0;
   int64_t i = 0;
   if (stride == sizeof(T)) {
-    const hn::CappedTag<T, block / sizeof(T)> d;
+    const hn::CappedTag<T, block_runs / sizeof(T)> d;
     const auto lanes = static_cast<int64_t>(hn::Lanes(d));
     const T* elements = reinterpret_cast<const T*>(mask);
     for (; i + lanes <= n; i += lanes) bits |= nonzero_lanes(d, hn::LoadU(d, elements + i)) << i;
@@ -79,17 +78,19 @@ HWY_INLINE uint64_t selected_bits(const Plan& plan, const Byte* mask, int64_t st
   return plan.inverted ? bits ^ low_bits(n) : bits;
 }
 
-/// Bit `j` of word `i` changes places with bit `i` of word `j`.
-HWY_INLINE void transpose_bits(uint64_t* words) {
-  uint64_t keep = low_bits(block / 2);
-  for (int half = block / 2; half > 0; half /= 2, keep ^= keep << half) {
-    for (int base = 0; base < block; base += 2 * half) {
+/// Transposes a square of 64 by 64 bits. It swaps the two quarters off the diagonal, then does the
+/// same within each quarter, and so on. `keep` has the low half of each group of `2 * half` bits.
+HWY_INLINE void transpose_bits(uint64_t* rows) {
+  uint64_t keep = low_bits(block_runs / 2);
+  for (int half = block_runs / 2; half > 0; half /= 2) {
+    for (int base = 0; base < block_runs; base += 2 * half) {
       for (int i = base; i < base + half; ++i) {
-        const uint64_t swap = ((words[i] >> half) ^ words[i + half]) & keep;
-        words[i] ^= swap << half;
-        words[i + half] ^= swap;
+        const uint64_t swap = ((rows[i] >> half) ^ rows[i + half]) & keep;
+        rows[i] ^= swap << half;
+        rows[i + half] ^= swap;
       }
     }
+    keep ^= keep << half / 2;
   }
 }
 

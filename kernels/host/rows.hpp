@@ -35,13 +35,15 @@ class Rows {
     if (skipped_ != 0) move(step, -skipped_);
     skipped_ = 0;
     move(second_, 1);
-    if (--rows_left_ > 0) return;
+    --rows_left_;
+    if (rows_left_ > 0) return;
     rows_left_ = second_.extent;
     move(second_, -second_.extent);
     for (int i = 2; i < plan_.rank; ++i) {
       const Axis& axis = plan_.axes[i];
       move(axis, 1);
-      if (++index_[i] < axis.extent) return;
+      ++index_[i];
+      if (index_[i] < axis.extent) return;
       move(axis, -axis.extent);
       index_[i] = 0;
     }

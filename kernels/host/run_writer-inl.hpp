@@ -12,8 +12,8 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#include "kernels/host/pattern.hpp"
-#include "kernels/host/share.hpp"
+#include "kernels/host/dispatch.hpp"
+#include "kernels/host/unrolled_pattern.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridefill::detail::host::HWY_NAMESPACE {
@@ -23,7 +23,8 @@ using std::int64_t;
 
 /// Stores `n` bytes, a whole number of vectors, at an aligned address. Returns the phase after.
 template <bool Streaming, class D>
-HWY_INLINE int64_t store_vectors(D d, Byte* dst, int64_t n, const Pattern& pattern, int64_t phase) {
+HWY_INLINE int64_t store_vectors(D d, Byte* dst, int64_t n, const UnrolledPattern& pattern,
+                                 int64_t phase) {
   const auto width = static_cast<int64_t>(hn::Lanes(d));
   const int64_t period = pattern.period;
   Byte* const end = dst + n;
@@ -48,7 +49,8 @@ HWY_INLINE int64_t store_vectors(D d, Byte* dst, int64_t n, const Pattern& patte
 /// Whole cache lines go past the cache. The ends are stored exactly, since a line that gets both
 /// kinds of store is slow.
 template <class D>
-HWY_NOINLINE void stream_run(D d, Byte* dst, int64_t n, const Pattern& pattern, int64_t phase) {
+HWY_NOINLINE void stream_run(D d, Byte* dst, int64_t n, const UnrolledPattern& pattern,
+                             int64_t phase) {
   const int64_t head = -address_of(dst) & (cache_line - 1);
   const int64_t body = (n - head) & -cache_line;
   move_few(dst, pattern.bytes + phase, head);
@@ -58,7 +60,7 @@ HWY_NOINLINE void stream_run(D d, Byte* dst, int64_t n, const Pattern& pattern, 
 
 /// Writes `n` bytes of the pattern, from `phase` on, with vectors of type `D`.
 template <class D>
-HWY_INLINE void write_run(D d, Byte* dst, int64_t n, const Pattern& pattern, int64_t phase,
+HWY_INLINE void write_run(D d, Byte* dst, int64_t n, const UnrolledPattern& pattern, int64_t phase,
                           bool streaming) {
   const auto width = static_cast<int64_t>(hn::Lanes(d));
   if (n <= cache_line) return move_few(dst, pattern.bytes + phase, n);

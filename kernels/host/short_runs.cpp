@@ -1,9 +1,9 @@
 #include "kernels/host/short_runs.hpp"
 
 #include "kernels/host/diagonal.hpp"
-#include "kernels/host/pattern.hpp"
 #include "kernels/host/rows.hpp"
 #include "kernels/host/sized_move.hpp"
+#include "kernels/host/unrolled_pattern.hpp"
 
 namespace stridefill::detail::host {
 namespace {
@@ -12,7 +12,7 @@ using std::int64_t;
 
 template <int Size>
 [[gnu::always_inline]] inline void fill_strided(int64_t dst, int64_t stride, int64_t count,
-                                                const Run& value, int64_t run) noexcept {
+                                                const RunValue& value, int64_t run) noexcept {
   const int64_t ahead = std::max(prefetch_distance, prefetch_distance / cache_line * stride);
 #pragma GCC unroll 2
   for (; count > 0; --count, dst += stride) {
@@ -23,7 +23,7 @@ template <int Size>
 
 template <int Size>
 void fill(const Plan& plan, int64_t first, int64_t end) noexcept {
-  const Run value(plan, plan.value);
+  const RunValue value(plan, plan.value);
   const int64_t run = plan.run;
   for (Rows row(plan, first, end); row.count > 0; row.next()) {
     fill_strided<Size>(row.dst, row.step.dst, row.count, value, run);
@@ -39,7 +39,7 @@ void fill(const Plan& plan, int64_t first, int64_t end) noexcept {
 /// on the mask. A fill is a copy from its value. `MaskSize` is 0 where it is not a constant.
 template <int Size, int MaskSize>
 void masked(const Plan& plan, int64_t first, int64_t end) noexcept {
-  const Run value(plan, plan.value);
+  const RunValue value(plan, plan.value);
   Byte scratch[2 * longest_short_run];
   const int64_t run = plan.run;
   const int mask_size = MaskSize > 0 ? MaskSize : plan.selector_size;
@@ -63,15 +63,15 @@ void masked(const Plan& plan, int64_t first, int64_t end) noexcept {
 
 template <int Size>
 void identity(const Plan& plan, int64_t first, int64_t end) noexcept {
-  const Run value(plan, plan.value);
-  const Run diagonal(plan, plan.diagonal);
+  const RunValue value(plan, plan.value);
+  const RunValue diagonal(plan, plan.diagonal);
   const int64_t run = plan.run;
   const Part part = plan.part;
   for (Rows row(plan, first, end); row.count > 0; row.next()) {
     const int64_t stride = row.step.dst;
     if (row.step.selector == 0) {
       if (!is_written(part, row.selector)) continue;
-      fill_strided<Size>(row.dst, stride, row.count, Run(row.selector == 0 ? diagonal : value),
+      fill_strided<Size>(row.dst, stride, row.count, RunValue(row.selector == 0 ? diagonal : value),
                          run);
       continue;
     }
@@ -84,7 +84,7 @@ void identity(const Plan& plan, int64_t first, int64_t end) noexcept {
 
 template <int Size>
 void indexed(const Plan& plan, int64_t first, int64_t end) noexcept {
-  const Run value(plan, plan.value);
+  const RunValue value(plan, plan.value);
   const int64_t run = plan.run;
   const int size = plan.selector_size;
   const auto limit = static_cast<std::uint64_t>(plan.index_limit);
@@ -116,8 +116,8 @@ void count_skipped(const Plan& plan, int64_t first, int64_t end) noexcept {
 }
 
 template <int Size>
-void scatter(std::uint64_t bits, Byte* dst, int64_t dst_stride, const Byte* src, int64_t src_stride,
-             int64_t run) noexcept {
+void move_selected(std::uint64_t bits, Byte* dst, int64_t dst_stride, const Byte* src,
+                   int64_t src_stride, int64_t run) noexcept {
   if (Size > 0 && dst_stride == Size && src_stride == 0) {
     Byte value[Size + 1];
     move_run<Size>(value, src, run);
@@ -141,13 +141,14 @@ void write_short_runs(const Plan& plan, int64_t first, int64_t end) {
     if (plan.work == works::identity) return identity<size>(plan, first, end);
     if (plan.work == works::indexed_fill) return indexed<size>(plan, first, end);
     if (plan.work == works::count_skipped) return count_skipped(plan, first, end);
+    if (plan.work.which != which_masked) refuse_work(plan, "host's scalar");
     return plan.selector_size == 1 ? masked<size, 1>(plan, first, end)
                                    : masked<size, 0>(plan, first, end);
   });
 }
 
-Scatter scatter_for(int64_t run) noexcept {
-  return with_size(run, [](auto size) -> Scatter { return scatter<size>; });
+MoveSelected move_selected_for(int64_t run) noexcept {
+  return with_size(run, [](auto size) -> MoveSelected { return move_selected<size>; });
 }
 
 }  // namespace stridefill::detail::host

@@ -53,8 +53,8 @@ template <int Size>
 
 /// A run's worth of a value. As a local, it stays in registers whatever the stores alias.
 template <int Size>
-struct RunOf {
-  RunOf(const Plan& plan, const Byte* value) noexcept {
+struct RunValueOf {
+  RunValueOf(const Plan& plan, const Byte* value) noexcept {
     for (std::int64_t i = 0; i < plan.run; i += plan.period) {
       if (plan.period <= longest_short_run)
         move_few(bytes + i, value, plan.period);
@@ -64,6 +64,6 @@ struct RunOf {
   }
   Byte bytes[std::max<std::int64_t>(Size, 2 * longest_short_run)] = {};
 };
-using Run = RunOf<0>;
+using RunValue = RunValueOf<0>;
 
 }  // namespace stridefill::detail::host

@@ -1,4 +1,4 @@
-#include "kernels/host/stencil_writer.hpp"
+#include "kernels/host/table_writer.hpp"
 
 #include "kernels/host/diagonal.hpp"
 
@@ -11,7 +11,7 @@ using std::uint64_t;
 /// Runs whose offsets are loaded together, since a load may have to wait for earlier stores.
 constexpr int group = 4;
 
-/// The set bits of a word, lowest first. After the last it gives that one again.
+/// The places of the set bits, lowest first. After the last it gives that one again.
 class Bits {
  public:
   explicit Bits(uint64_t bits) noexcept
@@ -31,8 +31,8 @@ class Bits {
 
 /// The offsets of those runs of a block that get one value.
 struct RunList {
-  int64_t offsets[stencil_size];
-  int64_t before[stencil_size + 1] = {};  ///< How many of them are among the first so many runs.
+  int64_t offsets[block_runs];
+  int64_t before[block_runs + 1] = {};  ///< How many of them are among the first so many runs.
 
   void note(int64_t run, int64_t offset, bool listed) noexcept {
     offsets[before[run]] = offset;
@@ -41,8 +41,8 @@ struct RunList {
 };
 
 template <int Size>
-[[gnu::always_inline]] inline void fill_listed(const RunList& list, const Stencil::Block& block,
-                                               int64_t coming, const RunOf<Size>& value,
+[[gnu::always_inline]] inline void fill_listed(const RunList& list, const Block& block,
+                                               int64_t coming, const RunValueOf<Size>& value,
                                                int64_t run) noexcept {
   const int64_t dst = block.dst;
   const int64_t* next = list.offsets;
@@ -62,60 +62,60 @@ template <int Size>
 
 template <int Size>
 void fill_blocks(const Plan& plan, int64_t first, int64_t end) noexcept {
-  const Stencil stencil(plan);
+  const OffsetTable table(plan);
   const bool identity = plan.work == works::identity;
   RunList most;
   RunList diagonal;
-  for (int64_t i = 0; i < stencil.count; ++i) {
-    const int64_t distance = plan.selector.offset + stencil.selector[i];
+  for (int64_t i = 0; i < table.count; ++i) {
+    const int64_t distance = plan.selector.offset + table.selector[i];
     const bool on_diagonal = identity && distance == 0;
-    most.note(i, stencil.dst[i], !on_diagonal && is_written(plan.part, distance));
-    diagonal.note(i, stencil.dst[i], on_diagonal);
+    most.note(i, table.dst[i], !on_diagonal && is_written(plan.part, distance));
+    diagonal.note(i, table.dst[i], on_diagonal);
   }
-  const RunOf<Size> value(plan, plan.value);
-  const RunOf<Size> diagonal_value(plan, identity ? plan.diagonal : plan.value);
+  const RunValueOf<Size> value(plan, plan.value);
+  const RunValueOf<Size> diagonal_value(plan, identity ? plan.diagonal : plan.value);
   const int64_t run = plan.run;
-  Delay<Stencil::Block> delay;
-  const auto add = [&](const Stencil::Block& coming) {
-    const Stencil::Block block = delay.exchange(coming);
+  Delay<Block> delay;
+  const auto add = [&](const Block& coming) {
+    const Block block = delay.exchange(coming);
     const int64_t ahead = coming.count > 0 ? coming.dst : block.dst;
     fill_listed<Size>(most, block, ahead, value, run);
     if (identity) fill_listed<Size>(diagonal, block, ahead, diagonal_value, run);
   };
-  stencil.for_each_block(first, end, add);
-  for (unsigned i = 0; i < Delay<Stencil::Block>::length; ++i) add({});
+  table.for_each_block(first, end, add);
+  for (unsigned i = 0; i < Delay<Block>::length; ++i) add({});
 }
 
 }  // namespace
 
 template <int Size, bool Copies>
-void MaskedStencilWriter::write(const MaskedStencilWriter& writer, Block block,
-                                Block coming) noexcept {
-  const Stencil& stencil = writer.stencil_;
+void MaskedTableWriter::write(const MaskedTableWriter& writer, MaskedBlock block,
+                              MaskedBlock coming) noexcept {
+  const OffsetTable& table = writer.table_;
   const int64_t run = writer.run_;
-  const Run value = writer.value_;
+  const RunValue value = writer.value_;
   Bits wanted(coming.written);
   for (Bits selected(block.selected); selected.any();) {
     int64_t to[group];
     Byte held[group][longest_short_run];
     for (int k = 0; k < group; ++k) {
       const unsigned later = wanted.take();
-      __builtin_prefetch(at(coming.dst + stencil.dst[later]), 1);
-      if (Copies) __builtin_prefetch(at(coming.src + stencil.src[later]));
+      __builtin_prefetch(at(coming.dst + table.dst[later]), 1);
+      if (Copies) __builtin_prefetch(at(coming.src + table.src[later]));
       const unsigned i = selected.take();
-      to[k] = block.dst + stencil.dst[i];
-      if (Copies) move_run<Size>(held[k], at(block.src + stencil.src[i]), run);
+      to[k] = block.dst + table.dst[i];
+      if (Copies) move_run<Size>(held[k], at(block.src + table.src[i]), run);
     }
     for (int k = 0; k < group; ++k) move_run<Size>(at(to[k]), Copies ? held[k] : value.bytes, run);
   }
   for (Bits zeroed(block.written & ~block.selected); Copies && zeroed.any();) {
-    __builtin_prefetch(at(coming.dst + stencil.dst[wanted.take()]), 1);
-    move_run<Size>(at(block.dst + stencil.dst[zeroed.take()]), value.bytes, run);
+    __builtin_prefetch(at(coming.dst + table.dst[wanted.take()]), 1);
+    move_run<Size>(at(block.dst + table.dst[zeroed.take()]), value.bytes, run);
   }
 }
 
-MaskedStencilWriter::MaskedStencilWriter(const Plan& plan, const Stencil& stencil) noexcept
-    : stencil_(stencil),
+MaskedTableWriter::MaskedTableWriter(const Plan& plan, const OffsetTable& table) noexcept
+    : table_(table),
       run_(plan.run),
       zeroes_(plan.zero_unselected),
       value_(plan, plan.value),
@@ -123,22 +123,22 @@ MaskedStencilWriter::MaskedStencilWriter(const Plan& plan, const Stencil& stenci
         return plan.reads_source() ? &write<size, true> : &write<size, false>;
       })) {}
 
-void MaskedStencilWriter::add(const Stencil::Block& block, uint64_t selected) noexcept {
-  const uint64_t written = zeroes_ ? ~uint64_t{0} >> (stencil_size - block.count) : selected;
+void MaskedTableWriter::add(const Block& block, uint64_t selected) noexcept {
+  const uint64_t written = zeroes_ ? ~uint64_t{0} >> (block_runs - block.count) : selected;
   if (written == 0) return;
-  const Block coming{block.dst, block.src, selected, written};
+  const MaskedBlock coming{block.dst, block.src, selected, written};
   write_(*this, delay_.exchange(coming), coming);
 }
 
-void MaskedStencilWriter::finish() noexcept {
-  for (unsigned i = 0; i < Delay<Block>::length; ++i) {
-    const Block block = delay_.exchange({});
+void MaskedTableWriter::finish() noexcept {
+  for (unsigned i = 0; i < Delay<MaskedBlock>::length; ++i) {
+    const MaskedBlock block = delay_.exchange({});
     write_(*this, block, block);
   }
 }
 
-void write_stencil(const Plan& plan, int64_t first, int64_t end) noexcept {
-  if (plan.run > cache_line) return fill_blocks<longest_stencil_run>(plan, first, end);
+void fill_by_table(const Plan& plan, int64_t first, int64_t end) noexcept {
+  if (plan.run > cache_line) return fill_blocks<longest_table_run>(plan, first, end);
   if (plan.run > longest_short_run) return fill_blocks<cache_line>(plan, first, end);
   with_size(plan.run, [&](auto size) { fill_blocks<size>(plan, first, end); });
 }

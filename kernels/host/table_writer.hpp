@@ -1,45 +1,47 @@
 /// \file
-/// Writes the blocks of a stencil. A CPU fetches little ahead of its stores, so each store is
+/// Writes the blocks of an offset table. A CPU fetches little ahead of its stores, so each store is
 /// paired with a prefetch for a later block. Taking turns keeps the memory busy; a burst does not.
 #pragma once
 
 #include <cstdint>
 #include <utility>
 
+#include "kernels/host/offset_table.hpp"
 #include "kernels/host/sized_move.hpp"
-#include "kernels/host/stencil.hpp"
 
 namespace stridefill::detail::host {
 
 /// Holds blocks back, so that each is written as a later one is asked for.
-template <class Block>
+template <class Held>
 class Delay {
  public:
   /// Returns the block that has waited longest, which at first is an empty one.
-  Block exchange(const Block& coming) noexcept {
-    return std::exchange(waiting_[added_++ % length], coming);
+  Held exchange(const Held& coming) noexcept {
+    Held& oldest = waiting_[added_ % length];
+    ++added_;
+    return std::exchange(oldest, coming);
   }
 
   /// More would hide longer waits, and crowd the nearest cache.
   static constexpr unsigned length = 2;
 
  private:
-  Block waiting_[length] = {};
+  Held waiting_[length] = {};
   unsigned added_ = 0;
 };
 
 /// A masked fill or copy.
-class MaskedStencilWriter {
+class MaskedTableWriter {
  public:
-  MaskedStencilWriter(const Plan& plan, const Stencil& stencil) noexcept;
+  MaskedTableWriter(const Plan& plan, const OffsetTable& table) noexcept;
 
   /// Bit `i` of `selected` is for the block's `i`th run.
-  void add(const Stencil::Block& block, std::uint64_t selected) noexcept;
+  void add(const Block& block, std::uint64_t selected) noexcept;
   /// Writes what is still waiting.
   void finish() noexcept;
 
  private:
-  struct Block {
+  struct MaskedBlock {
     std::int64_t dst;
     std::int64_t src;
     std::uint64_t selected;
@@ -47,17 +49,18 @@ class MaskedStencilWriter {
   };
 
   template <int Size, bool Copies>
-  static void write(const MaskedStencilWriter& writer, Block block, Block coming) noexcept;
+  static void write(const MaskedTableWriter& writer, MaskedBlock block,
+                    MaskedBlock coming) noexcept;
 
-  const Stencil& stencil_;
+  const OffsetTable& table_;
   std::int64_t run_;
   bool zeroes_;
-  Run value_;
+  RunValue value_;
   decltype(&write<0, false>) write_;
-  Delay<Block> delay_;
+  Delay<MaskedBlock> delay_;
 };
 
 /// A fill, or an identity whose matrices each lie within a block.
-void write_stencil(const Plan& plan, std::int64_t first, std::int64_t end) noexcept;
+void fill_by_table(const Plan& plan, std::int64_t first, std::int64_t end) noexcept;
 
 }  // namespace stridefill::detail::host

@@ -1,15 +1,16 @@
 // Compiles the vector kernels for each instruction set, and picks one at run time.
-#include "kernels/host/share.hpp"
+#include "kernels/host/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/host/share.cpp"
+#define HWY_TARGET_INCLUDE "kernels/host/dispatch.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 #include "kernels/host/long_runs-inl.hpp"
-#include "kernels/host/masked-inl.hpp"
-#include "kernels/host/stencil-inl.hpp"
-#include "kernels/host/tiles-inl.hpp"
+#include "kernels/host/masked_blocks-inl.hpp"
+#include "kernels/host/masked_table-inl.hpp"
+#include "kernels/host/masked_tiles-inl.hpp"
+#include "kernels/host/plain_copy.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridefill::detail::host::HWY_NAMESPACE {
@@ -27,7 +28,10 @@ Plan as_pattern(const Plan& plan, Byte* matrix) {
   fill.run = one.bytes();
   fill.period = static_cast<int>(fill.run);
   int folded = 2;
-  if (plan.axes[2].dst == fill.run) fill.run *= plan.axes[folded++].extent;
+  if (plan.axes[2].dst == fill.run) {
+    fill.run *= plan.axes[2].extent;
+    folded = 3;
+  }
   fill.rank -= folded;
   std::copy_n(plan.axes + folded, fill.rank, fill.axes);
   return fill;
@@ -37,20 +41,22 @@ template <class D>
 HWY_NOINLINE void run_with(D d, const Plan& plan, int64_t begin, int64_t end, Stores stores) {
   const int64_t run = plan.run;
   switch (choose_kernel(plan, STRIDEFILL_MASKED_STORES != 0 && stores.bytes >= cache_line)) {
-    case Kernel::long_runs:
+    case HostKernel::long_runs:
       return long_runs(d, plan, begin, end, stores.streaming);
-    case Kernel::short_runs:
+    case HostKernel::short_runs:
       return write_short_runs(plan, begin / run, end / run);
-    case Kernel::stencil:
-      return plan.reads_selector() ? masked_stencil(plan, begin / run, end / run)
-                                   : write_stencil(plan, begin / run, end / run);
-    case Kernel::blocks:
+    case HostKernel::offset_table:
+      return plan.reads_selector() ? masked_by_table(plan, begin / run, end / run)
+                                   : fill_by_table(plan, begin / run, end / run);
+    case HostKernel::blocks:
       return masked_blocks(plan, begin / run, end / run, stores);
-    case Kernel::masked_tiles:
+    case HostKernel::masked_tiles:
       return masked_tiles(plan, begin / run, end / run, stores);
-    case Kernel::identity_rows:
+    case HostKernel::identity_rows:
       return identity_rows(d, plan, begin / run, end / run, stores.streaming);
-    case Kernel::matrix_pattern: {
+    case HostKernel::plain_copy:
+      return plain_copy(plan, begin / run, end / run);
+    case HostKernel::matrix_pattern: {
       Byte matrix[longest_period];
       return long_runs(d, as_pattern(plan, matrix), begin, end, stores.streaming);
     }
@@ -62,7 +68,7 @@ HWY_INLINE void run_at_width(const Plan& plan, int64_t begin, int64_t end, Store
   const hn::CappedTag<Byte, Width> d;
   if (plan.work != works::fill || plan.rank > 0) return run_with(d, plan, begin, end, stores);
   // The commonest call of all, and often a small one, needs no walk.
-  const Pattern value(plan.value, plan.period);
+  const UnrolledPattern value(plan.value, plan.period);
   write_run(d, plan.dst.pointer() + begin, end - begin, value,
             begin == 0 ? 0 : begin % value.period, stores.streaming);
 }
@@ -87,7 +93,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 #include "core/interface/message.hpp"
-#include "kernels/host/plain_copy.hpp"
 
 namespace stridefill::detail::host {
 
@@ -96,15 +101,13 @@ HWY_EXPORT(target_id);
 HWY_EXPORT(vector_bytes);
 HWY_EXPORT(has_masked_stores);
 
-void run_share(const Plan& plan, std::int64_t begin, std::int64_t end, Stores stores) {
-  if (needs_plain_copy(plan)) return plain_copy(plan, begin / plan.run, end / plan.run);
+void run_piece(const Plan& plan, std::int64_t begin, std::int64_t end, Stores stores) {
   HWY_DYNAMIC_DISPATCH(run_on_target)(plan, begin, end, stores);
 }
 
 const char* simd_target() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(target_id)()); }
 
 std::string explain(const Plan& plan, Stores stores) {
-  if (needs_plain_copy(plan)) return "kernel: a plain loop";
   const bool masked_stores =
       HWY_DYNAMIC_DISPATCH(has_masked_stores)() && stores.bytes >= cache_line;
   const int width = std::min(std::max(stores.bytes, 16), HWY_DYNAMIC_DISPATCH(vector_bytes)());
@@ -114,20 +117,22 @@ std::string explain(const Plan& plan, Stores stores) {
   const char* mixed = masked_stores ? "; masked stores where a row's elements lie close"
                                     : "; one store for each selected element of a mixed block";
   switch (choose_kernel(plan, masked_stores)) {
-    case Kernel::long_runs:
+    case HostKernel::long_runs:
       return "kernel: long runs" + vectors;
-    case Kernel::identity_rows:
+    case HostKernel::identity_rows:
       return "kernel: contiguous matrix rows" + vectors;
-    case Kernel::matrix_pattern:
+    case HostKernel::matrix_pattern:
       return "kernel: small matrices as a repeating pattern" + vectors;
-    case Kernel::stencil:
-      return concatenate("kernel: a stencil of offsets, width ", plan.run,
+    case HostKernel::offset_table:
+      return concatenate("kernel: a table of offsets, width ", plan.run,
                          " bytes, as runs are short and lie apart");
-    case Kernel::blocks:
+    case HostKernel::blocks:
       return "kernel: blocks of 64 elements" + vectors + mixed;
-    case Kernel::masked_tiles:
+    case HostKernel::masked_tiles:
       return "kernel: tiles, as an operand is in another order" + vectors + mixed;
-    case Kernel::short_runs:
+    case HostKernel::plain_copy:
+      return "kernel: a plain loop";
+    case HostKernel::short_runs:
       break;
   }
   return concatenate("kernel: scalar, width ", plan.run, " bytes, as runs and rows are short");

@@ -4,29 +4,29 @@
 #include <cstdint>
 
 #include "kernels/host/kernel_choice.hpp"
-#include "kernels/host/pattern.hpp"
 #include "kernels/host/rows.hpp"
+#include "kernels/host/unrolled_pattern.hpp"
 
 namespace stridefill::detail::host {
 
+/// Up to `block_runs` runs, and each operand's address at the first.
+struct Block {
+  std::int64_t dst;
+  std::int64_t selector;
+  std::int64_t src;
+  std::int64_t count;
+};
+
 /// A plan cut into blocks of up to 64 runs that all lie alike: its innermost axes, and a few steps
 /// of the next. One table of offsets then stands for the loops over those axes, however short.
-class Stencil {
+class OffsetTable {
  public:
-  /// Each operand's address at a block's first run.
-  struct Block {
-    std::int64_t dst;
-    std::int64_t selector;
-    std::int64_t src;
-    std::int64_t count;
-  };
-
-  explicit Stencil(const Plan& plan) noexcept : outer_(plan) {
-    const int folded = stencil_axes(plan);
+  explicit OffsetTable(const Plan& plan) noexcept : outer_(plan) {
+    const int folded = axes_within_block(plan);
     for (int i = 0; i < folded; ++i) size_ = repeat(plan.axes[i], plan.axes[i].extent);
     outer_.rank -= folded;
     std::copy_n(plan.axes + folded, outer_.rank, outer_.axes);
-    steps_ = std::min(stencil_size / size_, outer_.axes[0].extent);
+    steps_ = std::min(block_runs / size_, outer_.axes[0].extent);
     count = repeat(outer_.axes[0], steps_);
     for (std::int64_t i = 0; i < count; ++i) {
       selector_is_linear = selector_is_linear && selector[i] == i * selector[1];
@@ -47,9 +47,9 @@ class Stencil {
 
   /// The runs in a whole block, and each one's offsets from the first.
   std::int64_t count;
-  std::int64_t dst[stencil_size] = {};
-  std::int64_t selector[stencil_size] = {};
-  std::int64_t src[stencil_size] = {};
+  std::int64_t dst[block_runs] = {};
+  std::int64_t selector[block_runs] = {};
+  std::int64_t src[block_runs] = {};
   /// Whether the selector's offsets are the multiples of the second, as those of a dense mask are.
   bool selector_is_linear = true;
 

@@ -2,11 +2,11 @@
 /// Rows of short runs, under a mask or with gaps, cut into blocks.
 
 // Highway includes this file once for each instruction set.
-#if defined(STRIDEFILL_MASKED_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef STRIDEFILL_MASKED_INL
-#undef STRIDEFILL_MASKED_INL
+#if defined(STRIDEFILL_MASKED_BLOCKS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef STRIDEFILL_MASKED_BLOCKS_INL
+#undef STRIDEFILL_MASKED_BLOCKS_INL
 #else
-#define STRIDEFILL_MASKED_INL
+#define STRIDEFILL_MASKED_BLOCKS_INL
 #endif
 
 #include "kernels/host/block_writer-inl.hpp"
@@ -23,18 +23,18 @@ HWY_NOINLINE inline void masked_blocks(const Plan& plan, int64_t first, int64_t 
     int64_t i = 0;
     int64_t full = 0;  // Whole blocks before `i` that are all selected, and not yet written.
     // A long row's first block is cut short, so that the others start on a cache line.
-    int64_t n = block;
-    if (row.count > 4 * block && (step.dst & (step.dst - 1)) == 0 && step.dst > 0) {
+    int64_t n = block_runs;
+    if (row.count > 4 * block_runs && (step.dst & (step.dst - 1)) == 0 && step.dst > 0) {
       n -= (row.dst & (cache_line - 1)) >> __builtin_ctzll(static_cast<uint64_t>(step.dst));
     }
-    for (; i < row.count; i += n, n = block) {
+    for (; i < row.count; i += n, n = block_runs) {
       n = std::min(n, row.count - i);
       const Byte* mask = at(row.selector + i * step.selector);
 
       const uint64_t bits =
           plan.reads_selector() ? selected_bits(plan, mask, step.selector, n) : low_bits(n);
       if (bits == ~uint64_t{0} && writer.dense()) {
-        full += block;
+        full += block_runs;
         continue;
       }
       if (full > 0)
@@ -43,7 +43,7 @@ HWY_NOINLINE inline void masked_blocks(const Plan& plan, int64_t first, int64_t 
 
       writer.write(bits, row.dst + i * step.dst, row.src + i * step.src, n);
       const int64_t next = i + n;
-      if (row.count - next < block) continue;
+      if (row.count - next < block_runs) continue;
       i += writer.write_under_bytes(plan,
                                     {row.dst + next * step.dst, row.selector + next * step.selector,
                                      row.src + next * step.src, row.count - next});

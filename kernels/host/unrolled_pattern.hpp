@@ -9,26 +9,22 @@
 
 namespace stridefill::detail::host {
 
-inline constexpr std::int64_t cache_line = 64;
-/// A store that misses the cache holds up all later ones, so lines are asked for about this many
-/// bytes ahead.
-inline constexpr std::int64_t prefetch_distance = 2048;
-
-/// A value unrolled, so that a vector can be loaded from it at any phase.
-class Pattern {
+/// A pattern written out several times over, so that a vector can be loaded from it at any phase.
+class UnrolledPattern {
  public:
   /// So many bytes can be read from any phase below `period`.
   static constexpr std::int64_t reach = 2 * cache_line;
 
-  [[gnu::always_inline]] Pattern(const Byte* value, int value_period) noexcept {
+  [[gnu::always_inline]] UnrolledPattern(const Byte* value, int value_period) noexcept {
     if (value_period > 8 || (value_period & (value_period - 1)) != 0) {
       unroll(value, value_period);
       return;
     }
     // Small calls spend much of their time here, so the common sizes take a few wide stores.
-    std::uint64_t word = load_unsigned(value, value_period);
-    for (int bits = 8 * value_period; bits < 64; bits *= 2) word |= word << bits;
-    for (std::int64_t i = 0; i < cache_line + reach; i += 8) std::memcpy(bytes + i, &word, 8);
+    std::uint64_t eight_bytes = load_unsigned(value, value_period);
+    for (int bits = 8 * value_period; bits < 64; bits *= 2) eight_bytes |= eight_bytes << bits;
+    for (std::int64_t i = 0; i < cache_line + reach; i += 8)
+      std::memcpy(bytes + i, &eight_bytes, 8);
   }
 
   /// `phase + n` brought below `period`, for `n` up to a cache line.

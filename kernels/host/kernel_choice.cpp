@@ -1,0 +1,111 @@
+#include "kernels/host/kernel_choice.hpp"
+
+namespace stridefill::detail::host {
+namespace {
+
+using std::int64_t;
+
+/// Making a table of offsets costs about as much as writing this many runs without one.
+constexpr int64_t fewest_table_runs = 4 * block_runs;
+/// A block costs a few dozen instructions, which masked stores repay from this many runs on.
+constexpr int64_t shortest_row_of_masked_stores = 16;
+/// A row that touches more lines than this can prefetch within itself for most of its length, and
+/// needs no table to know what lies ahead.
+constexpr int64_t most_lines_in_table_row = 4 * prefetch_distance / cache_line;
+/// A pattern is made by writing one matrix and unrolling it, which this many matrices repay.
+constexpr int64_t fewest_pattern_matrices = 8;
+
+bool repays_table(const Plan& plan) noexcept { return plan.runs() >= fewest_table_runs; }
+
+bool has_dense_rows(const Plan& plan) noexcept {
+  return plan.axes[0].dst == plan.run && (!plan.reads_source() || plan.axes[0].src == plan.run);
+}
+
+/// Whether rows are long enough to be cut into blocks. Without masked stores a block also costs a
+/// mispredicted branch, and gains only by joining full blocks into one run.
+bool suits_blocks(const Plan& plan, bool masked_stores) noexcept {
+  const int64_t extent = plan.axes[0].extent;
+  if (masked_stores && suits_masked_stores(plan)) return extent >= shortest_row_of_masked_stores;
+  return has_dense_rows(plan) && extent > block_runs;
+}
+
+HostKernel for_fill(const Plan& plan, bool masked_stores) noexcept {
+  if (plan.run > longest_table_run) return HostKernel::long_runs;
+  if (plan.run > longest_short_run) {
+    return repays_table(plan) ? HostKernel::offset_table : HostKernel::long_runs;
+  }
+  if (plan.rank == 0) return HostKernel::short_runs;
+  if (suits_blocks(plan, masked_stores)) return HostKernel::blocks;
+  const Axis& row = plan.axes[0];
+  const bool long_rows =
+      row.extent * std::min(row.dst, cache_line) > most_lines_in_table_row * cache_line;
+  return repays_table(plan) && !long_rows ? HostKernel::offset_table : HostKernel::short_runs;
+}
+
+HostKernel for_mask(const Plan& plan, bool masked_stores) noexcept {
+  if (plan.signs != nullptr) return HostKernel::plain_copy;
+  if (plan.run > longest_short_run) return HostKernel::long_runs;
+  if (plan.rank == 0) return HostKernel::short_runs;
+  if (crossing_axis(plan, least_crossing_stride) != 0) return HostKernel::masked_tiles;
+  if (suits_blocks(plan, masked_stores)) return HostKernel::blocks;
+  return repays_table(plan) ? HostKernel::offset_table : HostKernel::short_runs;
+}
+
+/// Whether the plan is many whole matrices, each contiguous and small.
+bool suits_matrix_pattern(const Plan& plan, int64_t row_bytes) noexcept {
+  if (plan.part != Part::full || plan.rank <= 2) return false;
+  const Axis& column = plan.axes[1];
+  return column.selector != 0 && column.dst == row_bytes &&
+         row_bytes * column.extent <= longest_period &&
+         plan.axes[2].extent >= fewest_pattern_matrices;
+}
+
+/// Whether each matrix lies within a block, so that all blocks have their diagonals alike.
+bool matrices_fit_blocks(const Plan& plan) noexcept {
+  return std::all_of(plan.axes + axes_within_block(plan), plan.axes + plan.rank,
+                     [](const Axis& axis) { return axis.selector == 0; });
+}
+
+HostKernel for_identity(const Plan& plan, bool /*masked_stores*/) noexcept {
+  if (plan.run > longest_short_run) return HostKernel::long_runs;
+  if (plan.rank == 0) return HostKernel::short_runs;
+  const int64_t row_bytes = has_dense_rows(plan) ? plan.axes[0].extent * plan.run : 0;
+  if (suits_matrix_pattern(plan, row_bytes)) return HostKernel::matrix_pattern;
+  if (repays_table(plan) && matrices_fit_blocks(plan)) return HostKernel::offset_table;
+  return row_bytes > cache_line ? HostKernel::identity_rows : HostKernel::short_runs;
+}
+
+HostKernel for_indexed_fill(const Plan& plan, bool /*masked_stores*/) noexcept {
+  return plan.run > longest_short_run ? HostKernel::long_runs : HostKernel::short_runs;
+}
+
+template <HostKernel Only>
+HostKernel always(const Plan& /*plan*/, bool /*masked_stores*/) noexcept {
+  return Only;
+}
+
+using Chooser = HostKernel (*)(const Plan& plan, bool masked_stores) noexcept;
+
+Chooser chooser_for(const Plan& plan) {
+  const Work work = plan.work;
+  if (work == works::fill) return for_fill;
+  if (work == works::masked_fill || work == works::masked_copy) return for_mask;
+  if (work == works::identity) return for_identity;
+  if (work == works::indexed_fill) return for_indexed_fill;
+  if (work == works::count_skipped) return always<HostKernel::short_runs>;
+  if (work == works::copy || work == works::gather || work == works::scatter ||
+      work == works::ghost_cells) {
+    return always<HostKernel::plain_copy>;
+  }
+  refuse_work(plan, "host");
+}
+
+}  // namespace
+
+HostKernel choose_kernel(const Plan& plan, bool masked_stores) {
+  return chooser_for(plan)(plan, masked_stores);
+}
+
+void check_has_kernel(const Plan& plan) { chooser_for(plan); }
+
+}  // namespace stridefill::detail::host
