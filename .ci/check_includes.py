@@ -20,8 +20,9 @@ RULES = {
                  STANDARD + r"|hwy/|Kokkos_|\w+intrin\.h$"),
     "backends/": (("backends/", "core/", "kernels/"),
                   STANDARD + r"|Kokkos_|CL/|cuda\.h$|unistd\.h$|sys/"),
-    # An adapter includes whichever library it adapts.
-    "interop/mpi/": (("interop/", "core/staging/") + PUBLIC, ""),
+    # An adapter includes whichever library it adapts. The exchange also stages through a backend.
+    "interop/mpi/": (("interop/", "core/launch/backend.hpp", "core/interface/message.hpp") + PUBLIC,
+                     ""),
     "interop/": (("interop/",) + PUBLIC, ""),
 }
 
