@@ -1,14 +1,15 @@
 #pragma once
 
-#include <algorithm>
 #include <exception>
+#include <map>
+#include <mutex>
 #include <utility>
 
-#include "backends/kokkos/labels.hpp"
+#include "backends/host/host_backend.hpp"
+#include "backends/kokkos/device_check.hpp"
+#include "backends/kokkos/device_facts.hpp"
+#include "backends/kokkos/grid_launcher.hpp"
 #include "backends/kokkos/lifetime.hpp"
-#include "core/launch/backend.hpp"
-#include "kernels/grid/table.hpp"
-#include "kernels/kokkos/functors.hpp"
 
 namespace stridefill::detail {
 
@@ -32,27 +33,20 @@ class GridBackend : public Backend {
   void check_running(const char* operation) const override { instance_.check_running(operation); }
 
   Placement locate(const Memory& memory, ByteRange /*range*/, Argument argument) const override {
-    return locate_pointer(*this, own_memory, memory, argument);
+    return locate_for_space(*this, *instance_, memory, argument);
   }
 
+  ConstantHalo constant_halo() const override { return ConstantHalo::folded; }
+
   void enqueue(Plans plans, Tuning tuning) override {
-    const Operation* operation = &plans.first->operation;
-    grid::FewFills fills;
-    int waiting = 0;
-    for (const Plan& plan : plans) {
-      grid::for_each_piece(plan, [&](const Plan& piece) {
-        grid::Packet packet;
-        grid::lay_out(piece, tuning.policy, device, packet);
-        if (plans.count == 1 || !join(fills, waiting, packet)) return launch_one(operation, packet);
-        if (++waiting < grid::FewFills::most_jobs) return;
-        launch<std::uint32_t>(operation, fills.ends[std::exchange(waiting, 0) - 1], fills);
-      });
-    }
-    if (waiting > 0) launch<std::uint32_t>(operation, fills.ends[waiting - 1], fills);
+    const grid::Device device = grid_device_of(*instance_);
+    GridLauncher<Space> launcher(*instance_, device, &plans.first->operation, plans.count > 1);
+    grid::launch_plans(plans, tuning.policy, device, launcher);
+    launcher.finish();
   }
 
   std::string explain(const Plan& plan, Tuning tuning) override {
-    return grid::explain(plan, tuning.policy, device);
+    return grid::explain(plan, tuning.policy, grid_device_of(*instance_));
   }
 
   std::unique_ptr<Table> tabulate(const std::vector<Plans>& stages, Tuning tuning) override {
@@ -62,26 +56,41 @@ class GridBackend : public Backend {
   void fence() override { (*instance_).fence(); }
 
   Allocation allocate(std::size_t bytes) override {
-    try {
-      const auto memory =
-          std::make_shared<Bytes>(Kokkos::view_alloc(std::string("stridefill::memory"), *instance_,
-                                                     Kokkos::WithoutInitializing),
-                                  bytes);
-      return {{own_memory, memory->data()}, hold_until_finalize(memory)};
-    } catch (const std::exception& error) {
-      fail(ErrorCode::out_of_memory, "Buffer", "cannot allocate ", bytes, " bytes: ", error.what());
-    }
+    return allocate_in<typename Space::memory_space>(bytes, *instance_);
   }
 
-  void upload(const Memory& to, const void* from, std::size_t bytes) override {
+  Allocation allocate_pinned(std::size_t bytes) override {
+    return allocate_in<PinnedSpaceOf<Space>>(bytes);
+  }
+
+  void enqueue_upload(const Memory& to, const void* from, std::size_t bytes) override {
+    const KeepCurrentDevice<Space> keep(*instance_);
     Kokkos::deep_copy(*instance_, device_bytes(to, bytes),
                       host_bytes(const_cast<void*>(from), bytes));
-    fence();
   }
 
-  void download(void* to, const Memory& from, std::size_t bytes) override {
+  void enqueue_download(void* to, const Memory& from, std::size_t bytes) override {
+    const KeepCurrentDevice<Space> keep(*instance_);
     Kokkos::deep_copy(*instance_, host_bytes(to, bytes), device_bytes(from, bytes));
-    fence();
+  }
+
+  Backend& host() override {
+    static HostBackend calling_thread;
+    return calling_thread;
+  }
+
+  Staging& staging() override {
+    if (!instance_.is_borrowed()) return own_staging_;
+    // Raw instances share one for each GPU. Its memory goes when Kokkos is finalised.
+    static std::mutex mutex;
+    static std::map<int, Staging> shared;
+    const std::lock_guard lock(mutex);
+    const auto [place, is_new] =
+        shared.try_emplace(DeviceRuntime<Space>::device_number(*instance_));
+    if (is_new) {
+      Kokkos::push_finalize_hook([place = place] { shared.erase(place); });
+    }
+    return place->second;
   }
 
  protected:
@@ -89,40 +98,47 @@ class GridBackend : public Backend {
 
  private:
   using Bytes = Kokkos::View<unsigned char*, typename Space::memory_space>;
-  static constexpr MemoryKind own_memory = memory_kind<typename Space::memory_space>();
-  static constexpr grid::Device device{16, grid::warp_shift, true};
-  /// Larger blocks start fewer of them, which is what bounds a short kernel; smaller ones leave
-  /// less of a multiprocessor idle behind a slow warp.
-  static constexpr int block_size = 256;
+
+  /// `instance`, if given, is the one on which the allocation is ordered.
+  template <class MemorySpace, class... Instances>
+  Allocation allocate_in(std::size_t bytes, const Instances&... instance) {
+    const KeepCurrentDevice<Space> keep(*instance_);
+    try {
+      const auto memory = std::make_shared<Kokkos::View<unsigned char*, MemorySpace>>(
+          Kokkos::view_alloc(std::string("stridefill::memory"), instance...,
+                             Kokkos::WithoutInitializing),
+          bytes);
+      return {{memory_kind<MemorySpace>(), memory->data()}, hold_until_finalize(memory)};
+    } catch (const std::exception& error) {
+      fail(ErrorCode::out_of_memory, "Buffer", "cannot allocate ", bytes, " bytes: ", error.what());
+    }
+  }
 
   class DeviceTable final : public Table {
    public:
     DeviceTable(GridBackend& backend, const std::vector<Plans>& stages, Tuning tuning)
-        : backend_(backend), tuning_(tuning), jobs_(tuning.policy, device) {
+        : backend_(backend),
+          tuning_(tuning),
+          device_(grid_device_of(backend.space())),
+          jobs_(tuning.policy, device_) {
       for (const Plans& stage : stages) {
+        const std::int64_t stage_bytes = stage.bytes();
         for (const Plan& plan : stage) {
-          jobs_.add(plan, static_cast<std::size_t>(&plan - stages[0].first));
+          jobs_.add(plan, static_cast<std::size_t>(&plan - stages[0].first), stage_bytes);
         }
         jobs_.close_launch();
       }
-      const std::vector<std::uint64_t> words = jobs_.take_words();
-      table_ = backend.allocate(8 * words.size());
-      backend.upload(table_.memory, words.data(), 8 * words.size());
+      const std::vector<std::uint64_t> contents = jobs_.take_contents();
+      table_ = backend.allocate(8 * contents.size());
+      backend.upload(table_.memory, contents.data(), 8 * contents.size());
     }
 
     std::size_t launches() const override { return jobs_.stages().size(); }
 
     void run() override {
       const auto* table = static_cast<const unsigned char*>(table_.memory.handle);
-      for (const auto& [launch, only_fills] : jobs_.stages()) {
-        if (only_fills) {
-          backend_.launch<std::uint64_t>(nullptr, launch.threads,
-                                         grid::TableJobs<true>{table, launch});
-        } else {
-          backend_.launch<std::uint64_t>(nullptr, launch.threads,
-                                         grid::TableJobs<false>{table, launch});
-        }
-      }
+      GridLauncher<Space> launcher(backend_.space(), device_, nullptr, false);
+      for (const auto& stage : jobs_.stages()) launcher.table(table, stage);
     }
 
     void refresh(std::size_t plan) override {
@@ -133,6 +149,7 @@ class GridBackend : public Backend {
    private:
     GridBackend& backend_;
     Tuning tuning_;
+    grid::Device device_;
     grid::JobTable jobs_;
     Allocation table_;
   };
@@ -147,51 +164,8 @@ class GridBackend : public Backend {
                                                            bytes);
   }
 
-  static std::uint32_t whole_warps(std::uint32_t threads) noexcept {
-    return (((threads - 1) >> grid::warp_shift) + 1) << grid::warp_shift;
-  }
-
-  /// Makes the job the `index`th of `fills`, if it is a fill and small enough.
-  static bool join(grid::FewFills& fills, int index, const grid::Packet& packet) noexcept {
-    const grid::Job& job = packet.job;
-    if (job.action != Action::fill || job.rank > grid::FewFills::most_axes ||
-        job.pattern_words > grid::FewFills::most_pattern_words ||
-        job.threads > INT32_MAX / 2 / grid::FewFills::most_jobs) {
-      return false;
-    }
-    fills.ends[index] = (index > 0 ? fills.ends[index - 1] : 0) + whole_warps(job.threads);
-    fills.packets[index].job = job;
-    std::copy_n(packet.axes, job.rank, fills.packets[index].axes);
-    std::copy_n(packet.pattern, job.pattern_words, fills.packets[index].pattern);
-    return true;
-  }
-
-  template <int Number = 0>
-  void launch_one(const Operation* operation, const grid::Packet& packet) {
-    if constexpr (grid::Kernel<Number>::exists) {
-      if (grid::kernel_of(packet.job) == Number) {
-        return launch<std::uint32_t>(operation, whole_warps(packet.job.threads),
-                                     grid::OneJob<Number>{packet});
-      }
-    }
-    if constexpr (Number + 1 < grid::kernel_count) launch_one<Number + 1>(operation, packet);
-  }
-
-  /// Without the hint, Kokkos passes a large functor through constant memory, and waits for it.
-  template <class Index, class Functor>
-  void launch(const Operation* operation, Index threads, const Functor& functor) {
-    using Range =
-        Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>, Kokkos::LaunchBounds<block_size>,
-                            Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
-    try {
-      Kokkos::parallel_for(launch_label_of(operation), Range(*instance_, 0, threads), functor);
-    } catch (const std::runtime_error& error) {
-      fail(ErrorCode::device, operation != nullptr ? name_of(*operation) : "Batch",
-           "the launch failed: ", error.what());
-    }
-  }
-
   Instance<Space> instance_;
+  Staging own_staging_;
 };
 
 }  // namespace stridefill::detail

@@ -37,6 +37,8 @@ class Instance {
     if (hold_ != nullptr && copy_.expired()) refuse_stopped_kokkos(operation);
   }
 
+  bool is_borrowed() const noexcept { return hold_ == nullptr; }
+
   const Space& operator*() const noexcept { return *space_; }
 
  private:

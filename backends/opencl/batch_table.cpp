@@ -2,17 +2,38 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 
 #include "backends/opencl/host_fallback.hpp"
 #include "backends/opencl/status.hpp"
-#include "kernels/grid/table.hpp"
+#include "kernels/grid/job_table.hpp"
 
 namespace stridefill::detail::opencl {
 namespace {
 
 constexpr const char* operation = "Batch";
-/// Most batches need few buffers, and a launch sets every argument. So there are two kernels.
-constexpr int few_buffers = 16;
+
+/// A launch sets every argument, and each count of them is a program of its own. So the count is
+/// rounded up to one of a few: 16, 64, or the most that the device takes.
+int argument_count(std::size_t buffers, const DeviceFacts& facts) noexcept {
+  int count = 16;
+  while (static_cast<std::size_t>(count) < buffers) count *= 4;
+  return std::min(count, facts.most_buffers);
+}
+
+/// For each buffer that the plans use, whether they reach its memory through more than one handle.
+std::map<const void*, bool> find_relatives(Plans plans) {
+  std::map<const void*, const void*> first_handles;
+  std::map<const void*, bool> has_relatives;
+  for (const Plan& plan : plans) {
+    for (const Operand* operand : {&plan.dst, &plan.selector, &plan.src}) {
+      const void* space = operand->placement.space;
+      const void* first = first_handles.emplace(space, operand->handle).first->second;
+      has_relatives[space] = has_relatives[space] || first != operand->handle;
+    }
+  }
+  return has_relatives;
+}
 
 class BatchTable final : public Backend::Table {
  public:
@@ -22,17 +43,19 @@ class BatchTable final : public Backend::Table {
         plans_{stages[0].first, static_cast<std::size_t>(stages.back().end() - stages[0].first)},
         jobs_(tuning.policy, backend.facts().grid) {
     for (const Plans& stage : stages) add_stage(stage);
+    // One program serves all the launches.
+    grid::KernelSet kernels;
+    for (const auto& stage : jobs_.stages()) kernels |= stage.kernels;
     for (Arguments& arguments : launches_) {
-      const int slots =
-          arguments.buffers.size() <= few_buffers ? few_buffers : backend.facts().most_buffers;
-      arguments.buffers.resize(static_cast<std::size_t>(slots), arguments.buffers.front());
-      arguments.kernel = backend.kernel({Action::fill, 0, slots}, tuning.options, operation);
-      on_host_ = on_host_ || arguments.kernel == nullptr;
+      const int count = argument_count(arguments.buffers.size(), backend.facts());
+      arguments.buffers.resize(static_cast<std::size_t>(count), arguments.buffers.front());
+      arguments.program = backend.program({kernels, count}, tuning.options, operation);
+      on_host_ = on_host_ || arguments.program == nullptr;
     }
     if (on_host_) return;
-    const std::vector<std::uint64_t> words = jobs_.take_words();
-    table_ = backend.allocate(8 * words.size());
-    backend.upload(table_.memory, words.data(), 8 * words.size());
+    const std::vector<std::uint64_t> contents = jobs_.take_contents();
+    table_ = backend.allocate(8 * contents.size());
+    backend.upload(table_.memory, contents.data(), 8 * contents.size());
   }
 
   std::size_t launches() const override { return on_host_ ? plans_.count : launches_.size(); }
@@ -56,7 +79,7 @@ class BatchTable final : public Backend::Table {
  private:
   struct Arguments {
     std::vector<void*> buffers;
-    Kernel* kernel = nullptr;
+    Program* program = nullptr;
   };
 
   /// A stage's plans may run in any order. Sorted by buffer, those of one buffer share a launch
@@ -69,15 +92,21 @@ class BatchTable final : public Backend::Table {
     });
     const auto most = static_cast<std::size_t>(backend_.facts().most_buffers);
     std::vector<void*> buffers;
-    for (const Plan* plan : order) {
+    const std::map<const void*, bool> has_relatives = find_relatives(stage);
+    const std::int64_t stage_bytes = stage.bytes();
+    for (const Plan* recorded : order) {
+      Plan plan = *recorded;
+      for (Operand* operand : {&plan.dst, &plan.selector, &plan.src}) {
+        if (has_relatives.at(operand->placement.space)) use_parent_buffer(*operand);
+      }
       const std::size_t before = buffers.size();
-      auto slots = take_slots(*plan, buffers);
+      auto slots = take_slots(plan, buffers);
       if (buffers.size() > most) {
         buffers.resize(before);
         close_launch(buffers);
-        slots = take_slots(*plan, buffers);
+        slots = take_slots(plan, buffers);
       }
-      jobs_.add(*plan, static_cast<std::size_t>(plan - plans_.first), slots);
+      jobs_.add(plan, static_cast<std::size_t>(recorded - plans_.first), stage_bytes, slots);
     }
     close_launch(buffers);
   }
@@ -85,7 +114,7 @@ class BatchTable final : public Backend::Table {
   /// Finds the plan's buffers among a launch's, adding those that are missing.
   static grid::BufferSlots take_slots(const Plan& plan, std::vector<void*>& buffers) {
     const auto slot = [&](void* handle) {
-      if (handle == nullptr) return std::uint16_t{0};
+      if (handle == nullptr) handle = plan.dst.handle;
       const auto index = std::find(buffers.begin(), buffers.end(), handle) - buffers.begin();
       if (static_cast<std::size_t>(index) == buffers.size()) buffers.push_back(handle);
       return static_cast<std::uint16_t>(index);
@@ -100,16 +129,16 @@ class BatchTable final : public Backend::Table {
   }
 
   void launch(const Arguments& arguments, const grid::Launch& parts) {
-    const std::lock_guard lock(arguments.kernel->mutex);
+    const std::lock_guard lock(arguments.program->mutex);
     cl_uint index = 0;
     const auto pass = [&](const auto& argument) {
-      check(clSetKernelArg(arguments.kernel->kernel.get(), index++, sizeof argument, &argument),
+      check(clSetKernelArg(arguments.program->kernel.get(), index++, sizeof argument, &argument),
             operation, "pass an argument");
     };
     pass(table_.memory.handle);
     pass(parts);
     for (void* const& buffer : arguments.buffers) pass(buffer);
-    backend_.launch(*arguments.kernel, parts.threads, operation);
+    backend_.launch(*arguments.program, parts.threads, operation);
   }
 
   OpenclBackend& backend_;

@@ -4,6 +4,7 @@
 
 #include "backends/opencl/status.hpp"
 #include "core/interface/message.hpp"
+#include "kernels/grid/table.h"
 
 namespace stridefill::detail::opencl {
 namespace {
@@ -22,6 +23,39 @@ bool compiles_ptx(cl_device_id device) {
   return query_text("Queue", "name the platform", clGetPlatformInfo,
                     ask<cl_platform_id>(device, CL_DEVICE_PLATFORM),
                     cl_platform_info{CL_PLATFORM_NAME}) == "NVIDIA CUDA";
+}
+
+/// Why the kernels cannot run on the device, or null if they can.
+const char* shortcoming(cl_device_id device) {
+  const auto text = [&](cl_device_info what) {
+    return query_text("Queue", "describe the device", clGetDeviceInfo, device, what);
+  };
+  const std::string version = text(CL_DEVICE_VERSION);
+  if (version.rfind("OpenCL 1.0", 0) == 0 || version.rfind("OpenCL 1.1", 0) == 0) {
+    return "is older than OpenCL 1.2";
+  }
+  if (text(CL_DEVICE_PROFILE) != "FULL_PROFILE" &&
+      text(CL_DEVICE_EXTENSIONS).find("cles_khr_int64") == std::string::npos) {
+    return "has the embedded profile, with no 64-bit integers";
+  }
+  if (ask<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE) < 1024) {
+    return "takes fewer than 1,024 bytes of kernel arguments";
+  }
+  return ask<cl_bool>(device, CL_DEVICE_ENDIAN_LITTLE) == CL_FALSE ? "is big-endian" : nullptr;
+}
+
+grid::Device grid_device(cl_device_id device, bool is_cpu, bool is_nvidia) {
+  // OpenCL tells a cache's line, but not its sectors. NVIDIA's have four to a line.
+  const auto line = static_cast<int>(ask<cl_uint>(device, CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE));
+  const int line_bytes = line >= 128 ? 128 : 64;
+  const auto units = static_cast<int>(ask<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS));
+  auto cache_bytes =
+      static_cast<std::int64_t>(ask<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE));
+  // NVIDIA's driver answers with the sum of the first-level caches. Since 2020, the second level of
+  // their data-centre GPUs has had about twelve times that.
+  if (is_nvidia) cache_bytes *= 12;
+  return {is_cpu ? 64 : 16, is_cpu ? 0 : 5,    false, is_nvidia ? line_bytes / 4 : 64, line_bytes,
+          cache_bytes,      std::max(units, 1)};
 }
 
 Policy default_policy(cl_device_id device, bool is_cpu) {
@@ -71,6 +105,8 @@ std::vector<cl_device_id> all_devices(const char* operation) {
   }
   std::stable_partition(devices.begin(), devices.end(),
                         [](cl_device_id device) { return has_type(device, CL_DEVICE_TYPE_GPU); });
+  std::stable_partition(devices.begin(), devices.end(),
+                        [](cl_device_id device) { return shortcoming(device) == nullptr; });
   return devices;
 }
 
@@ -82,22 +118,22 @@ std::string device_name(cl_device_id device) {
 DeviceFacts::DeviceFacts(cl_device_id device)
     : is_cpu(has_type(device, CL_DEVICE_TYPE_CPU) && !has_type(device, CL_DEVICE_TYPE_GPU)),
       has_ptx(compiles_ptx(device)),
-      grid{is_cpu ? 64 : 16, is_cpu ? 0 : 5, false},
+      grid(grid_device(device, is_cpu, has_ptx)),
       policy(default_policy(device, is_cpu)),
       // A CPU's threads share work by groups, and each of its work-items is already long.
       group_size(is_cpu ? 8 : 256),
       buffer_alignment(
           std::max<cl_uint>(ask<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1)),
       largest_buffer(ask<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE)) {
-  if (ask<cl_bool>(device, CL_DEVICE_ENDIAN_LITTLE) == CL_FALSE) {
-    fail(ErrorCode::unavailable, "Queue", device_name(device),
-         " is big-endian, which is not supported");
+  if (const char* reason = shortcoming(device)) {
+    fail(ErrorCode::unavailable, "Queue", device_name(device), " ", reason,
+         ", which is not supported; choose another of opencl_devices()");
   }
-  // Compilers take seconds for a kernel with more arguments than this.
-  constexpr std::size_t compilable = 1024;
+  // The specification allows 255 arguments, and the table takes two.
+  constexpr std::size_t allowed = 253;
   const std::size_t room =
       ask<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE) - sizeof(grid::Launch);
-  most_buffers = static_cast<int>(std::min(room / sizeof(cl_ulong) - 1, compilable));
+  most_buffers = static_cast<int>(std::min(room / sizeof(cl_ulong) - 1, allowed));
 }
 
 }  // namespace stridefill::detail::opencl

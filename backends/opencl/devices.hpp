@@ -11,7 +11,8 @@
 
 namespace stridefill::detail::opencl {
 
-/// Every device of every platform, GPUs first. Throws if there is none.
+/// Every device of every platform, GPUs first, and last those that the kernels cannot run on.
+/// Throws if there is none.
 std::vector<cl_device_id> all_devices(const char* operation);
 
 std::string device_name(cl_device_id device);

@@ -1,47 +1,82 @@
 #include "backends/opencl/host_fallback.hpp"
 
-#include "backends/host/host_work.hpp"
 #include "backends/opencl/status.hpp"
 
 namespace stridefill::detail::opencl {
 namespace {
 
-/// Up to three buffers, each mapped whole and once: mappings that overlap are undefined.
+/// Up to three buffers, each mapped whole and once: mappings that overlap are undefined. One that
+/// the host may not touch is copied to a buffer that it may.
 class Mappings {
  public:
-  Mappings(cl_command_queue queue, const char* operation) : queue_(queue), operation_(operation) {}
+  Mappings(OpenclBackend& backend, const char* operation)
+      : backend_(backend), operation_(operation) {}
   Mappings(const Mappings&) = delete;
   Mappings& operator=(const Mappings&) = delete;
+  ~Mappings() { unmap(); }
 
-  ~Mappings() {
-    for (int i = 0; i < count_; ++i) {
-      clEnqueueUnmapMemObject(queue_, buffers_[i], pointers_[i], 0, nullptr, nullptr);
-    }
-  }
-
-  /// Makes the operand's handle a host pointer.
-  void map(Operand& operand, cl_map_flags flags) {
+  /// Makes the operand's handle a host pointer. The destination comes first.
+  void map(Operand& operand) {
     auto* const buffer = static_cast<cl_mem>(const_cast<void*>(operand.placement.space));
     int i = 0;
-    while (i < count_ && buffers_[i] != buffer) ++i;
-    if (i == count_) {
-      const auto size = query<std::size_t>(operation_, "describe a buffer", clGetMemObjectInfo,
-                                           buffer, cl_mem_info{CL_MEM_SIZE});
-      cl_int status = CL_SUCCESS;
-      pointers_[i] =
-          clEnqueueMapBuffer(queue_, buffer, CL_TRUE, flags, 0, size, 0, nullptr, nullptr, &status);
-      check(status, operation_, "map a buffer for the host fallback");
-      buffers_[count_++] = buffer;
+    while (i < count_ && mappings_[i].buffer != buffer) ++i;
+    if (i == count_) add(buffer, /*written=*/i == 0);
+    operand.handle = static_cast<char*>(mappings_[i].pointer) + operand.placement.address;
+  }
+
+  /// Gives the buffers back, with what was written into the destination.
+  void finish() {
+    unmap();
+    const Mapping& dst = mappings_[0];
+    if (dst.stand_in != nullptr) {
+      backend_.enqueue_copy(memory_of(dst.buffer), memory_of(dst.mapped()), dst.bytes, operation_);
     }
-    operand.handle = static_cast<char*>(pointers_[i]) + operand.placement.address;
+    backend_.fence();
   }
 
  private:
-  cl_command_queue queue_;
+  struct Mapping {
+    cl_mem buffer = nullptr;
+    Handle<cl_mem> stand_in;
+    std::size_t bytes = 0;
+    void* pointer = nullptr;
+
+    cl_mem mapped() const noexcept { return stand_in != nullptr ? stand_in.get() : buffer; }
+  };
+
+  static Memory memory_of(cl_mem buffer) noexcept { return {MemoryKind::opencl, buffer}; }
+
+  void add(cl_mem buffer, bool written) {
+    Mapping& mapping = mappings_[count_];
+    mapping.buffer = buffer;
+    mapping.bytes = query<std::size_t>(operation_, "describe a buffer", clGetMemObjectInfo, buffer,
+                                       cl_mem_info{CL_MEM_SIZE});
+    if (forbids_host(buffer, CL_MEM_HOST_WRITE_ONLY | (written ? CL_MEM_HOST_READ_ONLY : 0),
+                     operation_)) {
+      mapping.stand_in = backend_.create_buffer(mapping.bytes);
+      backend_.enqueue_copy(memory_of(mapping.mapped()), memory_of(buffer), mapping.bytes,
+                            operation_);
+    }
+    cl_int status = CL_SUCCESS;
+    mapping.pointer = clEnqueueMapBuffer(backend_.queue(), mapping.mapped(), CL_TRUE,
+                                         CL_MAP_READ | (written ? CL_MAP_WRITE : 0), 0,
+                                         mapping.bytes, 0, nullptr, nullptr, &status);
+    check(status, operation_, "map a buffer for the host fallback");
+    ++count_;
+  }
+
+  void unmap() noexcept {
+    for (; count_ > 0; --count_) {
+      const Mapping& mapping = mappings_[count_ - 1];
+      clEnqueueUnmapMemObject(backend_.queue(), mapping.mapped(), mapping.pointer, 0, nullptr,
+                              nullptr);
+    }
+  }
+
+  OpenclBackend& backend_;
   const char* operation_;
   int count_ = 0;
-  cl_mem buffers_[3] = {};
-  void* pointers_[3] = {};
+  Mapping mappings_[3];
 };
 
 }  // namespace
@@ -49,15 +84,13 @@ class Mappings {
 void run_on_host(OpenclBackend& backend, Plan plan) {
   const char* operation = name_of(plan.operation);
   backend.keep_order(operation);
-  {
-    Mappings mappings(backend.queue(), operation);
-    mappings.map(plan.dst, CL_MAP_READ | CL_MAP_WRITE);
-    if (plan.reads_selector()) mappings.map(plan.selector, CL_MAP_READ);
-    if (plan.reads_source()) mappings.map(plan.src, CL_MAP_READ);
-    std::int64_t end = 0;
-    HostWork({&plan, 1}, &end, host_policy(1)).run_all();
-  }
-  backend.fence();
+  Mappings mappings(backend, operation);
+  mappings.map(plan.dst);
+  if (plan.reads_selector()) mappings.map(plan.selector);
+  if (plan.reads_source()) mappings.map(plan.src);
+  Backend& host = backend.host();
+  host.enqueue({&plan, 1}, {host.default_policy(), QueueOptions{}});
+  mappings.finish();
 }
 
 }  // namespace stridefill::detail::opencl

@@ -1,9 +1,12 @@
 #include "backends/opencl/opencl_backend.hpp"
 
+#include <algorithm>
+
 #include "backends/opencl/batch_table.hpp"
 #include "backends/opencl/host_fallback.hpp"
 #include "backends/opencl/status.hpp"
 #include "core/interface/message.hpp"
+#include "kernels/grid/launches.hpp"
 
 namespace stridefill::detail::opencl {
 namespace {
@@ -17,6 +20,87 @@ template <class T>
 T ask(cl_mem buffer, cl_mem_info what, const char* operation) {
   return query<T>(operation, "describe a buffer", clGetMemObjectInfo, buffer, what);
 }
+
+/// Whether two of the plan's operands are different handles to one buffer's memory.
+bool has_relatives(const Plan& plan) noexcept {
+  const auto related = [](const Operand& a, const Operand& b) {
+    return a.placement.space == b.placement.space && a.handle != b.handle;
+  };
+  return related(plan.dst, plan.selector) || related(plan.dst, plan.src);
+}
+
+/// Enqueues what `grid::launch_plans` lays out.
+class Launcher {
+ public:
+  Launcher(OpenclBackend& backend, const QueueOptions& options, const char* operation)
+      : backend_(backend), options_(options), operation_(operation) {}
+
+  void job(const Plan& piece, int kernel, const grid::Packet& packet) {
+    Program* program = backend_.program(Variant::alone(kernel), options_, operation_);
+    if (program == nullptr) return run_on_host(backend_, piece);
+    const std::lock_guard lock(program->mutex);
+    pass_operands(*program, piece);
+    pass(*program, 3, sizeof packet, &packet);
+    backend_.launch(*program, packet.job.threads, operation_);
+  }
+
+  void tiles(const Plan& piece, int kernel, const grid::TileJob& job) {
+    Program* program = backend_.program(Variant::alone(kernel), options_, operation_);
+    if (program == nullptr) return run_on_host(backend_, piece);
+    const std::lock_guard lock(program->mutex);
+    pass_operands(*program, piece);
+    pass(*program, 3, sizeof job, &job);
+    const auto words = (job.scratch_bytes + sizeof(cl_uint4) - 1) / sizeof(cl_uint4);
+    pass(*program, 4, words * sizeof(cl_uint4), nullptr);
+    backend_.launch(*program, std::uint64_t{job.tiles} * program->group_size, operation_);
+  }
+
+  void faces(Plans plans, const grid::FacePacket& packet, std::uint32_t threads) {
+    Program* program = backend_.program(Variant::alone(grid::face_kernel), options_, operation_);
+    if (program == nullptr) {
+      for (const Plan& face : plans) run_on_host(backend_, face);
+      return;
+    }
+    const std::lock_guard lock(program->mutex);
+    pass(*program, 0, sizeof(cl_mem), &plans.first->dst.handle);
+    pass(*program, 1, sizeof packet, &packet);
+    backend_.launch(*program, threads, operation_);
+  }
+
+ private:
+  void pass(const Program& program, cl_uint index, std::size_t bytes, const void* value) const {
+    check(clSetKernelArg(program.kernel.get(), index, bytes, value), operation_,
+          "pass an argument");
+  }
+
+  void pass_operands(const Program& program, const Plan& piece) const {
+    cl_uint index = 0;
+    for (const Operand* operand : {&piece.dst, &piece.selector, &piece.src}) {
+      void* const buffer = operand->handle != nullptr ? operand->handle : piece.dst.handle;
+      pass(program, index++, sizeof buffer, &buffer);
+    }
+  }
+
+  OpenclBackend& backend_;
+  const QueueOptions& options_;
+  const char* operation_;
+};
+
+/// Stands in for a `Launcher`, and only builds the programs.
+struct BuildCheck {
+  OpenclBackend& backend;
+  const QueueOptions& options;
+  bool fails = false;
+
+  void build(int kernel) {
+    fails = fails || backend.program(Variant::alone(kernel), options, "DryRun") == nullptr;
+  }
+  void job(const Plan& /*piece*/, int kernel, const grid::Packet& /*packet*/) { build(kernel); }
+  void tiles(const Plan& /*piece*/, int kernel, const grid::TileJob& /*job*/) { build(kernel); }
+  void faces(Plans /*plans*/, const grid::FacePacket& /*packet*/, std::uint32_t /*threads*/) {
+    build(grid::face_kernel);
+  }
+};
 
 }  // namespace
 
@@ -53,7 +137,8 @@ Placement OpenclBackend::locate(const Memory& memory, ByteRange range, Argument 
   const auto flags = ask<cl_mem_flags>(buffer, CL_MEM_FLAGS, operation);
   if ((flags & (argument.written ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)) != 0) {
     refuse(operation, "the ", argument.name, " is a cl_mem made with ",
-           argument.written ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY");
+           argument.written ? "CL_MEM_READ_ONLY, but the call writes it"
+                            : "CL_MEM_WRITE_ONLY, but the call reads it");
   }
 
   Placement placement{buffer, 0, facts().buffer_alignment};
@@ -77,10 +162,11 @@ std::shared_ptr<const void> OpenclBackend::retain(void* handle) const {
   return Handle<cl_mem>(buffer);
 }
 
-Kernel* OpenclBackend::kernel(Variant variant, const QueueOptions& options, const char* operation) {
-  Kernel& kernel = programs_->kernel(variant, options.build_options, operation);
-  if (kernel.kernel != nullptr) return &kernel;
-  if (!options.host_fallback) fail(ErrorCode::device, operation, kernel.failure);
+Program* OpenclBackend::program(const Variant& variant, const QueueOptions& options,
+                                const char* operation) {
+  Program& found = programs_->program(variant, options.build_options, operation);
+  if (found.kernel != nullptr) return &found;
+  if (!options.host_fallback) fail(ErrorCode::device, operation, found.failure);
   return nullptr;
 }
 
@@ -89,53 +175,33 @@ void OpenclBackend::keep_order(const char* operation) {
   check(clEnqueueBarrierWithWaitList(queue_, 0, nullptr, nullptr), operation, "enqueue a barrier");
 }
 
-void OpenclBackend::launch(const Kernel& kernel, std::uint64_t threads, const char* operation) {
-  const std::size_t local = kernel.group_size;
+void OpenclBackend::launch(const Program& program, std::uint64_t threads, const char* operation) {
+  const std::size_t local = program.group_size;
   const std::size_t global = (threads + local - 1) / local * local;
   keep_order(operation);
-  check(clEnqueueNDRangeKernel(queue_, kernel.kernel.get(), 1, nullptr, &global, &local, 0, nullptr,
-                               nullptr),
+  check(clEnqueueNDRangeKernel(queue_, program.kernel.get(), 1, nullptr, &global, &local, 0,
+                               nullptr, nullptr),
         operation, "enqueue the kernel");
   keep_order(operation);
 }
 
-void OpenclBackend::enqueue_piece(const Plan& piece, Tuning tuning) {
-  const char* operation = name_of(piece.operation);
-  grid::Packet packet{};
-  grid::lay_out(piece, tuning.policy, facts().grid, packet);
-  Kernel* built = kernel({piece.action, packet.job.shape}, tuning.options, operation);
-  if (built == nullptr) return run_on_host(*this, piece);
-
-  const std::lock_guard lock(built->mutex);
-  cl_uint index = 0;
-  for (const Operand* operand : {&piece.dst, &piece.selector, &piece.src}) {
-    void* const buffer = operand->handle != nullptr ? operand->handle : piece.dst.handle;
-    check(clSetKernelArg(built->kernel.get(), index++, sizeof buffer, &buffer), operation,
-          "pass a buffer");
-  }
-  check(clSetKernelArg(built->kernel.get(), index, sizeof packet, &packet), operation,
-        "pass the job");
-  launch(*built, packet.job.threads, operation);
-}
-
 void OpenclBackend::enqueue(Plans plans, Tuning tuning) {
-  for (const Plan& plan : plans) {
-    grid::for_each_piece(plan, [&](const Plan& piece) { enqueue_piece(piece, tuning); });
+  Launcher launcher(*this, tuning.options, name_of(plans.first->operation));
+  if (std::none_of(plans.begin(), plans.end(), has_relatives)) {
+    return grid::launch_plans(plans, tuning.policy, facts().grid, launcher);
+  }
+  for (Plan plan : plans) {
+    for (Operand* operand : {&plan.dst, &plan.selector, &plan.src}) use_parent_buffer(*operand);
+    grid::launch_plans({&plan, 1}, tuning.policy, facts().grid, launcher);
   }
 }
 
 std::string OpenclBackend::explain(const Plan& plan, Tuning tuning) {
-  bool falls_back = false;
-  if (tuning.options.host_fallback) {
-    grid::for_each_piece(plan, [&](const Plan& piece) {
-      grid::Packet packet;
-      grid::lay_out(piece, tuning.policy, facts().grid, packet);
-      falls_back = falls_back ||
-                   kernel({piece.action, packet.job.shape}, tuning.options, "DryRun") == nullptr;
-    });
-  }
-  return falls_back ? "host fallback, as the program did not build: maps the buffers and blocks"
-                    : grid::explain(plan, tuning.policy, facts().grid);
+  BuildCheck check{*this, tuning.options};
+  if (tuning.options.host_fallback)
+    grid::launch_plans({&plan, 1}, tuning.policy, facts().grid, check);
+  return check.fails ? "host fallback, as the program did not build: maps the buffers and blocks"
+                     : grid::explain(plan, tuning.policy, facts().grid);
 }
 
 std::unique_ptr<Backend::Table> OpenclBackend::tabulate(const std::vector<Plans>& stages,
@@ -144,40 +210,5 @@ std::unique_ptr<Backend::Table> OpenclBackend::tabulate(const std::vector<Plans>
 }
 
 void OpenclBackend::fence() { check(clFinish(queue_), "fence", "finish the queue's work"); }
-
-Backend::Allocation OpenclBackend::allocate(std::size_t bytes) {
-  // Some drivers accept any size here, and fail only at the first use.
-  if (bytes > facts().largest_buffer) {
-    fail(ErrorCode::out_of_memory, "Buffer", "cannot allocate ", bytes, " bytes on ", device_name(),
-         ", which has ", facts().largest_buffer);
-  }
-  cl_int status = CL_SUCCESS;
-  Handle<cl_mem> buffer(
-      clCreateBuffer(programs_->context(), CL_MEM_READ_WRITE, bytes, nullptr, &status));
-  if (status != CL_SUCCESS) {
-    fail(ErrorCode::out_of_memory, "Buffer", "cannot allocate ", bytes, " bytes on ", device_name(),
-         ": ", status_text(status));
-  }
-  const Memory memory{MemoryKind::opencl, buffer.get()};
-  return {memory, std::move(buffer)};
-}
-
-void OpenclBackend::upload(const Memory& to, const void* from, std::size_t bytes) {
-  keep_order("upload");
-  check(clEnqueueWriteBuffer(queue_, static_cast<cl_mem>(to.handle), CL_TRUE,
-                             static_cast<std::size_t>(to.byte_offset), bytes, from, 0, nullptr,
-                             nullptr),
-        "upload", "write the buffer");
-  // A blocking write may return once the driver has taken a copy.
-  fence();
-}
-
-void OpenclBackend::download(void* to, const Memory& from, std::size_t bytes) {
-  keep_order("download");
-  check(clEnqueueReadBuffer(queue_, static_cast<cl_mem>(from.handle), CL_TRUE,
-                            static_cast<std::size_t>(from.byte_offset), bytes, to, 0, nullptr,
-                            nullptr),
-        "download", "read the buffer");
-}
 
 }  // namespace stridefill::detail::opencl

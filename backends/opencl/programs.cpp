@@ -25,27 +25,8 @@ Registry& registry() {
   return *instance;
 }
 
-/// What `job.cl` and `entry.cl` expect the host to define.
-std::string definitions(Variant variant, const DeviceFacts& facts) {
-  std::string text =
-      concatenate("#define ON_CPU ", facts.is_cpu ? 1 : 0, "\n#define WARP ",
-                  1 << facts.grid.warp_shift, "\n#define HAS_PTX ", facts.has_ptx ? 1 : 0, "\n");
-  if (variant.buffers == 0) {
-    const grid::Shape shape = grid::shapes[variant.shape];
-    return concatenate(text, "#define ACTION ", static_cast<int>(variant.action),
-                       "\n#define WIDTH ", int{shape.width}, "\n#define LANES ", int{shape.lanes},
-                       "\n");
-  }
-  text += concatenate("#define BUFFERS ", variant.buffers, "\n#define EACH_BUFFER(X)");
-  for (int i = 0; i < variant.buffers; ++i) text += concatenate(" X(", i, ")");
-  text += "\n#define EACH_SHAPE(X)";
-  for (std::size_t i = 0; i < std::size(grid::shapes); ++i) {
-    const grid::Shape shape = grid::shapes[i];
-    if (shape.width > facts.grid.widest_store) continue;
-    text += concatenate(" X(", i, ", ", int{shape.width}, ", ", int{shape.lanes}, ")");
-  }
-  return text + "\n";
-}
+/// Compiling a program that has no kernel yet takes about as long as adding this many.
+constexpr std::size_t kernels_in_a_bare_build = 8;
 
 }  // namespace
 
@@ -60,7 +41,10 @@ std::shared_ptr<Programs> Programs::of(cl_context context, cl_device_id device, 
     if (programs && programs->context() == context && programs->device() == device)
       found = programs;
   }
-  if (found == nullptr) alive.push_back(found = std::make_shared<Programs>(context, device));
+  if (found == nullptr) {
+    found = std::make_shared<Programs>(context, device);
+    alive.push_back(found);
+  }
   if (remember) {
     const auto place = std::find(recent.begin(), recent.end() - 1, found);
     std::rotate(recent.begin(), place, place + 1);
@@ -81,25 +65,38 @@ Programs::Programs(cl_context context, cl_device_id device) : device_(device), f
   context_.reset(context);
 }
 
-Kernel& Programs::kernel(Variant variant, const std::string& build_options, const char* operation) {
-  std::unique_lock map_lock(mutex_);
-  Kernel& kernel = kernels_[build_options][variant.buffers << 16 |
-                                           static_cast<int>(variant.action) << 8 | variant.shape];
-  map_lock.unlock();
-  const std::lock_guard lock(kernel.mutex);
-  if (kernel.kernel == nullptr && kernel.failure.empty())
-    build(kernel, variant, build_options, operation);
-  return kernel;
+/// A batch gets a program with only its own kernels. A context that keeps meeting new mixes of them
+/// gets the general program instead, once the others have cost twice as much as that will.
+Program& Programs::find_or_add(std::list<Program>& programs, const Variant& variant) const {
+  std::size_t spent = 0;
+  for (Program& program : programs) {
+    if (program.variant.covers(variant)) return program;
+    if (program.variant.buffers == variant.buffers) {
+      spent += kernels_in_a_bare_build + program.variant.kernels.count();
+    }
+  }
+  const Variant general = Variant::general(variant.buffers, facts_);
+  const bool repays = variant.buffers > 0 && spent > 2 * general.kernels.count();
+  return programs.emplace_back(repays ? general : variant);
 }
 
-void Programs::build(Kernel& kernel, Variant variant, const std::string& options,
-                     const char* operation) const {
-  const std::string head = definitions(variant, facts_);
+Program& Programs::program(const Variant& variant, const std::string& build_options,
+                           const char* operation) {
+  std::unique_lock list_lock(mutex_);
+  Program& found = find_or_add(programs_[build_options], variant);
+  list_lock.unlock();
+  const std::lock_guard lock(found.mutex);
+  if (found.kernel == nullptr && found.failure.empty()) build(found, build_options, operation);
+  return found;
+}
+
+void Programs::build(Program& built, const std::string& options, const char* operation) const {
+  const std::string head = built.variant.definitions(facts_);
   const char* sources[] = {head.c_str(), opencl_source};
   cl_int status = CL_SUCCESS;
-  kernel.program.reset(clCreateProgramWithSource(context(), 2, sources, nullptr, &status));
+  built.program.reset(clCreateProgramWithSource(context(), 2, sources, nullptr, &status));
   check(status, operation, "create a program");
-  cl_program program = kernel.program.get();
+  cl_program program = built.program.get();
 
   // Without -w, some drivers print their compiler's warnings.
   status = clBuildProgram(program, 1, &device_, ("-cl-std=CL1.2 -w " + options).c_str(), nullptr,
@@ -108,7 +105,7 @@ void Programs::build(Kernel& kernel, Variant variant, const std::string& options
     throw_status(status, operation, "build a program");
   }
   if (status != CL_SUCCESS) {
-    kernel.failure = concatenate(
+    built.failure = concatenate(
         "the OpenCL program did not build for ", device_name(device_), ": ", status_text(status),
         ". QueueOptions::host_fallback would run the call on the host. Build log:\n",
         query_text(operation, "read the build log", clGetProgramBuildInfo, program, device_,
@@ -120,8 +117,8 @@ void Programs::build(Kernel& kernel, Variant variant, const std::string& options
   const auto most =
       query<std::size_t>(operation, "describe a kernel", clGetKernelWorkGroupInfo, made.get(),
                          device_, cl_kernel_work_group_info{CL_KERNEL_WORK_GROUP_SIZE});
-  kernel.group_size = std::min(facts_.group_size, most);
-  kernel.kernel = std::move(made);
+  built.group_size = std::min(facts_.group_size, most);
+  built.kernel = std::move(made);
 }
 
 }  // namespace stridefill::detail::opencl

@@ -1,23 +1,22 @@
 #pragma once
 
+#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <string>
 
-#include "backends/opencl/devices.hpp"
 #include "backends/opencl/handle.hpp"
+#include "backends/opencl/variant.hpp"
+#include "core/launch/backend.hpp"
 
 namespace stridefill::detail::opencl {
 
-/// Which specialisation of the source: a batch's if `buffers` is above 0.
-struct Variant {
-  Action action = Action::fill;
-  int shape = 0;
-  int buffers = 0;
-};
+/// The source, built for one variant, with its one kernel.
+struct Program {
+  explicit Program(const Variant& wanted) : variant(wanted) {}
 
-struct Kernel {
+  const Variant variant;
   Handle<cl_program> program;
   Handle<cl_kernel> kernel;  ///< Null if the program did not build.
   std::string failure;       ///< Then why, with the build log.
@@ -26,7 +25,7 @@ struct Kernel {
   std::mutex mutex;
 };
 
-/// The kernels of one context and device, built on first use. It keeps the context alive, so its
+/// The programs of one context and device, built on first use. It keeps the context alive, so its
 /// handle cannot come to mean another.
 class Programs {
  public:
@@ -38,21 +37,25 @@ class Programs {
 
   Programs(cl_context context, cl_device_id device);
 
-  Kernel& kernel(Variant variant, const std::string& build_options, const char* operation);
+  /// A program that covers the variant, built if need be.
+  Program& program(const Variant& variant, const std::string& build_options, const char* operation);
 
   cl_context context() const noexcept { return context_.get(); }
   cl_device_id device() const noexcept { return device_; }
   const DeviceFacts& facts() const noexcept { return facts_; }
+  /// The staging of the context's raw queues.
+  Backend::Staging& shared_staging() noexcept { return shared_staging_; }
 
  private:
-  void build(Kernel& kernel, Variant variant, const std::string& options,
-             const char* operation) const;
+  Program& find_or_add(std::list<Program>& programs, const Variant& variant) const;
+  void build(Program& built, const std::string& options, const char* operation) const;
 
   Handle<cl_context> context_;
   cl_device_id device_;
   DeviceFacts facts_;
   std::mutex mutex_;
-  std::map<std::string, std::map<int, Kernel>> kernels_;  ///< By options, then by variant.
+  std::map<std::string, std::list<Program>> programs_;  ///< By their build options.
+  Backend::Staging shared_staging_;
 };
 
 }  // namespace stridefill::detail::opencl

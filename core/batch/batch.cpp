@@ -87,8 +87,7 @@ void Batch::State::change(const char* operation, Entry entry, const Value& value
   if (recorded.bytes.empty() || (off_diagonal && !identity)) {
     const bool has_rules = recorded.operation == Operation::fill_halo && recorded.bytes.empty();
     refuse(operation, "entry ", entry.index, " is a ", name_of(recorded.operation),
-           has_rules ? " with rules" : "",
-           ", which has no such value");
+           has_rules ? " with rules" : "", ", which has no such value");
   }
   unsigned char bytes[max_element_size];
   const int channels = value.encode(recorded.element, bytes, operation);
@@ -107,9 +106,7 @@ void Batch::State::change(const char* operation, Entry entry, const Value& value
   }
 }
 
-void Batch::refuse_for_memory() {
-  throw Error(out_of_memory);
-}
+void Batch::refuse_for_memory() { throw Error(out_of_memory); }
 
 Batch::Batch(const Queue& queue) {
   try {
@@ -138,10 +135,11 @@ Batch::Entry Batch::record_kept(const detail::Call& call,
   const std::size_t plans_before = batch.plans.size();
   const int channels =
       checked.value_axis < 0 ? 0 : static_cast<int>(whole.axes[checked.value_axis].extent);
-  State::Recorded recorded{call.operation, call.destination->element, channels, {}, {},
-                           plans_before,   plans_before};
+  State::Recorded recorded{
+      call.operation, call.destination->element, channels, {}, {}, plans_before, plans_before};
   if (call.value != nullptr || call.identity != nullptr) {
-    const std::size_t size = recorded.element.size * static_cast<std::size_t>(std::max(channels, 1));
+    const std::size_t size =
+        recorded.element.size * static_cast<std::size_t>(std::max(channels, 1));
     recorded.bytes.resize(2 * size);
     std::memcpy(recorded.bytes.data(), checked.value, size);
     if (call.identity != nullptr) std::memcpy(recorded.bytes.data() + size, checked.diagonal, size);

@@ -46,7 +46,8 @@ void Side::check_copies() const {
     detail::refuse("negating", "a constant side cannot be negated; give it the negated value");
   }
   if (kind_ == Kind::skip) {
-    detail::refuse("negating", "a skipped side writes nothing to negate; choose a rule that copies");
+    detail::refuse("negating",
+                   "a skipped side writes nothing to negate; choose a rule that copies");
   }
 }
 

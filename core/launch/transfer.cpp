@@ -1,6 +1,7 @@
 // A transfer is cut into pieces, and each passes through two dense buffers of its own size:
 //
-//     host array  <- host kernels ->  pinned  <- driver ->  on the device  <- kernels ->  device array
+//     host array  <- host kernels ->  pinned  <- driver ->  on the device  <- kernels ->  device
+//     array
 //
 // The buffers hold the elements in the host array's order, so that a change of order falls to the
 // device. There are two pinned ones, so that the host works on one piece while another travels.
@@ -71,7 +72,8 @@ class Pipeline {
     // The piece before has then left its pinned buffer, which the next one will use.
     device_.fence();
     const auto bytes = static_cast<std::size_t>(piece.bytes());
-    if (!needs_kernel(piece)) return device_.enqueue_upload(own_place(piece), on_host.pointer(), bytes);
+    if (!needs_kernel(piece))
+      return device_.enqueue_upload(own_place(piece), on_host.pointer(), bytes);
     const Plan spread = staging_copy(piece, piece.src, &Axis::src, device_buffer(), false);
     device_.enqueue_upload(staging_.on_device.memory, on_host.pointer(), bytes);
     device_.enqueue({&spread, 1}, tuning_);
@@ -119,7 +121,8 @@ class Pipeline {
   /// Where the piece lies densely on the host.
   Operand host_buffer(const Plan& piece) {
     if (is_dense(piece, &Axis::dst)) return piece.dst;
-    if (staging_.pinned.owner == nullptr) staging_.pinned = device_.allocate_pinned(2 * piece_bytes);
+    if (staging_.pinned.owner == nullptr)
+      staging_.pinned = device_.allocate_pinned(2 * piece_bytes);
     turn_ = 1 - turn_;
     const Memory& memory = staging_.pinned.memory;
     return {memory.handle, turn_ * piece_bytes, host_.locate(memory, {}, {"upload", "staging"})};

@@ -36,8 +36,9 @@ bool folds_at_once(const CheckedCall& call) noexcept {
 
 Sweep::Sweep(const CheckedCall& call) noexcept
     : call_(call),
-      channels_(call.highest_negated_channel < most_listed_channels ? channel_count(call)
-                                                                    : most_listed_channels) {}
+      channels_(call.highest_negated_channel < most_listed_channels
+                    ? channel_count(call)
+                    : int64_t{most_listed_channels}) {}
 
 bool Sweep::next_step() noexcept {
   const int sides = 2 * call_.whole.rank;
@@ -66,7 +67,8 @@ bool Sweep::add_side(int axis, int side) noexcept {
   if (given.rule == rule_constant && !add_constant(given, rule)) return false;
   if (new_axis) {
     const int64_t extent = call_.whole.axes[axis].extent;
-    rules_.axes[rules_.axis_count] = {extent - call_.widths[axis][0] - call_.widths[axis][1], {}, {}};
+    rules_.axes[rules_.axis_count] = {
+        extent - call_.widths[axis][0] - call_.widths[axis][1], {}, {}};
     axis_of_[rules_.axis_count++] = axis;
   }
   AxisRules& rules = rules_.axes[rules_.axis_count - 1];

@@ -86,7 +86,8 @@ int crossing_axis(const Plan& plan, std::int64_t sector_bytes) noexcept {
   constexpr std::int64_t shortest = 8;
   const bool reads_arrays =
       plan.work.where == where_strides && (plan.work.which == which_masked || plan.reads_source());
-  if (!reads_arrays || plan.rank < 2 || plan.axes[0].extent < shortest || plan.run >= sector_bytes) {
+  if (!reads_arrays || plan.rank < 2 || plan.axes[0].extent < shortest ||
+      plan.run >= sector_bytes) {
     return 0;
   }
   for (const auto stride : {&Axis::src, &Axis::selector}) {

@@ -70,9 +70,9 @@ struct BoundaryRules {
   unsigned char constants[most_constant_bytes];
 };
 
-/// How a plan of ghost cells lies in its array. The plan is a *face*: the low and the high ghosts of
-/// one haloed axis, as one axis with a gap in it. Its operand `src` is not used, since the source is
-/// the same array. Its selector is no array: its offset counts channels.
+/// How a plan of ghost cells lies in its array. The plan is a *face*: the low and the high ghosts
+/// of one haloed axis, as one axis with a gap in it. Its operand `src` is not used, since the
+/// source is the same array. Its selector is no array: its offset counts channels.
 struct Face {
   const BoundaryRules* rules = nullptr;
   /// For each axis of the rules, the axis of the plan that walks it; or -1 if no position of this
@@ -130,8 +130,9 @@ struct Plan {
   const unsigned char* diagonal;
   const unsigned char* signs = nullptr;  ///< Null where no sign changes.
 
-  // Where. An index, read as unsigned, must be below `index_limit`; each step of it moves its
-  // operand by `index_stride`.
+  // Where. An index is read as unsigned, and `first_index` is taken off it. It must then be below
+  // `index_limit`, and each step of it moves its operand by `index_stride`.
+  int first_index = 0;
   std::int64_t index_limit = 0;
   std::int64_t index_stride = 0;
   Face face;
@@ -172,6 +173,13 @@ struct Plans {
 
   const Plan* begin() const noexcept { return first; }
   const Plan* end() const noexcept { return first + count; }
+
+  /// What they write together.
+  std::int64_t bytes() const noexcept {
+    std::int64_t sum = 0;
+    for (const Plan& plan : *this) sum += plan.bytes();
+    return sum;
+  }
 };
 
 /// The most plans that one call hands to a backend at once: a halo's faces. The faces of one

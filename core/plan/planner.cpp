@@ -96,6 +96,7 @@ Plan plan_counting(const CheckedCall& call) noexcept {
   plan.work = works::count_skipped;
   plan.selector = call.whole.selector;
   plan.selector_size = call.whole.selector_size;
+  plan.first_index = call.whole.first_index;
   plan.index_limit = call.whole.index_limit;
   plan.axes[0] = call.index_list;
   plan.rank = call.index_list.extent > 1 ? 1 : 0;

@@ -35,7 +35,8 @@ void for_each_plan(const CheckedCall& call, ConstantHalo constant_halo, const Ta
   }
   if (call.empty) return;
   const bool halo = call.whole.operation == Operation::fill_halo;
-  if (halo && (call.has_rules() || (constant_halo == ConstantHalo::folded && folds_at_once(call)))) {
+  if (halo &&
+      (call.has_rules() || (constant_halo == ConstantHalo::folded && folds_at_once(call)))) {
     for (Sweep sweep(call); sweep.next_step();) {
       for (int k = 0; k < sweep.face_count(); ++k) {
         Plan face = call.whole;

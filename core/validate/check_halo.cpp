@@ -101,9 +101,14 @@ void CheckedCall::take_side(int axis, int high) {
   }
   const char* name = high != 0 ? "high" : "low";
   if (!empty && widths[axis][high] > 0 && widths[axis][0] + widths[axis][1] == dst.extents[axis]) {
-    refuse(operation(), "the ", name, " side of axis ", rules_axis(axis), " has nothing to copy: ",
-           "the widths ", widths[axis][0], " and ", widths[axis][1], " leave an empty interior in ",
-           "the destination of shape ", shape_of(dst), "; pass the array with its ghost cells");
+    refuse(operation(), "the ", name, " side of axis ", rules_axis(axis),
+           " has nothing to copy: ", "the widths ", widths[axis][0], " and ", widths[axis][1],
+           " leave an empty interior in ", "the destination of shape ", shape_of(dst),
+           "; pass the array with its ghost cells");
+  }
+  if (!empty && widths[axis][high] > 0 && !reads_destination_) {
+    check_memory(reader_, dst, {operation(), dst_name_});
+    reads_destination_ = true;
   }
   if (!side.negates()) return;
   element_signs = check_has_signs(operation(), dst.element);

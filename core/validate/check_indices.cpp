@@ -55,6 +55,10 @@ int CheckedCall::take_index_list() {
   if (has_indices && !empty) {
     check_disjoint(operation(), {indices, whole.selector, list_name}, {dst, whole.dst, dst_name_});
   }
+  if (indices.first_index != 0 && indices.first_index != 1) {
+    refuse(operation(), "indices count from 0 or from 1, not from ", indices.first_index);
+  }
+  whole.first_index = indices.first_index;
   whole.selector_size = static_cast<int>(indices.element.size);
   index_list = {indices.extents[0], 0, indices.byte_strides[0], 0};
   return axis;
@@ -64,7 +68,8 @@ int CheckedCall::take_index_list() {
 void CheckedCall::use_indices(std::int64_t extent, std::int64_t stride) {
   // Kernels read indices as unsigned, where a negative 32-bit one is 2^31 or more.
   const bool signed_32 = call_.selector->element.type == ElementType::i32;
-  whole.index_limit = signed_32 ? std::min(extent, std::int64_t{1} << 31) : extent;
+  whole.index_limit =
+      signed_32 ? std::min(extent, (std::int64_t{1} << 31) - whole.first_index) : extent;
   whole.index_stride = extent > 1 ? stride : 0;
   if (call_.skipped != nullptr) take_counter();
   empty = empty || index_list.extent == 0 || extent == 0;
@@ -125,6 +130,7 @@ void CheckedCall::take_counter() {
   }
   counter = check_memory(writer_, count, argument);
   counter_size = static_cast<int>(count.element.size);
+  check_memory(reader_, count, {operation(), argument.name});  // Counting reads it too.
   check_aligned(count, counter, argument);
   const Located located{count, counter, argument.name};
   if (!empty) check_disjoint(operation(), located, {*dst_, whole.dst, dst_name_});

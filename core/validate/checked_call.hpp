@@ -110,6 +110,7 @@ class CheckedCall {
   const Call& call_;
   const Descriptor* dst_ = nullptr;
   const char* dst_name_ = nullptr;
+  bool reads_destination_ = false;
   Constant constants_[max_rank][2];
 };
 

@@ -2,58 +2,52 @@
 /// Lays a plan out over a grid of threads. Pure, and allocates nothing.
 #pragma once
 
-#include <algorithm>
 #include <string>
 
 #include <stridefill/policy.hpp>
 
 #include "core/plan/plan.hpp"
-#include "kernels/grid/job.hpp"
+#include "kernels/grid/device.hpp"
+#include "kernels/grid/face_job.h"
+#include "kernels/grid/job.h"
+#include "kernels/grid/kernel_list.hpp"
+#include "kernels/grid/tile_job.h"
 
 namespace stridefill::detail::grid {
 
-/// What a policy cannot change about a device.
-struct Device {
-  int widest_store;
-  /// 2 to this power threads store together: a warp or wavefront, or one thread on a CPU.
-  int warp_shift;
-  /// Whether a job's origins are addresses, rather than offsets into buffers.
-  bool takes_addresses;
-};
-
-/// The most that one job writes. It keeps every index below 2^31.
+/// The most that one job writes. It keeps every index below 2^31. Larger plans go in pieces.
 inline constexpr std::int64_t most_job_bytes = std::int64_t{1} << 30;
 
-/// Calls `use` with pieces of `plan` that are each small enough for one job.
-template <class Use>
-void for_each_piece(const Plan& plan, const Use& use) {  // NOLINT(misc-no-recursion): by rank
-  const std::int64_t bytes = plan.bytes();
-  if (bytes <= most_job_bytes) return use(plan);
-  // The run is cut as one more axis, whose steps keep both the pattern's phase and the alignment.
-  const std::int64_t unit = std::int64_t{plan.period} * 256;
-  const Axis axis = plan.rank > 0 ? plan.axes[plan.rank - 1] : Axis{plan.run, 1, 0, 1};
-  const std::int64_t step = plan.rank > 0
-                                ? std::max<std::int64_t>(most_job_bytes / (bytes / axis.extent), 1)
-                                : most_job_bytes / unit * unit;
-  for (std::int64_t first = 0; first < axis.extent; first += step) {
-    const std::int64_t count = std::min(step, axis.extent - first);
-    Plan piece = plan;
-    piece.advance(axis, first);
-    (plan.rank > 0 ? piece.axes[plan.rank - 1].extent : piece.run) = count;
-    if (plan.rank > 0 && count == 1) --piece.rank;
-    for_each_piece(piece, use);
-  }
+static_assert(most_job_axes == max_rank + 1 && most_face_axes == max_rank);
+static_assert(most_pattern_parts * sizeof(uint32_t) >= 2 * (max_element_size + ragged_width + 4));
+// OpenCL guarantees 1,024 bytes of arguments.
+static_assert(sizeof(Packet) + 3 * sizeof(void*) <= 1024);
+static_assert(sizeof(TileJob) + 3 * sizeof(void*) <= 1024);
+static_assert(sizeof(FacePacket) + sizeof(void*) <= 1024);
+
+/// Makes the job for a plan that is not folded. Parts of the packet that it does not use are left
+/// alone. Returns the number of its kernel, and throws if there is none.
+int lay_out(const Plan& plan, const Policy& policy, const Device& device, Packet& packet);
+
+/// The parts of `Packet::pattern` that a job of this kernel uses.
+inline int pattern_parts_of(const Job& job, int kernel) noexcept {
+  return job.pattern_parts * (work_of_kernel(kernel).which == which_matrix ? 2 : 1);
 }
 
-/// The job for a plan of at most `most_job_bytes`. Parts that it does not use are left alone.
-void lay_out(const Plan& plan, const Policy& policy, const Device& device, Packet& packet);
+/// The kernel and width that `lay_out` gives the plan, and why.
+std::string explain_job(const Plan& plan, const Policy& policy, const Device& device);
 
-/// The words of `Packet::pattern` in use.
-inline int pattern_words_of(const Job& job) noexcept {
-  return job.pattern_words * (job.action == Action::identity ? 2 : 1);
-}
+/// Makes the job for a face of ghost cells. `launch_bytes` is what the whole launch
+/// writes, which tells how many words a thread may take and leave the device busy.
+void lay_out_face(const Plan& face, const Policy& policy, const Device& device,
+                  std::int64_t launch_bytes, FaceJob& job, FaceAxis* axes) noexcept;
 
-/// The kernel and width that a plan gets, and why.
-std::string explain(const Plan& plan, const Policy& policy, const Device& device);
+/// The rules of a face, as its kernel takes them. Returns the bytes of `rules` that are in use.
+std::size_t lay_out_rules(const Plan& face, FaceRules& rules) noexcept;
+
+/// Makes the tile job for a copy between two orders, and returns the number of its kernel. Returns
+/// -1 for a plan that does not gain from tiles.
+int lay_out_tiles(const Plan& plan, const Policy& policy, const Device& device,
+                  TileJob& job) noexcept;
 
 }  // namespace stridefill::detail::grid

@@ -1,109 +1,156 @@
 /// \file
-/// The functors that `parallel_for` runs: for one job, for a few fills, and for a table of jobs.
+/// The functors that `parallel_for` runs for jobs: for one, for a few fills, and for a table of
+/// them.
 #pragma once
 
-#include <utility>
+#include <cstring>
 
+#include "kernels/grid/geometry.hpp"
+#include "kernels/grid/table.h"
+#include "kernels/kokkos/faces.hpp"
+#include "kernels/kokkos/fills.hpp"
 #include "kernels/kokkos/vectors.hpp"
-#include "kernels/kokkos/words.hpp"
 
 namespace stridefill::detail::grid {
 
-/// Kernels are numbered by action, then by shape, so those of fills come first.
-inline constexpr int kernel_count = (static_cast<int>(Action::count_skipped) + 1) * gpu_shapes;
+/// The widest store of a GPU.
+inline constexpr int widest_gpu_store = 16;
 
-KOKKOS_FORCEINLINE_FUNCTION int kernel_of(const Job& job) {
-  return static_cast<int>(job.action) * gpu_shapes + job.shape;
-}
-
+/// The kernel of a job, by its number in `kernel_list.hpp`.
 template <int Number>
-struct Kernel {
-  static constexpr auto action = static_cast<Action>(Number / gpu_shapes);
-  static constexpr int width = shapes[Number % gpu_shapes].width;
-  static constexpr int lanes = shapes[Number % gpu_shapes].lanes;
-  /// Whether any job asks for it.
-  static constexpr bool exists =
-      action == Action::count_skipped
-          ? lanes == 1 && (width == 4 || width == 8)
-          : lanes == 1 || (action != Action::fill && action != Action::indexed);
+struct JobKernel {
+  static constexpr bool exists = job_kernel_exists(Number, widest_gpu_store);
+  static constexpr Which which = work_of_kernel(Number).which;
+  static constexpr What what = work_of_kernel(Number).what;
+  static constexpr Where where = work_of_kernel(Number).where;
+  static constexpr int width = shape_of_kernel(Number).width;
+  static constexpr int lanes = shape_of_kernel(Number).lanes;
 
   KOKKOS_FORCEINLINE_FUNCTION static void run(const Job& job, const GridAxis* axes,
                                               const uint32_t* pattern, uint32_t thread) {
-    const Cursor cursor = Cursor::start<action>(job, axes, thread);
-    if constexpr (lanes == 1) {
-      write_words<action, width>(job, pattern, cursor);
-    } else if constexpr (action == Action::identity) {
+    const Cursor cursor = start_walk(
+        &job, axes, thread, which != which_all || where != where_strides, what == what_source);
+    if constexpr (lanes > 1 && which == which_matrix) {
       Vectors<width, lanes>(job, cursor, job.diagonal_step).identity(job, pattern);
+    } else if constexpr (lanes > 1) {
+      static_assert(which == which_masked && where == where_strides);
+      Vectors<width, lanes>(job, cursor, 1).template masked<what == what_source>(job, pattern);
+    } else if constexpr (what == what_pattern) {
+      fill_words<which, where, width>(job, pattern, cursor);
+    } else if constexpr (what == what_source) {
+      copy_words<which, where, width>(job, pattern, cursor);
     } else {
-      Vectors<width, lanes>(job, cursor, 1)
-          .template masked<action == Action::masked_copy>(job, pattern);
+      static_assert(which == which_skipped && what == what_count);
+      count_skipped<width>(job, cursor);
     }
   }
 };
 
-/// Runs whichever kernel the job asks for, from `Number` up to `End`. A warp takes one job.
-template <int End, int Number = 0>
-KOKKOS_FORCEINLINE_FUNCTION void run_any(const Job& job, const GridAxis* axes,
+/// The kernels below these numbers are the plain fills, and those with the plain copies. A functor
+/// that can run only them needs far fewer registers than one for all.
+inline constexpr int end_of_fills = shape_count;
+inline constexpr int end_of_copies = 2 * shape_count;
+static_assert(work_of_kernel(0) == works::fill && work_of_kernel(end_of_fills) == works::copy);
+
+/// Runs whichever of the kernels from `First` up to `End` has this number. A warp takes one job.
+template <int First, int End>
+KOKKOS_FORCEINLINE_FUNCTION void run_any(int kernel, const Job& job, const GridAxis* axes,
                                          const uint32_t* pattern, uint32_t thread) {
-  if constexpr (Kernel<Number>::exists && Kernel<Number>::action != Action::count_skipped) {
-    if (kernel_of(job) == Number) return Kernel<Number>::run(job, axes, pattern, thread);
+  constexpr int middle = (First + End) / 2;
+  if constexpr (First + 1 < End) {
+    if (kernel < middle) return run_any<First, middle>(kernel, job, axes, pattern, thread);
+    run_any<middle, End>(kernel, job, axes, pattern, thread);
+  } else if constexpr (JobKernel<First>::exists && JobKernel<First>::what != what_count) {
+    JobKernel<First>::run(job, axes, pattern, thread);
   }
-  if constexpr (Number + 1 < End) run_any<End, Number + 1>(job, axes, pattern, thread);
 }
 
-template <int Number>
-struct OneJob {
-  Packet packet;
+/// A job whose patterns follow its axes closely, in room for so many axes. A launch costs less the
+/// fewer bytes its functor has.
+template <int Axes>
+struct CompactPacket {
+  static constexpr int parts_in_axis = sizeof(GridAxis) / sizeof(uint32_t);
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(uint32_t thread) const {
-    Kernel<Number>::run(packet.job, packet.axes, packet.pattern, thread);
+  Job job;
+  union {
+    GridAxis axes[Axes];
+    uint32_t parts[Axes * parts_in_axis];
+  };
+
+  /// Takes the job, unless it needs more room.
+  bool take(const Packet& packet, int kernel) noexcept {
+    const auto rank = static_cast<std::size_t>(packet.job.rank);
+    const auto pattern_parts = static_cast<std::size_t>(pattern_parts_of(packet.job, kernel));
+    if (rank * parts_in_axis + pattern_parts > std::size(parts)) return false;
+    job = packet.job;
+    std::memcpy(axes, packet.axes, rank * sizeof(GridAxis));
+    std::memcpy(parts + rank * parts_in_axis, packet.pattern, pattern_parts * sizeof(uint32_t));
+    return true;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION const uint32_t* pattern() const {
+    return parts + static_cast<std::size_t>(job.rank) * parts_in_axis;
   }
 };
 
-/// A halo's faces, or a value's channels, in one launch with no table in memory.
+/// Room for all but the highest ranks and the longest values.
+using UsualPacket = CompactPacket<8>;
+
+template <int Number>
+struct OneJob {
+  UsualPacket packet;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(uint32_t thread) const {
+    JobKernel<Number>::run(packet.job, packet.axes, packet.pattern(), thread);
+  }
+};
+
+/// A job that needs more room than the usual packet has.
+struct LargeJob {
+  Packet packet;
+  int kernel;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(uint32_t thread) const {
+    run_any<0, job_kernel_count>(kernel, packet.job, packet.axes, packet.pattern, thread);
+  }
+};
+
+/// The fills of a value's channels, where those are not adjacent, in one launch with no table.
 struct FewFills {
   static constexpr int most_jobs = 6;
-  static constexpr int most_axes = 4;
-  static constexpr int most_pattern_words = 12;
 
   uint32_t ends[most_jobs];
-  PacketOf<most_axes, most_pattern_words> packets[most_jobs];
+  int kernels[most_jobs];
+  CompactPacket<6> packets[most_jobs];
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(uint32_t thread) const {
     int i = 0;
     while (thread >= ends[i]) ++i;
-    run_any<gpu_shapes>(packets[i].job, packets[i].axes, packets[i].pattern,
-                        i == 0 ? thread : thread - ends[i - 1]);
+    run_any<0, end_of_fills>(kernels[i], packets[i].job, packets[i].axes, packets[i].pattern(),
+                             i == 0 ? thread : thread - ends[i - 1]);
   }
 };
 
-/// One launch of a batch. Fills alone need far fewer registers than all kernels together.
-template <bool OnlyFills>
+/// One launch of a batch, whose jobs' kernels are below `End`, or faces if it has `Ghosts`.
+template <int End, bool Ghosts>
 struct TableJobs {
   const unsigned char* table;
   Launch launch;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(uint64_t thread) const {
-    const auto unit = static_cast<uint32_t>(thread >> warp_shift);
-    const auto* slots = reinterpret_cast<const Slot*>(table + launch.slots);
-    const auto* index = reinterpret_cast<const uint32_t*>(table + launch.index);
-    uint32_t low = index[unit >> launch.index_shift];
-    uint32_t high = index[(unit >> launch.index_shift) + 1];
-    while (low < high) {
-      const uint32_t middle = high - (high - low) / 2;
-      if (slots[middle].first_unit <= unit) {
-        low = middle;
-      } else {
-        high = middle - 1;
-      }
+    const Slot* slot =
+        find_slot(table, &launch, static_cast<uint32_t>(thread >> launch.unit_shift));
+    const unsigned char* place = table + uint64_t{8} * slot->job;
+    const uint32_t own = static_cast<uint32_t>(thread) - (slot->first_unit << launch.unit_shift);
+    const int kernel = slot->kernel_number;
+    if (Ghosts && kernel == face_kernel) {
+      const auto* face = reinterpret_cast<const FaceJob*>(place);
+      const auto* axes = reinterpret_cast<const FaceAxis*>(face + 1);
+      return run_face(face, axes, reinterpret_cast<const FaceRules*>(axes + face->rank), own);
     }
-    const Slot slot = slots[low];
-    const auto* packet = reinterpret_cast<const Job*>(table + uint64_t{8} * slot.packet);
-    const Job job = *packet;
-    const auto* axes = reinterpret_cast<const GridAxis*>(packet + 1);
-    run_any<OnlyFills ? gpu_shapes : kernel_count>(
-        job, axes, reinterpret_cast<const uint32_t*>(axes + job.rank),
-        static_cast<uint32_t>(thread) - (slot.first_unit << warp_shift));
+    const Job job = *reinterpret_cast<const Job*>(place);
+    const auto* axes = reinterpret_cast<const GridAxis*>(place + sizeof(Job));
+    run_any<0, End>(kernel, job, axes, reinterpret_cast<const uint32_t*>(axes + job.rank), own);
   }
 };
 

@@ -4,27 +4,22 @@
 
 #include <Kokkos_Core.hpp>
 
-#include <cstdint>
-
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
-#define STRIDEFILL_UNROLL _Pragma("unroll")
-#define STRIDEFILL_NO_UNROLL _Pragma("unroll 1")
-#else
-#define STRIDEFILL_UNROLL
-#define STRIDEFILL_NO_UNROLL
-#endif
+#include "core/plan/two_languages.h"
 
 namespace stridefill::detail::grid {
-
-using std::int64_t;
-using std::uint32_t;
-using std::uint64_t;
 
 /// Four bytes at a time, in registers. A narrower word is in the low bytes of one part.
 template <int Width>
 struct Word {
   static constexpr int count = (Width + 3) / 4;
   uint32_t parts[count];
+
+  KOKKOS_FORCEINLINE_FUNCTION Word operator^(const Word& other) const {
+    Word result;
+    STRIDEFILL_UNROLL
+    for (int i = 0; i < count; ++i) result.parts[i] = parts[i] ^ other.parts[i];
+    return result;
+  }
 };
 
 /// What one aligned instruction moves.
@@ -70,8 +65,7 @@ KOKKOS_FORCEINLINE_FUNCTION auto global(int64_t address) {
 }
 
 template <int Width>
-KOKKOS_FORCEINLINE_FUNCTION Word<Width> load(int64_t address) {
-  const auto bits = *global<Width>(address);
+KOKKOS_FORCEINLINE_FUNCTION Word<Width> word_of(const typename Stored<Width>::type bits) {
   if constexpr (Width <= 4) {
     return {{bits}};
 #if defined(__CUDACC__)
@@ -89,36 +83,37 @@ KOKKOS_FORCEINLINE_FUNCTION Word<Width> load(int64_t address) {
 }
 
 template <int Width>
-KOKKOS_FORCEINLINE_FUNCTION void store(int64_t address, const Word<Width>& word) {
+KOKKOS_FORCEINLINE_FUNCTION typename Stored<Width>::type stored(const Word<Width>& word) {
   using Type = typename Stored<Width>::type;
   const uint32_t* parts = word.parts;
   if constexpr (Width <= 4) {
-    *global<Width>(address) = static_cast<Type>(parts[0]);
+    return static_cast<Type>(parts[0]);
   } else if constexpr (Width == 8) {
-    *global<Width>(address) = Type{parts[0], parts[1]};
+    return Type{parts[0], parts[1]};
   } else {
-    *global<Width>(address) = Type{parts[0], parts[1], parts[2], parts[3]};
+    return Type{parts[0], parts[1], parts[2], parts[3]};
   }
 }
 
-/// The 4 bytes from bit `shift` on of `low` followed by `high`.
-KOKKOS_FORCEINLINE_FUNCTION uint32_t funnel(uint32_t low, uint32_t high, uint32_t shift) {
-#if defined(__CUDA_ARCH__)
-  return __funnelshift_r(low, high, shift);
-#else
-  return static_cast<uint32_t>((uint64_t{high} << 32 | low) >> shift);
+/// A team's scratch memory, so many bytes on, as a pointer that the compiler knows to be in it.
+template <int Width>
+KOKKOS_FORCEINLINE_FUNCTION auto in_scratch(unsigned char* scratch, uint32_t offset) {
+  auto* pointer = reinterpret_cast<typename Stored<Width>::type*>(scratch + offset);
+#if defined(__CUDA_ARCH__) && CUDART_VERSION >= 11020
+  __builtin_assume(__isShared(pointer));
 #endif
+  return pointer;
 }
 
-KOKKOS_FORCEINLINE_FUNCTION int bit_width(uint32_t n) {
-#if defined(__CUDA_ARCH__)
-  return 32 - __clz(static_cast<int>(n));
-#else
-  return n == 0 ? 0 : 32 - __builtin_clz(n);
-#endif
+template <int Width>
+KOKKOS_FORCEINLINE_FUNCTION Word<Width> load(int64_t address) {
+  return word_of<Width>(*global<Width>(address));
 }
 
-KOKKOS_FORCEINLINE_FUNCTION int smaller(int a, int b) { return a < b ? a : b; }
+template <int Width>
+KOKKOS_FORCEINLINE_FUNCTION void store(int64_t address, const Word<Width>& word) {
+  *global<Width>(address) = stored(word);
+}
 
 /// Asks for a sector that is about to be written in part. Left to the cache, such a write costs
 /// several times what a read and a write do.

@@ -2,7 +2,7 @@
 /// The step that every masked kernel shares: a few words, each under a mask element of its own.
 #pragma once
 
-#include "kernels/kokkos/cursor.hpp"
+#include "kernels/kokkos/word.hpp"
 
 namespace stridefill::detail::grid {
 
@@ -24,7 +24,8 @@ KOKKOS_FORCEINLINE_FUNCTION void load_masks(const Job& job, uint32_t present, in
 }
 
 /// Writes the selected ones of `words_deep` words, `step` apart. Bit `k` of `present` says whether
-/// there is a `k`th. All the loads are in flight before the first is used.
+/// there is a `k`th. All the loads are in flight before the first is used. `value` is what a
+/// fill writes, or the sign bits that a copy flips.
 template <bool Copies, int Width>
 KOKKOS_FORCEINLINE_FUNCTION void write_selected(const Job& job, int mask_size, uint32_t present,
                                                 Offsets at, const Offsets& step,
@@ -40,7 +41,7 @@ KOKKOS_FORCEINLINE_FUNCTION void write_selected(const Job& job, int mask_size, u
     load_masks<2>(job, present, at.selector, step.selector, masks);
   }
   const auto is_selected = [&](int k) { return (masks[k] != 0) != (job.inverted != 0); };
-  if (job.prefetches) {
+  if (job.prefetch_mask != 0) {
     STRIDEFILL_UNROLL
     for (int k = 0; k < words_deep; ++k) {
       if (is_selected(k)) prefetch(at.dst + k * step.dst);
@@ -50,11 +51,11 @@ KOKKOS_FORCEINLINE_FUNCTION void write_selected(const Job& job, int mask_size, u
   Word<Width> words[words_deep];
   STRIDEFILL_UNROLL
   for (int k = 0; k < words_deep; ++k, at.src += step.src) {
-    words[k] = !Copies ? value : is_selected(k) ? load<Width>(at.src) : Word<Width>{};
+    words[k] = !Copies ? value : is_selected(k) ? load<Width>(at.src) : value;
   }
   STRIDEFILL_UNROLL
   for (int k = 0; k < words_deep; ++k, at.dst += step.dst) {
-    if (is_selected(k) || (zeroed >> k & 1) != 0) store(at.dst, words[k]);
+    if (is_selected(k) || (zeroed >> k & 1) != 0) store(at.dst, Copies ? words[k] ^ value : value);
   }
 }
 

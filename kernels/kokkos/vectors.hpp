@@ -37,8 +37,9 @@ class Vectors {
       Offsets at{at_.dst + thread_ * size, at_.selector + thread_, at_.src + thread_ * size};
       constexpr Offsets step{warp * size, warp, warp * size};
       STRIDEFILL_NO_UNROLL
-      for (; turns != 0; turns >>= words_deep, move(at, step, words_deep)) {
+      for (; turns != 0; turns >>= words_deep) {
         write_selected<Copies>(job, 1, turns, at, step, extract(value, 0));
+        at = moved(at, step, words_deep);
       }
     }
   }
@@ -49,14 +50,14 @@ class Vectors {
     for (; end_ > 0; advance(strip, job.diagonal_step)) {
       const int64_t to_diagonal = -at_.selector * job.diagonal_step;
       if (is_whole(0) && (to_diagonal < 0 || to_diagonal >= strip)) {
-        if (is_written(job, at_.selector)) store(at_.dst + thread_ * Width, value);
+        if (is_written(&job, at_.selector)) store(at_.dst + thread_ * Width, value);
         continue;
       }
-      const Lane diagonal = pattern_word<size>(job, pattern + job.pattern_words, 0);
+      const Lane diagonal = pattern_word<size>(job, pattern + job.pattern_parts, 0);
       STRIDEFILL_NO_UNROLL
       for (int i = thread_; i < smaller(end_, strip); i += warp) {
         const int64_t distance = at_.selector + i * job.diagonal_step;
-        if (i < begin_ || !is_written(job, distance)) continue;
+        if (i < begin_ || !is_written(&job, distance)) continue;
         store(at_.dst + i * size, distance == 0 ? Lane(diagonal) : extract(value, 0));
       }
     }
@@ -76,14 +77,11 @@ class Vectors {
     return result;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION static uint32_t nonzero_bytes(const Word<Lanes>& mask) {
+  /// A bit for each lane whose byte of the mask is not zero.
+  KOKKOS_FORCEINLINE_FUNCTION static uint32_t nonzero_lanes(const Word<Lanes>& mask) {
     uint32_t bits = 0;
     STRIDEFILL_UNROLL
-    for (int i = 0; i < Word<Lanes>::count; ++i) {
-      const uint32_t tops =
-          (((mask.parts[i] & 0x7F7F7F7FU) + 0x7F7F7F7FU) | mask.parts[i]) & 0x80808080U;
-      bits |= tops * 0x00204081U >> 28 << 4 * i;
-    }
+    for (int i = 0; i < Word<Lanes>::count; ++i) bits |= nonzero_bytes(mask.parts[i]) << 4 * i;
     return bits;
   }
 
@@ -115,7 +113,7 @@ class Vectors {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void advance(int elements, int selector_step) {
-    move(at_, {size, selector_step, size}, elements);
+    at_ = moved(at_, {size, selector_step, size}, elements);
     begin_ -= elements;
     end_ -= elements;
   }
@@ -147,7 +145,7 @@ class Vectors {
     Vector vectors[Depth];
     STRIDEFILL_UNROLL
     for (int k = 0; k < Depth; ++k) {
-      bits[k] = nonzero_bytes(masks[k]) ^ (job.inverted ? all : 0);
+      bits[k] = nonzero_lanes(masks[k]) ^ (job.inverted ? all : 0);
       if (!is_whole(k) || (!zeroes && holds_for_many(bits[k] != 0 && bits[k] != all))) {
         // A turn of small elements writes a lone sector or two, which the cache is slow to fill.
         if (size <= 2 && is_whole(k)) prefetch(dst + k * warp * Width);

@@ -1,78 +1,110 @@
-// The kernel that the host enqueues: for one job, or for a batch's table of them.
+// The kernel that the host enqueues. It is compiled for one purpose, which the host defines:
+//   ONE_JOB(X)        as X(number, which, what, where, width, lanes), for one job;
+//   FACES             for the faces of a boundary;
+//   TILE_WIDTH        for a copy through tiles;
+//   BUFFERS           as the number of buffer arguments, for a batch's table. Then also:
+//     EACH_BUFFER(X)  as X(0) X(1) and so on,
+//     EACH_JOB(X)     as ONE_JOB, for each kernel that the batch uses,
+//     FACE_KERNEL     as the number of the kernel for faces, if the batch uses it.
+// The functions take a job's work and shape as arguments. Those are constants, so inlining removes
+// what a kernel does not use.
 
-INLINE void run_job(const int action, const int width, const int lanes, const Job* job,
-                    TABLE uint* pattern, Cursor cursor) {
-  if (lanes == 1) {
-    write_words(action, width, job, pattern, cursor);
+INLINE void run_job(const int which, const int what, const int where, const int width,
+                    const int lanes, const Job* job, IN_JOB uint* pattern, Buffers buffers,
+                    Cursor cursor) {
+  if (lanes > 1) {
+    write_vectors(which, what, width, lanes, job, pattern, buffers, cursor);
+  } else if (what == what_pattern) {
+    fill_words(which, where, width, job, pattern, buffers, cursor);
+  } else if (what == what_source) {
+    copy_words(which, where, width, job, pattern, buffers, cursor);
   } else {
-    write_vectors(action, width, lanes, job, pattern, cursor);
+    count_skipped(width, job, buffers, cursor);
   }
 }
 
-#ifndef BUFFERS
+#if defined(ONE_JOB)
 
-kernel void stridefill(global uchar* dst, global const uchar* selectors, global const uchar* src,
+#define RUN(number, which, what, where, width, lanes) \
+  run_job(which, what, where, width, lanes, job, packet.pattern, buffers, cursor);
+
+kernel void stridefill(global uchar* dst, global const uchar* selector, global const uchar* src,
                        const Packet packet) {
   const Job* job = &packet.job;
   if (get_global_id(0) >= job->threads) return;
-  const Cursor cursor = start(job, packet.axes, (uint)get_global_id(0), dst, selectors, src);
-  if (ACTION == COUNT_SKIPPED) {
-    count_skipped(WIDTH, job, cursor);
-  } else if (cursor.count > 0) {
-    run_job(ACTION, WIDTH, LANES, job, packet.pattern, cursor);
+  const Buffers buffers = {dst, selector, src};
+  const Cursor cursor = start_walk(job, packet.axes, (uint)get_global_id(0), true, true);
+  if (cursor.count <= 0) return;
+  ONE_JOB(RUN)
+}
+
+#elif defined(FACES)
+
+kernel void stridefill(global uchar* array, const FacePacket packet) {
+  uint thread = (uint)get_global_id(0);
+  int face = 0;
+  while (face + 1 < most_folded_axes && thread >= packet.jobs[face].threads) {
+    thread -= packet.jobs[face].threads;
+    ++face;
   }
+  run_face(array, &packet.jobs[face], packet.axes[face], &packet.rules, thread);
+}
+
+#elif defined(TILE_WIDTH)
+
+kernel void stridefill(global uchar* dst, global const uchar* selector, global const uchar* src,
+                       const TileJob job, local uint4* scratch) {
+  const Buffers buffers = {dst, selector, src};
+  run_tile(&job, buffers, (local uchar*)scratch);
 }
 
 #else
 
-// OpenCL 1.2 cannot keep a pointer in memory, so every buffer is an argument. The host defines
-// EACH_BUFFER(X) as X(0) X(1) ..., and EACH_SHAPE(X) as X(number, width, lanes) ...
+// OpenCL 1.2 cannot keep a pointer in memory, so every buffer is an argument.
 #define ARGUMENT(i) , global uchar* buffer##i
 #define CHOOSE(i)       \
   case i:               \
     chosen = buffer##i; \
     break;
-#define RUN(number, width, lanes)                             \
-  case number:                                                \
-    run_job(job.action, width, lanes, &job, pattern, cursor); \
+#define RUN(number, which, what, where, width, lanes)                          \
+  case number:                                                                 \
+    run_job(which, what, where, width, lanes, &job, pattern, buffers, cursor); \
     break;
 
 kernel void stridefill(global const uchar* table, const Launch launch EACH_BUFFER(ARGUMENT)) {
   const ulong id = get_global_id(0);
   if (id >= launch.threads) return;
-  const uint unit = (uint)(id >> launch.unit_shift);
-  global const Slot* slots = (global const Slot*)(table + launch.slots);
-  global const uint* index =
-      (global const uint*)(table + launch.index) + (unit >> launch.index_shift);
-  uint low = index[0];
-  for (uint high = index[1]; low < high;) {
-    const uint middle = high - (high - low) / 2;
-    if (slots[middle].first_unit <= unit) {
-      low = middle;
-    } else {
-      high = middle - 1;
-    }
-  }
-  global const Job* packet = (global const Job*)(table + 8 * (ulong)slots[low].packet);
-  const Job job = *packet;
-  const uint thread = (uint)id - (slots[low].first_unit << launch.unit_shift);
-  if (thread >= job.threads) return;
+  global const Slot* slot = find_slot(table, &launch, (uint)(id >> launch.unit_shift));
+  global const uchar* place = table + 8 * (ulong)slot->job;
+  const uint thread = (uint)id - (slot->first_unit << launch.unit_shift);
 
-  global uchar* dst = 0;
-  global uchar* selectors = 0;
-  global uchar* src = 0;
+  // A job with one operand names its buffer three times.
+  const bool has_inputs =
+      slot->buffers[1] != slot->buffers[0] || slot->buffers[2] != slot->buffers[0];
+  Buffers buffers = {0, 0, 0};
 #pragma unroll 1
-  for (int i = 0; i < (job.action == FILL ? 1 : 3); ++i) {
+  for (int i = 0; i < (has_inputs ? 3 : 1); ++i) {
     global uchar* chosen = 0;
-    switch (packet->buffers[i]) { EACH_BUFFER(CHOOSE) }
-    if (i == 0) dst = chosen;
-    if (i == 1) selectors = chosen;
-    src = chosen;
+    switch (slot->buffers[i]) { EACH_BUFFER(CHOOSE) }
+    if (i == 0) buffers.dst = chosen;
+    if (i <= 1) buffers.selector = chosen;
+    buffers.src = chosen;
   }
-  global const GridAxis* axes = (global const GridAxis*)(packet + 1);
+
+#ifdef FACE_KERNEL
+  if (slot->kernel_number == FACE_KERNEL) {
+    global const FaceJob* face = (global const FaceJob*)place;
+    global const FaceAxis* axes = (global const FaceAxis*)(face + 1);
+    run_face(buffers.dst, face, axes, (global const FaceRules*)(axes + face->rank), thread);
+    return;
+  }
+#endif
+  const Job job = *(global const Job*)place;
+  if (thread >= job.threads) return;
+  global const GridAxis* axes = (global const GridAxis*)(place + sizeof(Job));
   global const uint* pattern = (global const uint*)(axes + job.rank);
-  const Cursor cursor = start(&job, axes, thread, dst, selectors, src);
-  switch (job.shape) { EACH_SHAPE(RUN) }
+  const Cursor cursor = start_walk(&job, axes, thread, true, true);
+  switch (slot->kernel_number) { EACH_JOB(RUN) }
 }
 
 #endif

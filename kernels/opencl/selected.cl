@@ -3,12 +3,6 @@
 // Words whose loads a work-item has in flight together, against the registers that they take.
 #define WORDS_DEEP (ON_CPU ? 1 : 8)
 
-INLINE ulong load_unsigned(const int size, global const uchar* from) {
-  if (size == 1) return *from;
-  if (size == 4) return *(global const uint*)from;
-  return size == 8 ? *(global const ulong*)from : *(global const ushort*)from;
-}
-
 // Those that are not present read as not selected.
 INLINE void load_masks(const int size, const Job* job, uint present, global const uchar* from,
                        long step, uint* masks) {
@@ -22,11 +16,13 @@ INLINE void load_masks(const int size, const Job* job, uint present, global cons
 #define IS_SELECTED(k) ((masks[k] != 0) != (job->inverted != 0))
 
 // Writes the selected ones of WORDS_DEEP words, `step` apart. Bit k of `present` says whether there
-// is a kth. All the loads are in flight before the first is used.
+// is a kth. All the loads are in flight before the first is used. `value` is what a fill writes, or
+// the sign bits that a copy flips.
 INLINE void write_selected(const bool copies, const int width, const Job* job, int mask_size,
-                           uint present, Cursor at, const Offsets step, const Word value) {
+                           uint present, Buffers buffers, Offsets at, const Offsets step,
+                           const Word value) {
   uint masks[WORDS_DEEP];
-  global const uchar* mask = at.selectors + at.selector;
+  global const uchar* mask = buffers.selector + at.selector;
   if (mask_size == 1) {
     load_masks(1, job, present, mask, step.selector, masks);
   } else if (mask_size == 4) {
@@ -36,10 +32,10 @@ INLINE void write_selected(const bool copies, const int width, const Job* job, i
   } else {
     load_masks(2, job, present, mask, step.selector, masks);
   }
-  if (!ON_CPU && job->prefetches) {
+  if (!ON_CPU && job->prefetch_mask != 0) {
 #pragma unroll
     for (int k = 0; k < WORDS_DEEP; ++k) {
-      if (IS_SELECTED(k)) prefetch_sector(at.dst + k * step.dst);
+      if (IS_SELECTED(k)) prefetch_sector(buffers.dst + at.dst + k * step.dst);
     }
   }
   const uint zeroed = copies && job->zero_unselected ? present : 0;
@@ -47,10 +43,11 @@ INLINE void write_selected(const bool copies, const int width, const Job* job, i
 #pragma unroll
   for (int k = 0; k < WORDS_DEEP; ++k, at.src += step.src) {
     words[k] = value;
-    if (copies && IS_SELECTED(k)) words[k] = load(width, at.src);
+    if (copies && IS_SELECTED(k)) words[k] = load(width, buffers.src + at.src);
   }
 #pragma unroll
   for (int k = 0; k < WORDS_DEEP; ++k, at.dst += step.dst) {
-    if (IS_SELECTED(k) || (zeroed >> k & 1)) store(width, at.dst, &words[k]);
+    const Word word = copies ? flipped(words[k], value) : value;
+    if (IS_SELECTED(k) || (zeroed >> k & 1)) store(width, buffers.dst + at.dst, &word);
   }
 }

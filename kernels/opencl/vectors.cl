@@ -7,26 +7,27 @@
 
 typedef struct {
   int thread;  // Within its warp.
-  Cursor at;   // The strip's first element, which may lie up to a sector before the row.
+  Offsets at;  // The strip's first element, which may lie up to a sector before the row.
   int begin;   // Elements from there to the start of the row.
   int end;     // Likewise to its end, or to the end of this warp's strips.
 } Strips;
 
 // `step` is from one element of a row to the next.
-INLINE Strips first_strip(const int lanes, const Job* job, Cursor cursor, const Offsets step) {
+INLINE Strips first_strip(const int lanes, const Job* job, Buffers buffers, Cursor cursor,
+                          const Offsets step) {
   const int size = (int)step.dst;
   const int thread = cursor.column % WARP;
-  const uint lead = ((uint)(size_t)cursor.dst - cursor.column * size * lanes) & job->lead_mask;
+  const uint lead =
+      (low_bits(buffers.dst + cursor.at.dst) - cursor.column * size * lanes) & job->lead_mask;
   const int back = thread * lanes + (int)lead / size;
   const int first = (int)cursor.column * lanes - back;
-  move(&cursor, step, -back);
-  const Strips strips = {thread, cursor, -first,
+  const Strips strips = {thread, moved(cursor.at, step, -back), -first,
                          min((int)job->length - first, cursor.count * STRIP)};
   return strips;
 }
 
 INLINE void advance_strips(Strips* strips, const Offsets step, int elements) {
-  move(&strips->at, step, elements);
+  strips->at = moved(strips->at, step, elements);
   strips->begin -= elements;
   strips->end -= elements;
 }
@@ -43,14 +44,10 @@ INLINE uint turns_in_row(const Strips* strips) {
   return (turns < 32 ? (1U << turns) - 1 : ~0U) & ~0U << before;
 }
 
-INLINE uint nonzero_bytes(const int lanes, const Word* mask) {
+// A bit for each lane whose byte of the mask is not zero.
+INLINE uint nonzero_lanes(const int lanes, const Word* mask) {
   uint bits = 0;
-#pragma unroll
-  for (int i = 0; i < 4; ++i) {
-    const uint tops =
-        (((mask->parts[i] & 0x7F7F7F7FU) + 0x7F7F7F7FU) | mask->parts[i]) & 0x80808080U;
-    if (4 * i < lanes) bits |= tops * 0x00204081U >> 28 << 4 * i;
-  }
+  UP_TO(i, (lanes + 3) / 4, 4) bits |= nonzero_bytes(mask->parts[i]) << 4 * i;
   return bits;
 }
 
@@ -95,76 +92,75 @@ INLINE void store_lanes(const int size, const int lanes, const bool uniform, glo
 // Strips whose loads are in flight together, against the registers that they take.
 #define MOST_STRIPS_DEEP (ON_CPU ? 1 : 4)
 #define STRIPS_DEEP (ON_CPU ? 1 : lanes == 16 ? 2 : 4)
-#define EACH_STRIP(k) \
-  _Pragma("unroll") for (int k = 0; k < MOST_STRIPS_DEEP; ++k) if (k < STRIPS_DEEP)
+#define EACH_STRIP(k) UP_TO(k, STRIPS_DEEP, MOST_STRIPS_DEEP)
 
 // Writes those of the next strips that suit vectors. Returns a bit for each turn of the others.
 INLINE uint write_strips(const bool copies, const int size, const int lanes, const Job* job,
-                         const Strips* strips, const Word value) {
+                         Buffers buffers, const Strips* strips, const Word value) {
   const Offsets step = {size, 1, size};
-  Cursor own = strips->at;
-  move(&own, step, strips->thread * lanes);
+  const Offsets own = moved(strips->at, step, strips->thread * lanes);
+  global uchar* dst = buffers.dst + own.dst;
   Word masks[MOST_STRIPS_DEEP];
   EACH_STRIP(k) {
     masks[k] = zero_word();
     if (is_whole(lanes, strips, k))
-      masks[k] = load(lanes, own.selectors + own.selector + k * STRIP);
+      masks[k] = load(lanes, buffers.selector + own.selector + k * STRIP);
   }
   const bool zeroes = copies && job->zero_unselected;
   uint turns = 0;
   uint bits[MOST_STRIPS_DEEP];
   Word vectors[MOST_STRIPS_DEEP];
   EACH_STRIP(k) {
-    bits[k] = nonzero_bytes(lanes, &masks[k]) ^ (job->inverted ? ALL_LANES : 0);
+    bits[k] = nonzero_lanes(lanes, &masks[k]) ^ (job->inverted ? ALL_LANES : 0);
     if (!is_whole(lanes, strips, k) ||
         (!zeroes && holds_for_many(bits[k] != 0 && bits[k] != ALL_LANES))) {
       // A turn of small elements writes a lone sector or two, which the cache is slow to fill.
-      if (size <= 2 && is_whole(lanes, strips, k)) prefetch_sector(own.dst + k * STRIP * size);
+      if (size <= 2 && is_whole(lanes, strips, k)) prefetch_sector(dst + k * STRIP * size);
       turns |= ALL_LANES << k * lanes;
       bits[k] = 0;
     }
     vectors[k] = value;
-    if (copies && bits[k] != 0) vectors[k] = load(size * lanes, own.src + k * STRIP * size);
+    if (copies && bits[k] != 0)
+      vectors[k] = load(size * lanes, buffers.src + own.src + k * STRIP * size);
   }
   EACH_STRIP(k) {
     if (zeroes && is_whole(lanes, strips, k)) {
       keep_lanes(size, lanes, &vectors[k], bits[k]);
       bits[k] = ALL_LANES;
     }
-    store_lanes(size, lanes, !copies, own.dst + k * STRIP * size, &vectors[k], bits[k]);
+    store_lanes(size, lanes, !copies, dst + k * STRIP * size, &vectors[k], bits[k]);
   }
   return turns;
 }
 
 INLINE void masked_vectors(const bool copies, const int size, const int lanes, const Job* job,
-                           const Word value, Cursor cursor) {
+                           const Word value, Buffers buffers, Cursor cursor) {
   const Offsets step = {size, 1, size};
   const Offsets turn = {WARP * size, WARP, WARP * size};
-  Strips strips = first_strip(lanes, job, cursor, step);
+  Strips strips = first_strip(lanes, job, buffers, cursor, step);
 #pragma unroll 1
   for (; strips.end > 0; advance_strips(&strips, step, STRIPS_DEEP * STRIP)) {
-    uint turns = write_strips(copies, size, lanes, job, &strips, value);
+    uint turns = write_strips(copies, size, lanes, job, buffers, &strips, value);
     if (turns == 0) continue;
-    Cursor own = strips.at;
-    move(&own, step, strips.thread);
+    Offsets own = moved(strips.at, step, strips.thread);
 #pragma unroll 1
     for (turns &= turns_in_row(&strips); turns != 0; turns >>= WORDS_DEEP) {
-      write_selected(copies, size, job, 1, turns, own, turn, value);
-      move(&own, turn, WORDS_DEEP);
+      write_selected(copies, size, job, 1, turns, buffers, own, turn, value);
+      own = moved(own, turn, WORDS_DEEP);
     }
   }
 }
 
 INLINE void identity_vectors(const int size, const int lanes, const Job* job, const Word value,
-                             const Word diagonal, Cursor cursor) {
+                             const Word diagonal, Buffers buffers, Cursor cursor) {
   const Offsets step = {size, job->diagonal_step, 0};
-  Strips strips = first_strip(lanes, job, cursor, step);
+  Strips strips = first_strip(lanes, job, buffers, cursor, step);
 #pragma unroll 1
   for (; strips.end > 0; advance_strips(&strips, step, STRIP)) {
     const long to_diagonal = -strips.at.selector * step.selector;
     if (is_whole(lanes, &strips, 0) && (to_diagonal < 0 || to_diagonal >= STRIP)) {
       if (!is_written(job, strips.at.selector)) continue;
-      store(size * lanes, strips.at.dst + strips.thread * size * lanes, &value);
+      store(size * lanes, buffers.dst + strips.at.dst + strips.thread * size * lanes, &value);
       continue;
     }
 #pragma unroll 1
@@ -172,21 +168,21 @@ INLINE void identity_vectors(const int size, const int lanes, const Job* job, co
       const long distance = strips.at.selector + i * step.selector;
       if (i < strips.begin || !is_written(job, distance)) continue;
       const Word word = choose_word(distance == 0, diagonal, value);
-      store(size, strips.at.dst + i * size, &word);
+      store(size, buffers.dst + strips.at.dst + i * size, &word);
     }
   }
 }
 
-INLINE void write_vectors(const int action, const int width, const int lanes, const Job* job,
-                          TABLE uint* pattern, Cursor cursor) {
+INLINE void write_vectors(const int which, const int what, const int width, const int lanes,
+                          const Job* job, IN_JOB uint* pattern, Buffers buffers, Cursor cursor) {
   const int size = width / lanes;
-  const Word value = pattern_word(width, pattern, 0);
-  if (action == IDENTITY) {
-    identity_vectors(size, lanes, job, value, pattern_word(size, pattern + job->pattern_words, 0),
-                     cursor);
-  } else if (action == MASKED_COPY) {
-    masked_vectors(true, size, lanes, job, zero_word(), cursor);
+  const Word value = what == what_source ? zero_word() : pattern_word(width, pattern, 0);
+  if (which == which_matrix) {
+    identity_vectors(size, lanes, job, value, pattern_word(size, pattern + job->pattern_parts, 0),
+                     buffers, cursor);
+  } else if (what == what_source) {
+    masked_vectors(true, size, lanes, job, value, buffers, cursor);
   } else {
-    masked_vectors(false, size, lanes, job, value, cursor);
+    masked_vectors(false, size, lanes, job, value, buffers, cursor);
   }
 }

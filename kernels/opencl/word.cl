@@ -7,6 +7,16 @@ typedef struct {
   uint parts[PARTS];
 } Word;
 
+// The three operands' buffers, into which a job's addresses are offsets.
+typedef struct {
+  global uchar* dst;
+  global const uchar* selector;
+  global const uchar* src;
+} Buffers;
+
+// Those that tell an address's alignment.
+INLINE uint low_bits(global const uchar* address) { return (uint)(size_t)address; }
+
 #define FOUR(word, i) \
   (uint4)((word).parts[i], (word).parts[i + 1], (word).parts[i + 2], (word).parts[i + 3])
 
@@ -19,6 +29,12 @@ INLINE Word choose_word(bool first, const Word a, const Word b) {
   Word word;
 #pragma unroll
   for (int i = 0; i < PARTS; ++i) word.parts[i] = first ? a.parts[i] : b.parts[i];
+  return word;
+}
+
+INLINE Word flipped(Word word, const Word bits) {
+#pragma unroll
+  for (int i = 0; i < PARTS; ++i) word.parts[i] ^= bits.parts[i];
   return word;
 }
 
@@ -58,18 +74,42 @@ INLINE void store(const int width, global uchar* to, const Word* word) {
 #endif
 }
 
-// The 4 bytes of the pattern from `phase` on.
-INLINE uint pattern_part(TABLE uint* pattern, uint phase) {
-  return (uint)(upsample(pattern[phase / 4 + 1], pattern[phase / 4]) >> phase % 4 * 8);
+// Stores the bytes of an aligned word from `begin` to `end`, which may lie outside it.
+INLINE void store_part(const int width, global uchar* to, const Word* word, int begin, int end) {
+#if ON_CPU
+  const Word copy = *word;
+  end = min(end, width);
+  for (int i = max(begin, 0); i < end;) {
+    if (i % 4 == 0 && i + 4 <= end) {
+      *(global uint*)(to + i) = copy.parts[i / 4];
+      i += 4;
+    } else {
+      to[i] = (uchar)(copy.parts[i / 4] >> i % 4 * 8);
+      ++i;
+    }
+  }
+#else
+#pragma unroll
+  for (int i = 0; i < 4 * PARTS; i += 4) {
+    if (begin <= i && i + 4 <= end) {
+      *(global uint*)(to + i) = word->parts[i / 4];
+    } else if (begin < i + 4 && i < end) {
+#pragma unroll
+      for (int k = 0; k < 4; ++k) {
+        if (begin <= i + k && i + k < end) to[i + k] = (uchar)(word->parts[i / 4] >> 8 * k);
+      }
+    }
+  }
+#endif
 }
 
-// The phase `offset` bytes into a run, which may be up to 128 before it.
-INLINE uint phase_at(const Job* job, int offset) {
-  const uint ahead = (uint)offset + 128 * job->period.value;
-  return ahead - divide(ahead, job->period) * job->period.value;
+INLINE ulong load_unsigned(const int size, global const uchar* from) {
+  if (size == 1) return *from;
+  if (size == 4) return *(global const uint*)from;
+  return size == 8 ? *(global const ulong*)from : *(global const ushort*)from;
 }
 
-INLINE Word pattern_word(const int width, TABLE uint* pattern, uint phase) {
+INLINE Word pattern_word(const int width, IN_JOB uint* pattern, uint phase) {
   Word word = zero_word();
 #pragma unroll
   for (int i = 0; i < PARTS; ++i) {

@@ -41,15 +41,17 @@ class STRIDEFILL_EXPORT Batch {
   /// Records a `stridefill::fill`.
   template <class Dst, class V = detail::Braced<Dst>>
   Entry fill(Dst&& dst, const V& value) {
-    return record(detail::fill_call(detail::borrow(dst), detail::value_for<detail::ElementOf<Dst>>(value)), dst);
+    return record(
+        detail::fill_call(detail::borrow(dst), detail::value_for<detail::ElementOf<Dst>>(value)),
+        dst);
   }
 
   /// Records a `stridefill::masked_fill`.
   template <class Dst, class Mask, class V = detail::Braced<Dst>>
   Entry masked_fill(Dst&& dst, Mask&& mask, const V& value) {
-    return record(
-        detail::masked_fill_call(detail::borrow(dst), detail::borrow(mask), detail::value_for<detail::ElementOf<Dst>>(value)),
-        dst, mask);
+    return record(detail::masked_fill_call(detail::borrow(dst), detail::borrow(mask),
+                                           detail::value_for<detail::ElementOf<Dst>>(value)),
+                  dst, mask);
   }
 
   /// Records a `stridefill::masked_copy`.
@@ -90,9 +92,9 @@ class STRIDEFILL_EXPORT Batch {
   /// Records a `stridefill::fill_indexed`. A batch does not count skipped indices.
   template <class Dst, class Indices, class V = detail::Braced<Dst>>
   Entry fill_indexed(Dst&& dst, Indices&& indices, const V& value) {
-    return record(
-        detail::indexed_call(detail::borrow(dst), detail::borrow(indices), detail::value_for<detail::ElementOf<Dst>>(value)),
-        dst, indices);
+    return record(detail::indexed_call(detail::borrow(dst), detail::borrow(indices),
+                                       detail::value_for<detail::ElementOf<Dst>>(value)),
+                  dst, indices);
   }
 
   /// Records a `copy`.

@@ -49,9 +49,9 @@ void copy(Q&& queue, Dst&& dst, Src&& src) {
 /// \throws Error if the buffer has another length or type, or overlaps the array.
 template <class Q, class Flat, class Src>
 void pack(Q&& queue, Flat&& buffer, Src&& array, Order order = Order::row_major) {
-  detail::submit_on<Flat, Src>(queue, detail::copy_call(detail::Operation::pack,
-                                                        detail::borrow(buffer),
-                                                        detail::borrow(array), order));
+  detail::submit_on<Flat, Src>(queue,
+                               detail::copy_call(detail::Operation::pack, detail::borrow(buffer),
+                                                 detail::borrow(array), order));
 }
 
 /// Copies a flat buffer into an array: the reverse of `pack`.
@@ -62,9 +62,9 @@ void pack(Q&& queue, Flat&& buffer, Src&& array, Order order = Order::row_major)
 /// \throws Error if the buffer has another length or type, or overlaps the array.
 template <class Q, class Dst, class Flat>
 void unpack(Q&& queue, Dst&& array, Flat&& buffer, Order order = Order::row_major) {
-  detail::submit_on<Dst, Flat>(queue, detail::copy_call(detail::Operation::unpack,
-                                                        detail::borrow(array),
-                                                        detail::borrow(buffer), order));
+  detail::submit_on<Dst, Flat>(queue,
+                               detail::copy_call(detail::Operation::unpack, detail::borrow(array),
+                                                 detail::borrow(buffer), order));
 }
 
 /// Sets `dst(i, ...) = src(indices(i), ...)` for every `i`.

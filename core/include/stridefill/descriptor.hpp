@@ -39,6 +39,8 @@ struct Descriptor {
   std::int64_t byte_strides[max_rank] = {};
   bool negated = false;    ///< Set by `negated`.
   bool read_only = false;  ///< The array's owner forbids writing, so it cannot be a destination.
+  /// In an index list, the number that names an axis's first element: 0, or 1 as in Fortran.
+  int first_index = 0;
 };
 
 /// The strides of a view: a list in elements, `byte_strides(list)`, or none for row-major.

@@ -26,8 +26,9 @@ namespace stridefill {
 /// \throws Error if the element cannot hold the value, or the elements of `dst` overlap.
 template <class Q, class Dst, class V = detail::Braced<Dst>>
 void fill(Q&& queue, Dst&& dst, const V& value) {
-  detail::submit_on<Dst>(queue, detail::fill_call(detail::borrow(dst),
-                                                  detail::value_for<detail::ElementOf<Dst>>(value)));
+  detail::submit_on<Dst>(
+      queue,
+      detail::fill_call(detail::borrow(dst), detail::value_for<detail::ElementOf<Dst>>(value)));
 }
 
 /// Writes a value where a mask is not zero. The other elements are not written at all.
@@ -88,7 +89,8 @@ void set_identity(Q&& queue, Dst&& dst) {
 /// \param high How many of its last.
 /// \param filling A `Boundary`, one `Side` for all sides, or a value as for `fill`. Under a value,
 ///   widths that meet cover the axis.
-/// \throws Error if the lists do not suit the rank, or a width is negative. Under rules, also if the
+/// \throws Error if the lists do not suit the rank, or a width is negative. Under rules, also if
+/// the
 ///   widths exceed an extent, a copying side has an empty interior, a rule names an axis or a
 ///   channel that `dst` lacks, or one negates elements that are not floating or complex.
 template <class Q, class Dst, class V = detail::Braced<Dst>>

@@ -69,6 +69,21 @@ using GpuSpace = Kokkos::SYCL;
 using GpuSpace = void;
 #endif
 
+// Host memory that the GPU's driver has pinned.
+#if KOKKOS_VERSION >= 40000 && defined(KOKKOS_HAS_SHARED_HOST_PINNED_SPACE)
+using GpuPinnedSpace = Kokkos::SharedHostPinnedSpace;
+#elif defined(KOKKOS_ENABLE_CUDA)
+using GpuPinnedSpace = Kokkos::CudaHostPinnedSpace;
+#elif defined(KOKKOS_ENABLE_HIP)
+using GpuPinnedSpace = Kokkos::Experimental::HIPHostPinnedSpace;
+#else
+using GpuPinnedSpace = Kokkos::HostSpace;
+#endif
+
+template <class Space>
+using PinnedSpaceOf =
+    std::conditional_t<std::is_same_v<Space, GpuSpace>, GpuPinnedSpace, Kokkos::HostSpace>;
+
 /// Whether the library holds compiled code for this execution space.
 template <class Space>
 inline constexpr bool is_built_in_space =

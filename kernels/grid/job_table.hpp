@@ -1,72 +1,82 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
 #include "kernels/grid/geometry.hpp"
+#include "kernels/grid/table.h"
 
 namespace stridefill::detail::grid {
 
-/// `Job::buffers`.
+/// `Slot::buffers`.
 using BufferSlots = std::array<std::uint16_t, 3>;
+
+/// Kernels, by their numbers.
+using KernelSet = std::bitset<kernel_count>;
 
 /// The jobs of a batch, packed for the device. Each gets threads in proportion to its bytes.
 class JobTable {
  public:
   struct Stage {
     Launch launch;
-    bool only_fills;
+    KernelSet kernels;  ///< Those that its jobs use.
   };
 
   JobTable(const Policy& policy, const Device& device);
 
-  /// Adds a plan, which must outlive the table, to the open launch. `number` names it to `refresh`.
-  void add(const Plan& plan, std::size_t number, const BufferSlots& buffers = {});
+  /// Adds a plan, whose values must outlive the table, to the open launch. `number` names it to
+  /// `refresh`. `stage_bytes` is what the plans that can share its launch write together.
+  void add(const Plan& plan, std::size_t number, std::int64_t stage_bytes,
+           const BufferSlots& buffers = {});
   /// Ends the open launch, if it has a job.
   void close_launch();
 
   const std::vector<Stage>& stages() const noexcept { return stages_; }
 
   /// Hands over what is to be uploaded.
-  std::vector<std::uint64_t> take_words() noexcept { return std::move(words_); }
+  std::vector<std::uint64_t> take_contents() noexcept { return std::move(contents_); }
 
   /// Calls `enqueue` with fills that bring the uploaded table, at `table`, up to date with the
   /// values of the plan of this number.
   template <class Enqueue>
   void refresh(std::size_t plan, const Operand& table, const Enqueue& enqueue) const {
-    for (std::size_t i = patterns_of_[plan].first; i < patterns_of_[plan].second; ++i) {
-      const Plan fill = refill(patterns_[i], table);
+    for (std::size_t i = values_of_[plan].first; i < values_of_[plan].second; ++i) {
+      const Plan fill = refill(values_[i], table);
       enqueue(Plans{&fill, 1});
     }
   }
 
  private:
   /// Where a value is unrolled in the table.
-  struct Pattern {
+  struct StoredValue {
     const unsigned char* value;
     int period;
     int bytes;
     std::int64_t offset;
   };
 
-  static Plan refill(const Pattern& pattern, const Operand& table) noexcept;
-  void add_job(const Plan& plan, const Packet& packet);
+  static Plan refill(const StoredValue& stored, const Operand& table) noexcept;
+  void add_job(const Plan& piece, const BufferSlots& buffers);
+  void add_face(const Plan& piece, std::int64_t stage_bytes, const BufferSlots& buffers);
+  /// Gives the job that is appended next its threads.
+  void add_slot(std::uint32_t threads, int kernel, const BufferSlots& buffers);
   /// Returns where the bytes went.
   std::uint64_t append(const void* bytes, std::size_t size);
 
   Policy policy_;
   Device device_;
-  std::vector<std::uint64_t> words_;
+  std::vector<std::uint64_t> contents_;
   std::vector<Stage> stages_;
-  std::vector<Pattern> patterns_;
-  std::vector<std::pair<std::size_t, std::size_t>> patterns_of_;  ///< A range for each plan.
+  std::vector<StoredValue> values_;
+  std::vector<std::pair<std::size_t, std::size_t>> values_of_;  ///< A range for each plan.
 
   std::vector<Slot> slots_;
   std::uint64_t units_ = 0;
-  bool only_fills_ = true;
+  KernelSet kernels_;
 };
 
 }  // namespace stridefill::detail::grid

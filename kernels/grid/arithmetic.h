@@ -1,0 +1,57 @@
+/// \file
+/// The bit tricks that all grid kernels share. For C++ and OpenCL C.
+#ifndef STRIDEFILL_GRID_ARITHMETIC_H
+#define STRIDEFILL_GRID_ARITHMETIC_H
+
+#ifndef __OPENCL_VERSION__
+#include "core/plan/two_languages.h"
+#endif
+
+STRIDEFILL_BEGIN_NAMESPACE(stridefill::detail::grid)
+
+/// How many bits `n` has, up to its highest set one: 3 for 5, and 0 for 0.
+STRIDEFILL_FUNCTION int bit_width(uint32_t n) {
+#if defined(__OPENCL_VERSION__)
+  return 32 - (int)clz(n);
+#elif defined(__CUDA_ARCH__)
+  return 32 - __clz((int)n);
+#else
+  return n == 0 ? 0 : 32 - __builtin_clz(n);
+#endif
+}
+
+STRIDEFILL_FUNCTION int smaller(int a, int b) { return a < b ? a : b; }
+
+/// A number to divide by, with the multiplier that `divide` needs. `divisor_of` makes one.
+typedef struct {
+  uint32_t value;
+  uint32_t multiplier;
+} Divisor;
+
+/// `n / by.value` for `n` below 2^31, by one multiplication, as a GPU has no quick division.
+///
+/// It multiplies by 2^(32 + s) / value, rounded up, and shifts right by 32 + s, where 2^s is the
+/// value rounded up to a power of two. That factor has 33 bits, so `multiplier` holds the low 32,
+/// and adding `n` stands for the top one. For the value 3, s is 2 and the multiplier 0x55555556,
+/// about a third of 2^32: 10 becomes (3 + 10) >> 2 = 3.
+STRIDEFILL_FUNCTION uint32_t divide(uint32_t n, Divisor by) {
+  return ((uint32_t)((uint64_t)n * by.multiplier >> 32) + n) >> bit_width(by.value - 1);
+}
+
+STRIDEFILL_FUNCTION uint32_t modulo(uint32_t n, Divisor by) { return n - divide(n, by) * by.value; }
+
+/// The four bytes that start `skipped` bytes, 0 to 3, into the eight of `low` and then `high`.
+STRIDEFILL_FUNCTION uint32_t four_bytes_from(uint32_t low, uint32_t high, uint32_t skipped) {
+  return (uint32_t)(((uint64_t)high << 32 | low) >> (skipped % 4 * 8));
+}
+
+/// Bit `i` says whether byte `i` of four is not zero: the bytes 00 05 00 80 give 0b1010.
+STRIDEFILL_FUNCTION uint32_t nonzero_bytes(uint32_t bytes) {
+  // Adding 0x7F to a byte's low seven bits carries into its top bit, unless they are all zero.
+  const uint32_t tops = (((bytes & 0x7F7F7F7FU) + 0x7F7F7F7FU) | bytes) & 0x80808080U;
+  // The factor's four bits move the tops, at 7, 15, 23 and 31, to the bits 28 to 31.
+  return tops * 0x00204081U >> 28;
+}
+
+STRIDEFILL_END_NAMESPACE
+#endif

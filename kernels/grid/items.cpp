@@ -1,0 +1,151 @@
+#include "kernels/grid/items.hpp"
+
+#include <algorithm>
+
+#include "kernels/grid/alignment.hpp"
+#include "kernels/grid/job.h"
+
+namespace stridefill::detail::grid {
+namespace {
+
+/// Words that overhang cost a branch and part stores at each end. They pay once a run is this many
+/// of the words that its alignment allows.
+constexpr int64_t fewest_words_to_overhang = 32;
+/// On a GPU, aligned words from this width on are cheap enough to serve runs of up to
+/// `longest_run_of_cheap_words`, and a copy of any length.
+constexpr int64_t narrowest_cheap_word = 4;
+constexpr int64_t longest_run_of_cheap_words = 1024;
+/// A run of fewer words than this is mostly ends, so narrower words are tried first.
+constexpr int64_t fewest_ragged_words = 4;
+/// A copy's words that are shifted into place take single bytes at both ends of the run, which only
+/// a run this long repays.
+constexpr int64_t shortest_shifted_run = 256;
+/// In runs this long a warp's stores start on a cache line, so that each covers whole sectors.
+/// Shorter runs would leave too many threads idle.
+constexpr int64_t shortest_run_on_lines = 2048;
+/// A row of fewer vectors, or of fewer strips of them, is mostly ends, and is better taken element
+/// by element.
+constexpr int64_t fewest_vectors = 8;
+constexpr int64_t fewest_strips = 2;
+/// The largest element that is a lane of a vector, or that one store is sure to write whole.
+constexpr int64_t largest_scalar = 8;
+/// A matrix's two values, if they are longer than this, leave a packet no room for wider words.
+constexpr int64_t longest_period_of_wide_words = 128;
+
+/// Whether the plan has contiguous rows of scalars, under a contiguous mask of bytes or in a
+/// matrix.
+bool has_rows_for_vectors(const Plan& plan) noexcept {
+  if (plan.rank == 0 || plan.run > largest_scalar || aligned_word(plan) != plan.run) return false;
+  const Axis& row = plan.axes[0];
+  if (row.dst != plan.run || (plan.reads_source() && row.src != plan.run)) return false;
+  return plan.work.which == which_matrix ||
+         (plan.work.which == which_masked && plan.selector_size == 1 && row.selector == 1 &&
+          plan.signs == nullptr);
+}
+
+/// The lanes that the policy gives such a plan.
+int64_t lanes_for(const Plan& plan, const Policy& policy, const Device& device) {
+  const std::size_t count = !plan.reads_selector() ? 1 : plan.reads_source() ? 3 : 2;
+  const int64_t fewest = std::max(fewest_vectors, fewest_strips << device.warp_shift);
+  int64_t lanes = std::min(plan.axes[0].extent / fewest, plan.dst.placement.alignment / plan.run);
+  if (count > 1) lanes = std::min(lanes, plan.selector.placement.alignment);
+  if (count > 2) lanes = std::min(lanes, plan.src.placement.alignment / plan.run);
+  for (int i = 0; i < plan.rank; ++i) {
+    const Axis pitch = i > 0 ? plan.axes[i] : Axis{};
+    const LaneOperand operands[] = {{plan.run, plan.dst.address(), pitch.dst},
+                                    {1, plan.selector.address(), pitch.selector},
+                                    {plan.run, plan.src.address(), pitch.src}};
+    lanes = std::min<int64_t>(lanes, choose_lanes(policy, operands, count));
+  }
+  return lanes;
+}
+
+/// The shape with the most lanes that the plan allows. It has 1 if the plan allows no vector.
+Shape widest_vector(const Plan& plan, const Policy& policy, const Device& device, int64_t widest) {
+  Shape vector{0, 1};
+  if (!has_rows_for_vectors(plan)) return vector;
+  const int64_t lanes = lanes_for(plan, policy, device);
+  for (const Shape& shape : shapes) {
+    if (shape.width == shape.lanes * plan.run && shape.width <= widest && shape.lanes <= lanes &&
+        shape.lanes > vector.lanes) {
+      vector = shape;
+    }
+  }
+  return vector;
+}
+
+/// The narrowest word that keeps an element in one thread's hands, whatever the policy says. An
+/// element that may be its own mask needs that, and so does one that two indices scatter to.
+int64_t narrowest_safe_word(const Plan& plan) noexcept {
+  if (plan.work == works::scatter) return std::min(lowest_bit(plan.period), largest_scalar);
+  return plan.selector_size == plan.run ? plan.run : 1;
+}
+
+Items words(const Plan& plan, int64_t width, int64_t boundary, const char* reason) noexcept {
+  return {{static_cast<int>(width), 1}, plan.run, boundary, reason};
+}
+
+Items aligned_words(const Plan& plan, int64_t widest) noexcept {
+  const int64_t aligned = aligned_word(plan);
+  if (aligned >= widest) return words(plan, widest, 1, "the policy's widest");
+  return words(plan, aligned, 1, "narrowed to what the runs' length and alignment allow");
+}
+
+bool starts_on_lines(const Plan& plan, const Device& device) noexcept {
+  return plan.run >= shortest_run_on_lines && device.is_gpu();
+}
+
+Items words_of_a_pattern(const Plan& plan, const Device& device, int64_t widest) noexcept {
+  if (widest < ragged_width) return aligned_words(plan, widest);
+  if (starts_on_lines(plan, device)) {
+    return words(plan, widest, std::max<int64_t>(device.line_bytes, widest),
+                 "the policy's widest, with the ends of each run peeled off");
+  }
+  const int64_t aligned = aligned_word(plan);
+  while (widest > ragged_width && plan.run < fewest_ragged_words * widest && aligned < widest) {
+    widest /= 2;
+  }
+  const bool cheap =
+      device.is_gpu() && aligned >= narrowest_cheap_word && plan.run <= longest_run_of_cheap_words;
+  if (aligned < widest && !cheap && plan.run >= fewest_words_to_overhang * aligned) {
+    return words(plan, widest, widest, "the ends of each run are peeled off");
+  }
+  return aligned_words(plan, widest);
+}
+
+Items words_of_a_source(const Plan& plan, const Device& device, int64_t widest) noexcept {
+  const bool may_shift =
+      plan.work.which == which_all && narrowest_safe_word(plan) == 1 && widest >= ragged_width &&
+      std::min(plan.dst.placement.alignment, plan.src.placement.alignment) >= ragged_width;
+  if (may_shift && aligned_word(plan) < narrowest_cheap_word && plan.run >= shortest_shifted_run) {
+    return words(plan, ragged_width,
+                 starts_on_lines(plan, device) ? device.line_bytes : ragged_width,
+                 "the source's words are shifted into step with the destination's");
+  }
+  return aligned_words(plan, widest);
+}
+
+}  // namespace
+
+Items choose_items(const Plan& plan, const Policy& policy, const Device& device) {
+  int64_t widest = std::min(policy.store_bytes, device.widest_store);
+  if (plan.work.which == which_matrix && plan.period > longest_period_of_wide_words) {
+    widest = std::min<int64_t>(widest, ragged_width);
+  }
+  if (const Shape vector = widest_vector(plan, policy, device, widest); vector.lanes > 1) {
+    return {vector, plan.axes[0].extent, device.is_gpu() ? device.sector_bytes : vector.width,
+            "as many lanes as the policy, the row and the operands' alignments allow"};
+  }
+  widest = std::max(widest, narrowest_safe_word(plan));
+  switch (plan.work.what) {
+    case what_pattern:
+      return words_of_a_pattern(plan, device, widest);
+    case what_source:
+      return words_of_a_source(plan, device, widest);
+    case what_count:
+      break;
+  }
+  return words(plan, plan.run, 1, "one counter");
+}
+
+}  // namespace stridefill::detail::grid

@@ -1,0 +1,105 @@
+#include "kernels/grid/job_table.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/plan/pieces.hpp"
+
+namespace stridefill::detail::grid {
+
+JobTable::JobTable(const Policy& policy, const Device& device) : policy_(policy), device_(device) {
+  // A thread has its job to find and to load, which takes more stores to repay.
+  constexpr int most = 4096;
+  policy_.stores_per_thread = std::min(2 * policy.stores_per_thread, most);
+  policy_.rows_per_item = std::min(2 * policy.rows_per_item, most);
+}
+
+uint64_t JobTable::append(const void* bytes, std::size_t size) {
+  const std::size_t at = contents_.size();
+  contents_.resize(at + (size + 7) / 8);
+  std::memcpy(contents_.data() + at, bytes, size);
+  return 8 * at;
+}
+
+void JobTable::add(const Plan& plan, std::size_t number, int64_t stage_bytes,
+                   const BufferSlots& buffers) {
+  const std::size_t first_value = values_.size();
+  for_each_piece(plan, most_job_bytes, [&](const Plan& piece) {
+    if (piece.work == works::ghost_cells) {
+      add_face(piece, stage_bytes, buffers);
+    } else {
+      add_job(piece, buffers);
+    }
+  });
+  if (number >= values_of_.size()) values_of_.resize(number + 1);
+  values_of_[number] = {first_value, values_.size()};
+}
+
+void JobTable::add_slot(uint32_t threads, int kernel, const BufferSlots& buffers) {
+  const uint64_t units = ((threads - 1) >> device_.warp_shift) + 1;
+  if (units_ + units > UINT32_MAX) close_launch();
+  slots_.push_back({static_cast<uint32_t>(units_),
+                    static_cast<uint32_t>(contents_.size()),
+                    static_cast<uint16_t>(kernel),
+                    {buffers[0], buffers[1], buffers[2]}});
+  units_ += units;
+  kernels_.set(static_cast<std::size_t>(kernel));
+}
+
+void JobTable::add_job(const Plan& piece, const BufferSlots& buffers) {
+  Packet packet;
+  const int kernel = lay_out(piece, policy_, device_, packet);
+  const Job& job = packet.job;
+  add_slot(job.threads, kernel, buffers);
+  append(&job, sizeof job);
+  append(packet.axes, job.rank * sizeof(GridAxis));
+  const auto parts = static_cast<std::size_t>(pattern_parts_of(job, kernel));
+  const auto offset = static_cast<int64_t>(append(packet.pattern, parts * sizeof(uint32_t)));
+  if (piece.work.what != what_pattern) return;
+  const int bytes = 4 * job.pattern_parts;
+  values_.push_back({piece.value, piece.period, bytes, offset});
+  if (piece.work.which == which_matrix) {
+    values_.push_back({piece.diagonal, piece.period, bytes, offset + bytes});
+  }
+}
+
+void JobTable::add_face(const Plan& piece, int64_t stage_bytes, const BufferSlots& buffers) {
+  FaceJob job;
+  FaceAxis axes[most_face_axes];
+  FaceRules rules;
+  lay_out_face(piece, policy_, device_, stage_bytes, job, axes);
+  add_slot(job.threads, face_kernel, buffers);
+  append(&job, sizeof job);
+  append(axes, job.rank * sizeof(FaceAxis));
+  append(&rules, lay_out_rules(piece, rules));
+}
+
+void JobTable::close_launch() {
+  if (slots_.empty()) return;
+  Launch launch{};
+  launch.unit_shift = static_cast<uint32_t>(device_.warp_shift);
+  launch.threads = units_ << launch.unit_shift;
+  // A few index entries for each job leave a thread a search of a step or two.
+  while (units_ >> launch.index_shift > 4 * slots_.size()) ++launch.index_shift;
+  std::vector<uint32_t> index(((units_ - 1) >> launch.index_shift) + 2);
+  uint32_t job = 0;
+  for (std::size_t i = 0; i < index.size(); ++i) {
+    while (job + 1 < slots_.size() && slots_[job + 1].first_unit <= i << launch.index_shift) ++job;
+    index[i] = job;
+  }
+  launch.slots = append(slots_.data(), slots_.size() * sizeof(Slot));
+  launch.index = append(index.data(), index.size() * sizeof(uint32_t));
+  stages_.push_back({launch, kernels_});
+  slots_.clear();
+  units_ = 0;
+  kernels_.reset();
+}
+
+Plan JobTable::refill(const StoredValue& stored, const Operand& table) noexcept {
+  Plan plan(Operation::fill, table, stored.period, stored.value);
+  plan.dst.offset += stored.offset;
+  plan.run = stored.bytes;
+  return plan;
+}
+
+}  // namespace stridefill::detail::grid

@@ -1,0 +1,70 @@
+/// \file
+/// The kernels that a grid of threads has, on Kokkos and on OpenCL alike, and their numbers.
+#pragma once
+
+#include <cstdint>
+#include <iterator>
+
+#include "core/plan/plan.hpp"
+
+namespace stridefill::detail::grid {
+
+/// The kind of item. With `lanes` 1 it is a word of `width` bytes within a run; otherwise a vector
+/// of so many neighbouring elements, each with a selector of its own.
+struct Shape {
+  int width;
+  int lanes;
+};
+
+inline constexpr Shape shapes[] = {{1, 1},  {2, 1},   {4, 1},  {8, 1},  {16, 1},  {4, 4},
+                                   {8, 4},  {16, 16}, {16, 8}, {16, 4}, {16, 2},  {32, 1},
+                                   {64, 1}, {32, 16}, {32, 8}, {32, 4}, {64, 16}, {64, 8}};
+inline constexpr int shape_count = static_cast<int>(std::size(shapes));
+
+/// The work that a `Job` can describe.
+inline constexpr Work job_works[] = {works::fill,        works::copy,     works::masked_fill,
+                                     works::masked_copy, works::identity, works::indexed_fill,
+                                     works::gather,      works::scatter,  works::count_skipped};
+
+/// A job's kernel is numbered by its work, then by its shape. The other kernels follow.
+inline constexpr int job_kernel_count = static_cast<int>(std::size(job_works)) * shape_count;
+inline constexpr int face_kernel = job_kernel_count;
+/// The tile kernel for words of one byte. Those for 2, 4, 8 and 16 follow it.
+inline constexpr int first_tile_kernel = face_kernel + 1;
+inline constexpr int kernel_count = first_tile_kernel + 5;
+
+constexpr Work work_of_kernel(int number) noexcept { return job_works[number / shape_count]; }
+constexpr Shape shape_of_kernel(int number) noexcept { return shapes[number % shape_count]; }
+constexpr int tile_width_of_kernel(int number) noexcept {
+  return 1 << (number - first_tile_kernel);
+}
+
+/// Whether a job's kernel of this number exists on a device with this widest store.
+constexpr bool job_kernel_exists(int number, int widest_store) noexcept {
+  const Work work = work_of_kernel(number);
+  const Shape shape = shape_of_kernel(number);
+  if (shape.width > widest_store) return false;
+  switch (work.which) {
+    case which_all:
+      return shape.lanes == 1;
+    case which_masked:
+    case which_matrix:
+      return true;
+    case which_skipped:
+      return shape.lanes == 1 && (shape.width == 4 || shape.width == 8);
+  }
+  return false;
+}
+
+/// The number of the job's kernel for a plan's work and this shape. Throws if there is none.
+inline int job_kernel_for(const Plan& plan, const Shape& shape, int widest_store) {
+  int number = 0;
+  while (number < job_kernel_count && work_of_kernel(number) != plan.work) number += shape_count;
+  for (int i = 0; i < shape_count && number < job_kernel_count; ++i) {
+    const bool matches = shapes[i].width == shape.width && shapes[i].lanes == shape.lanes;
+    if (matches && job_kernel_exists(number + i, widest_store)) return number + i;
+  }
+  refuse_work(plan, "grid");
+}
+
+}  // namespace stridefill::detail::grid
