@@ -1,10 +1,6 @@
 stridefill_component(c SOURCES
-  arguments.cpp batches.cpp buffers.cpp dlpack.cpp operations.cpp queues.cpp status.cpp)
-
-if(STRIDEFILL_HAS_OPENCL)
-  target_link_libraries(stridefill_c PRIVATE OpenCL::OpenCL)
-  target_compile_definitions(stridefill_c PRIVATE STRIDEFILL_HAS_OPENCL CL_TARGET_OPENCL_VERSION=120)
-endif()
+  advice.cpp arguments.cpp arrays.cpp batches.cpp boundaries.cpp buffers.cpp dlpack.cpp
+  operations.cpp queues.cpp status.cpp structs.cpp)
 
 find_path(STRIDEFILL_DLPACK_INCLUDE_DIR dlpack/dlpack.h)
 if(STRIDEFILL_DLPACK_INCLUDE_DIR)

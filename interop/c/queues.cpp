@@ -1,10 +1,8 @@
 #include <mutex>
+#include <string>
 
 #include <stridefill.h>
 #include <stridefill/stridefill.hpp>
-#ifdef STRIDEFILL_HAS_OPENCL
-#include <stridefill/opencl.hpp>
-#endif
 
 #include "handles.hpp"
 
@@ -30,6 +28,15 @@ Lifetime& lifetime() {
 }  // namespace
 
 const char* stridefill_version() { return sf::version(); }
+
+stridefill_status stridefill_environment_report(const char** text) {
+  return guarded("environment_report", [&] {
+    const char*& result = required("text", text);
+    thread_local std::string report;
+    report = sf::environment_report();
+    result = report.c_str();
+  });
+}
 
 stridefill_status stridefill_initialize() {
   return guarded("initialize", [] {
@@ -61,12 +68,7 @@ stridefill_status stridefill_queue_from_stream(void* stream, stridefill_queue** 
 stridefill_status stridefill_queue_from_opencl(void* command_queue, stridefill_queue** queue) {
   return create("queue_from_opencl", queue, [&]() -> stridefill_queue {
     if (command_queue == nullptr) throw sf::c::BadArgument("command_queue is null");
-#ifdef STRIDEFILL_HAS_OPENCL
-    return {sf::Queue(static_cast<cl_command_queue>(command_queue))};
-#else
-    throw sf::Error("stridefill::queue_from_opencl: the library was built without OpenCL",
-                    sf::ErrorCode::unavailable);
-#endif
+    return {sf::detail::opencl_handle_queue(command_queue)};
   });
 }
 

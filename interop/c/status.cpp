@@ -4,6 +4,8 @@
 
 #include <stridefill/error.hpp>
 
+#include "advice.hpp"
+
 namespace stridefill::c {
 namespace {
 
@@ -22,8 +24,9 @@ stridefill_status record(stridefill_status status, const char* operation,
                          const char* reason) noexcept {
   LastError& error = last_error();
   try {
-    error.text = operation == nullptr ? std::string(reason)
-                                      : std::string("stridefill::") + operation + ": " + reason;
+    error.text = in_words_of_c(operation == nullptr
+                                   ? std::string(reason)
+                                   : std::string("stridefill::") + operation + ": " + reason);
     error.message = error.text.c_str();
   } catch (const std::bad_alloc&) {
     error.message = "stridefill: no memory is left for the error's message";

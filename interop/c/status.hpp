@@ -6,16 +6,22 @@
 #include <string>
 
 #include <stridefill.h>
+#include <stridefill/export.hpp>
 
 namespace stridefill::c {
 
 /// A wrong argument. `guarded` puts the operation's name before the message.
-struct BadArgument : std::runtime_error {
+struct STRIDEFILL_EXPORT BadArgument : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Throws "<name> <reason>", where `name` is the argument's.
+[[noreturn]] inline void refuse(const char* name, const std::string& reason) {
+  throw BadArgument(std::string(name) + " " + reason);
+}
+
 /// Records the exception in flight as this thread's last error, and returns its status.
-stridefill_status report_exception(const char* operation) noexcept;
+STRIDEFILL_EXPORT stridefill_status report_exception(const char* operation) noexcept;
 
 template <class Body>
 stridefill_status guarded(const char* operation, const Body& body) noexcept {
@@ -30,7 +36,7 @@ stridefill_status guarded(const char* operation, const Body& body) noexcept {
 /// What `pointer` points at. Throws if it is null.
 template <class T>
 T& required(const char* name, T* pointer) {
-  if (pointer == nullptr) throw BadArgument(std::string(name) + " is null");
+  if (pointer == nullptr) refuse(name, "is null");
   return *pointer;
 }
 

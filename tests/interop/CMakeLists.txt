@@ -9,20 +9,50 @@ function(stridefill_interop_tests name)
   add_test(NAME interop.${name} COMMAND stridefill_${name}_tests)
 endfunction()
 
-add_executable(stridefill_c_test c_test.c)
-set_target_properties(stridefill_c_test PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF LINKER_LANGUAGE CXX)
-target_link_libraries(stridefill_c_test PRIVATE stridefill::stridefill)
-stridefill_warnings(stridefill_c_test)
-stridefill_test_each_backend(c stridefill_c_test)
+# The C99 program stridefill_<name>_test.
+function(stridefill_c_tests name source)
+  set(target stridefill_${name}_test)
+  add_executable(${target} ${source} c_fixture.c)
+  set_target_properties(${target} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF LINKER_LANGUAGE CXX)
+  target_link_libraries(${target} PRIVATE stridefill::stridefill)
+  stridefill_warnings(${target})
+endfunction()
 
-stridefill_interop_tests(adapter adapters_test.cpp fuzz_target.cpp fuzz_test.cpp)
+stridefill_c_tests(c c_test.c)
+stridefill_test_each_backend(c stridefill_c_test)
+stridefill_c_tests(c_copies c_copies_test.c)
+stridefill_test_each_backend(c_copies stridefill_c_copies_test)
+
+# A program that was compiled with the header of version 0.1 keeps working. Never edit that copy.
+stridefill_c_tests(c_released c_test.c)
+target_include_directories(stridefill_c_released_test BEFORE PRIVATE released)
+add_test(NAME interop.c_released COMMAND stridefill_c_released_test host)
+
+# The system's Python has the system's NumPy.
+find_program(STRIDEFILL_PYTHON python3 HINTS /usr/bin)
+execute_process(COMMAND "${STRIDEFILL_PYTHON}" -c "import numpy"
+  RESULT_VARIABLE numpy_status OUTPUT_QUIET ERROR_QUIET)
+if(numpy_status EQUAL 0)
+  add_executable(stridefill_pad_program pad_program.cpp)
+  target_link_libraries(stridefill_pad_program PRIVATE stridefill::stridefill)
+  target_compile_options(stridefill_pad_program PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
+  stridefill_warnings(stridefill_pad_program)
+  set(command "${STRIDEFILL_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/numpy_pad_test.py"
+    $<TARGET_FILE:stridefill_pad_program>)
+  stridefill_test_each_backend(numpy_pad "${command}")
+else()
+  stridefill_missing_part(numpy "${STRIDEFILL_PYTHON} has no NumPy")
+endif()
+
+stridefill_interop_tests(adapter
+  adapters_test.cpp dlpack_test.cpp fuzz_target.cpp fuzz_test.cpp mdspan_test.cpp)
 if(STRIDEFILL_DLPACK_INCLUDE_DIR)
   target_include_directories(stridefill_adapter_tests SYSTEM PRIVATE
     "${STRIDEFILL_DLPACK_INCLUDE_DIR}")
   target_compile_definitions(stridefill_adapter_tests PRIVATE STRIDEFILL_HAS_DLPACK)
 endif()
 
-if(STRIDEFILL_HAS_KOKKOS)
+if(TARGET stridefill::kokkos)
   stridefill_interop_tests(kokkos_array kokkos_arrays_test.cpp)
   target_link_libraries(stridefill_kokkos_array_tests PRIVATE stridefill::kokkos)
 endif()
@@ -36,7 +66,7 @@ else()
 endif()
 
 # Debian ships OpenCV's CMake package only with all of its modules, and core alone is needed.
-find_path(STRIDEFILL_OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4)
+find_path(STRIDEFILL_OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv5 opencv4)
 find_library(STRIDEFILL_OPENCV_LIBRARY opencv_core)
 if(STRIDEFILL_OPENCV_INCLUDE_DIR AND STRIDEFILL_OPENCV_LIBRARY)
   stridefill_interop_tests(opencv opencv_test.cpp)

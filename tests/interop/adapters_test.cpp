@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <cstring>
 #include <string>
 #include <thread>
 #include <vector>
@@ -12,9 +11,6 @@
 #include <stridefill.h>
 #include <stridefill/lapack.hpp>
 #include <stridefill/range.hpp>
-#ifdef STRIDEFILL_HAS_DLPACK
-#include <stridefill/dlpack.hpp>
-#endif
 #ifdef STRIDEFILL_HAS_OPENCL
 #include <stridefill/opencl.hpp>
 #endif
@@ -82,81 +78,6 @@ TEST_P(CInterfaceOn, QueueWrapsTheCallersOwn) {
   stridefill_queue_destroy(wrapped);
   EXPECT_EQ(contents(buffer), (Ints{1, 0, 0, 1}));
 }
-#endif
-
-#ifdef STRIDEFILL_HAS_DLPACK
-STRIDEFILL_BACKEND_SUITE(Dlpack);
-
-DLTensor tensor_at(const Memory& memory, std::vector<std::int64_t>& shape) {
-  const DLDeviceType devices[] = {kDLCPU, kDLCUDA, kDLCUDAManaged, kDLOpenCL};
-  return {memory.handle,
-          {devices[static_cast<int>(memory.kind)], 0},
-          static_cast<int>(shape.size()),
-          {kDLInt, 32, 1},
-          shape.data(),
-          nullptr,
-          0};
-}
-
-TEST_P(Dlpack, TensorIsWrittenThroughItsStridesAndOffset) {
-  const Buffer<int> buffer = buffer_of(Ints(8, 9));
-  std::vector<std::int64_t> shape = {2, 2};
-  DLManagedTensor managed{tensor_at(buffer.view().descriptor().memory, shape), nullptr, nullptr};
-  set_identity(queue, managed);
-  EXPECT_EQ(contents(buffer), (Ints{1, 0, 0, 1, 9, 9, 9, 9}));
-  std::int64_t strides[] = {-1, 4};
-  managed.dl_tensor.strides = strides;
-  managed.dl_tensor.byte_offset = 12;
-  fill(queue, managed.dl_tensor, 5);
-  EXPECT_EQ(contents(buffer), (Ints{1, 0, 5, 5, 9, 9, 5, 5}));
-}
-
-TEST(DlpackTensor, TypeCodesGiveTheirElements) {
-  std::vector<std::int64_t> shape;
-  DLTensor tensor = tensor_at({}, shape);
-  const auto type_of = [&](DLDataType dtype) {
-    tensor.dtype = dtype;
-    return view(tensor).descriptor().element.type;
-  };
-  EXPECT_EQ(type_of({kDLUInt, 16, 1}), ElementType::u16);
-  EXPECT_EQ(type_of({kDLFloat, 16, 1}), ElementType::f16);
-  EXPECT_EQ(type_of({kDLBfloat, 16, 1}), ElementType::bf16);
-  EXPECT_EQ(type_of({kDLComplex, 128, 1}), ElementType::complex_f64);
-  EXPECT_EQ(type_of({6, 8, 1}), ElementType::boolean);
-  EXPECT_REFUSED(type_of({kDLInt, 4, 1}), "4 bits");
-  EXPECT_REFUSED(type_of({kDLFloat, 32, 4}), "4 lanes");
-}
-
-TEST(DlpackTensor, CInterfaceDescribesItOrSaysWhatIsWrong) {
-  Ints values(8);
-  std::vector<std::int64_t> shape = {2, 3};
-  DLTensor tensor = tensor_at({MemoryKind::device, values.data()}, shape);
-  tensor.byte_offset = 8;
-  stridefill_array array{};
-  array.struct_size = sizeof(array);
-  ASSERT_EQ(stridefill_array_from_dlpack(&tensor, &array), STRIDEFILL_SUCCESS);
-  EXPECT_EQ(array.data, values.data());
-  EXPECT_EQ(array.byte_offset, 8);
-  EXPECT_EQ(array.memory, STRIDEFILL_MEMORY_DEVICE);
-  EXPECT_EQ(array.type, STRIDEFILL_I32);
-  EXPECT_EQ(array.extents[1], 3);
-  EXPECT_EQ(array.stride_unit, STRIDEFILL_STRIDES_BYTES);
-  EXPECT_EQ(array.strides[0], 12);
-
-  const auto error_for = [&](const DLTensor* wrong) {
-    EXPECT_EQ(stridefill_array_from_dlpack(wrong, &array), STRIDEFILL_ERROR_INVALID_ARGUMENT);
-    return stridefill_last_error();
-  };
-  EXPECT_TRUE(std::strstr(error_for(nullptr), "tensor is null"));
-  tensor.device.device_type = kDLVulkan;
-  EXPECT_TRUE(std::strstr(error_for(&tensor), "device type, 7"));
-  tensor.shape = nullptr;
-  EXPECT_TRUE(std::strstr(error_for(&tensor), "null shape"));
-  tensor.ndim = 9;
-  EXPECT_TRUE(std::strstr(error_for(&tensor), "rank 9"));
-}
-#else
-TEST(Dlpack, TensorIsAnArray) { GTEST_SKIP() << "dlpack/dlpack.h was not found"; }
 #endif
 
 }  // namespace

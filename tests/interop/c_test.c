@@ -1,48 +1,7 @@
-/* The C interface, from C99, on the backend that the first argument names. */
+/* The C interface of version 0.1, from C99. This is compiled twice: with today's header, and with
+ * released/stridefill.h, whose structs are smaller. */
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <stridefill.h>
-
-enum { COUNT = 12, EXIT_SKIPPED = 77 };
-
-static int failures;
-static stridefill_queue* queue;
-static stridefill_buffer* buffers[3];
-
-static void check(int holds, int line) {
-  if (holds) return;
-  printf("line %d failed; last error: %s\n", line, stridefill_last_error());
-  ++failures;
-}
-
-#define CHECK(condition) check(condition, __LINE__)
-#define SUCCEEDS(call) CHECK((call) == STRIDEFILL_SUCCESS)
-#define REFUSED(call, text) \
-  CHECK((call) == STRIDEFILL_ERROR_INVALID_ARGUMENT && strstr(stridefill_last_error(), text))
-
-/* A 3 by 4 matrix of digits in one of the buffers. */
-static stridefill_array matrix(int buffer, const char* digits) {
-  int32_t values[COUNT];
-  for (int i = 0; i < COUNT; ++i) values[i] = digits[i] - '0';
-  stridefill_array array = STRIDEFILL_ARRAY(.type = STRIDEFILL_I32, .rank = 2, .extents = {3, 4});
-  SUCCEEDS(stridefill_buffer_upload(buffers[buffer], values, sizeof values, 0));
-  SUCCEEDS(stridefill_buffer_locate(buffers[buffer], &array));
-  return array;
-}
-
-static stridefill_array nines(void) { return matrix(0, "999999999999"); }
-
-static int holds(int buffer, const char* digits) {
-  int32_t values[COUNT];
-  SUCCEEDS(stridefill_buffer_download(buffers[buffer], values, sizeof values, 0));
-  for (int i = 0; i < COUNT; ++i) {
-    if (values[i] != digits[i] - '0') return 0;
-  }
-  return 1;
-}
+#include "c_fixture.h"
 
 static void fill_follows_strides_and_offset(void) {
   stridefill_array a = nines();
@@ -234,29 +193,74 @@ static void wrong_use_gives_a_status_and_writes_nothing(void) {
 static void struct_from_a_newer_header_works_unless_it_needs_a_new_field(void) {
   struct {
     stridefill_array array;
-    int64_t added;
-  } newer = {nines(), 0};
+    int64_t added[8];
+  } newer = {nines(), {0}};
   newer.array.struct_size = sizeof newer;
   SUCCEEDS(stridefill_fill(queue, &newer.array, STRIDEFILL_INTEGER(1)));
-  newer.added = 1;
+  newer.added[7] = 1;
   REFUSED(stridefill_fill(queue, &newer.array, STRIDEFILL_INTEGER(2)), "does not know");
   CHECK(holds(0, "111111111111"));
 }
 
-int main(int argc, char** argv) {
-  CHECK(strcmp(stridefill_last_error(), "") == 0 && strchr(stridefill_version(), '.') != NULL);
-  SUCCEEDS(stridefill_initialize());
-  SUCCEEDS(stridefill_initialize());
-  SUCCEEDS(stridefill_finalize());
-  const stridefill_status status = stridefill_queue_create(argc > 1 ? argv[1] : NULL, &queue);
-  if (status != STRIDEFILL_SUCCESS) {
-    puts(stridefill_last_error());
-    return status == STRIDEFILL_ERROR_UNAVAILABLE ? EXIT_SKIPPED : EXIT_FAILURE;
-  }
-  for (int i = 0; i < 3; ++i) {
-    SUCCEEDS(stridefill_buffer_create(queue, COUNT * sizeof(int32_t), &buffers[i]));
-  }
+static void bytes_after_a_struct_are_neither_read_nor_written(void) {
+  struct {
+    stridefill_array array;
+    int32_t after[8];
+  } guarded = {nines(), {1, 1, 1, 1, 1, 1, 1, 1}};
+  SUCCEEDS(stridefill_buffer_locate(buffers[0], &guarded.array));
+  SUCCEEDS(stridefill_fill(queue, &guarded.array, STRIDEFILL_INTEGER(3)));
+  CHECK(holds(0, "333333333333"));
+  for (int i = 0; i < 8; ++i) CHECK(guarded.after[i] == 1);
+}
 
+/* The bytes of 1 in each type, which a constant of another meaning would not give. */
+static void each_type_constant_keeps_its_meaning(void) {
+#define WRITES_ONE(constant, T, one)                                                 \
+  do {                                                                               \
+    T pair[2] = {0, 0};                                                              \
+    const stridefill_array first = STRIDEFILL_ARRAY(.data = pair, .type = constant); \
+    SUCCEEDS(stridefill_fill(host, &first, STRIDEFILL_INTEGER(1)));                  \
+    CHECK(pair[0] == (one) && pair[1] == 0);                                         \
+  } while (0)
+  stridefill_queue* host = NULL;
+  SUCCEEDS(stridefill_queue_create("host", &host));
+  WRITES_ONE(STRIDEFILL_BOOL, _Bool, 1);
+  WRITES_ONE(STRIDEFILL_I8, int8_t, 1);
+  WRITES_ONE(STRIDEFILL_U64, uint64_t, 1);
+  WRITES_ONE(STRIDEFILL_F16, uint16_t, 0x3C00);
+  WRITES_ONE(STRIDEFILL_BF16, uint16_t, 0x3F80);
+  WRITES_ONE(STRIDEFILL_F32, float, 1);
+  WRITES_ONE(STRIDEFILL_F64, double, 1);
+  WRITES_ONE(STRIDEFILL_LONG_DOUBLE, long double, 1);
+  WRITES_ONE(STRIDEFILL_COMPLEX_F32, float _Complex, 1);
+  WRITES_ONE(STRIDEFILL_COMPLEX_F64, double _Complex, 1);
+  WRITES_ONE(STRIDEFILL_COMPLEX_LONG_DOUBLE, long double _Complex, 1);
+  stridefill_queue_destroy(host);
+}
+
+static void advice_is_in_the_words_of_c(void) {
+  const stridefill_array a = nines();
+  stridefill_array row = matrix(1, "111111111111");
+  row.rank = 1;
+  row.extents[0] = 4;
+  const stridefill_array mask = matrix(2, "111111111111");
+  REFUSED(stridefill_masked_copy(queue, &a, &mask, &row, STRIDEFILL_UNSELECTED_KEEP),
+          "set the source's has_along to 1 and its along to {1}");
+  row.has_along = 1;
+  row.along[0] = 1;
+  SUCCEEDS(stridefill_masked_copy(queue, &a, &mask, &row, STRIDEFILL_UNSELECTED_KEEP));
+  REFUSED(stridefill_fill(queue, &a, STRIDEFILL_REAL(1.5)), "set the value's saturate to 1");
+  const stridefill_value pixel =
+      STRIDEFILL_VALUE(.data = (int32_t[]){1, 2, 3, 4}, .type = STRIDEFILL_I32, .channels = 4);
+  REFUSED(stridefill_fill(queue, &a, &pixel), "set the destination's has_channels to 1");
+  CHECK(strstr(stridefill_last_error(), "per_channel") == NULL);
+  stridefill_array elsewhere = a;
+  elsewhere.memory =
+      a.memory == STRIDEFILL_MEMORY_OPENCL ? STRIDEFILL_MEMORY_HOST : STRIDEFILL_MEMORY_OPENCL;
+  REFUSED(stridefill_fill(queue, &elsewhere, STRIDEFILL_REAL(1)), "a stridefill_buffer");
+}
+
+void run_tests(void) {
   fill_follows_strides_and_offset();
   values_are_per_channel_saturated_or_opaque();
   masks_select();
@@ -266,12 +270,7 @@ int main(int argc, char** argv) {
   dry_run_plans_and_writes_nothing();
   wrong_use_gives_a_status_and_writes_nothing();
   struct_from_a_newer_header_works_unless_it_needs_a_new_field();
-
-  SUCCEEDS(stridefill_queue_fence(queue));
-  for (int i = 0; i < 3; ++i) stridefill_buffer_destroy(buffers[i]);
-  stridefill_queue_destroy(queue);
-  SUCCEEDS(stridefill_finalize());
-  REFUSED(stridefill_finalize(), "left to undo");
-  printf("%d failures\n", failures);
-  return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+  bytes_after_a_struct_are_neither_read_nor_written();
+  each_type_constant_keeps_its_meaning();
+  advice_is_in_the_words_of_c();
 }

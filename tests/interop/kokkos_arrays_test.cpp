@@ -105,6 +105,15 @@ TEST(Mdspan, CanNameItsMemoryKind) {
   EXPECT_REFUSED(fill(host_queue(), mdspan_view(span, MemoryKind::device), 5), "memory");
   EXPECT_EQ(memory_of(storage, 4), (Ints{1, 0, 0, 1}));
 }
+
+TEST(Mdspan, OfAViewIsInThatViewsMemory) {
+  const Kokkos::View<int**> storage("storage", 2, 2);
+  const MemoryKind kind = view(storage).descriptor().memory.kind;
+  set_identity(Space(), mdspan_view(storage.to_mdspan(), kind));
+  EXPECT_EQ(memory_of(storage, 4), (Ints{1, 0, 0, 1}));
+  EXPECT_EQ(view(storage.to_mdspan()).descriptor().memory.kind == MemoryKind::device,
+            kind == MemoryKind::device);
+}
 #else
 TEST(Mdspan, IsAnArray) { GTEST_SKIP() << "this Kokkos has no mdspan"; }
 #endif

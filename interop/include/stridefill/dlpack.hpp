@@ -1,12 +1,15 @@
 /// \file
-/// `DLTensor` and `DLManagedTensor` as arrays. Both are borrowed: the deleter is never called.
+/// `DLTensor`, `DLManagedTensor` and `DLManagedTensorVersioned` as arrays. They are borrowed: the
+/// deleter is never called.
 #pragma once
 
 #include <dlpack/dlpack.h>
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
+#include <vector>
 
 #include <stridefill/stridefill.hpp>
 
@@ -18,7 +21,10 @@ namespace detail {
 }
 
 inline Element dlpack_element(DLDataType dtype) {
-  constexpr int bool_code = 6;  // kDLBool, which DLPack names from 0.8 on.
+  // Older headers have no names for these.
+  constexpr int bool_code = 6;
+  constexpr int float8_e4m3fn_code = 10;
+  constexpr int float8_e5m2_code = 12;
   struct Known {
     int code;
     ElementType type;
@@ -36,6 +42,8 @@ inline Element dlpack_element(DLDataType dtype) {
                              {kDLFloat, T::f32},
                              {kDLFloat, T::f64},
                              {kDLBfloat, T::bf16},
+                             {float8_e4m3fn_code, T::f8_e4m3},
+                             {float8_e5m2_code, T::f8_e5m2},
                              {bool_code, T::boolean},
                              {kDLComplex, T::complex_f32},
                              {kDLComplex, T::complex_f64}};
@@ -48,43 +56,104 @@ inline Element dlpack_element(DLDataType dtype) {
                 std::to_string(dtype.bits) + " bits, " + std::to_string(dtype.lanes) + " lanes");
 }
 
-inline MemoryKind dlpack_memory_kind(DLDeviceType device) {
-  if (device == kDLCPU) return MemoryKind::host;
-  if (device == kDLCUDA || device == kDLROCM) return MemoryKind::device;
-  if (device == kDLOpenCL) return MemoryKind::opencl;
-  if (device == kDLCUDAHost || device == kDLROCMHost || device == kDLCUDAManaged) {
-    return MemoryKind::shared;
+/// The backend that runs on GPUs of this DLPack device type, or null if it is no GPU's.
+inline const char* dlpack_gpu_backend(int device_type) {
+  constexpr int one_api = 14;  // kDLOneAPI, which older headers lack.
+  if (device_type == kDLCUDA) return "cuda";
+  if (device_type == kDLROCM) return "hip";
+  return device_type == one_api ? "sycl" : nullptr;
+}
+
+/// A `Memory` does not say whose GPU it is on, so this is the last place to see that a tensor is on
+/// another maker's than the library was built for.
+inline void check_gpu_maker(const char* backend) {
+  static const std::vector<std::string> built = backend_names();
+  for (const std::string& name : built) {
+    if (name != backend && (name == "cuda" || name == "hip" || name == "sycl")) {
+      refuse_tensor(std::string("its memory on a ") + backend +
+                    " device, but the library was built for " + name);
+    }
   }
-  refuse_tensor("an unsupported device type, " + std::to_string(static_cast<int>(device)));
+}
+
+/// As a number, since a tensor may hold a device type that this header's enumeration lacks.
+inline int dlpack_device_type(const DLTensor& tensor) {
+  std::int32_t type = 0;
+  std::memcpy(&type, &tensor.device.device_type, sizeof(type));
+  return type;
+}
+
+inline Memory dlpack_memory(const DLTensor& tensor) {
+  if (tensor.byte_offset > INT64_MAX) {
+    refuse_tensor("a byte offset of " + std::to_string(tensor.byte_offset));
+  }
+  const auto offset = static_cast<std::int64_t>(tensor.byte_offset);
+  const int type = dlpack_device_type(tensor);
+  if (type == kDLCPU) return {MemoryKind::host, tensor.data, offset};
+  if (type == kDLOpenCL) return {MemoryKind::opencl, tensor.data, offset};
+  if (type == kDLCUDAHost || type == kDLROCMHost || type == kDLCUDAManaged) {
+    return {MemoryKind::shared, tensor.data, offset};
+  }
+  const char* backend = dlpack_gpu_backend(type);
+  if (backend == nullptr) refuse_tensor("an unsupported device type, " + std::to_string(type));
+  check_gpu_maker(backend);
+  return {MemoryKind::device, tensor.data, offset, tensor.device.device_id};
+}
+
+inline View<void> view_of_dlpack(const DLTensor& tensor) {
+  if (tensor.ndim < 0 || tensor.ndim > max_rank) {
+    refuse_tensor("rank " + std::to_string(tensor.ndim) + ", outside 0 to " +
+                  std::to_string(max_rank));
+  }
+  if (tensor.ndim > 0 && tensor.shape == nullptr) refuse_tensor("a null shape");
+  const auto rank = static_cast<std::size_t>(tensor.ndim);
+  const Memory memory = dlpack_memory(tensor);
+  return untyped_view(
+      memory, dlpack_element(tensor.dtype), IndexList(tensor.shape, rank),
+      tensor.strides == nullptr ? Strides() : Strides(IndexList(tensor.strides, rank)));
+}
+
+/// `Versioned` has the fields of a `DLManagedTensorVersioned`.
+template <class Versioned>
+View<void> view_of_versioned_dlpack(const Versioned& managed) {
+  // Another major version may lay out everything after the version differently.
+  if (managed.version.major != 1) {
+    refuse_tensor("version " + std::to_string(managed.version.major) + "." +
+                  std::to_string(managed.version.minor) + "; ask its producer for version 1");
+  }
+  constexpr std::uint64_t read_only_flag = 1;
+  Descriptor descriptor = view_of_dlpack(managed.dl_tensor).descriptor();
+  descriptor.read_only = (managed.flags & read_only_flag) != 0;
+  return View<void>(descriptor);
 }
 
 }  // namespace detail
 
+/// Makes a `DLTensor` an array. One on a GPU is refused by the queues of other GPUs.
 template <>
 struct ArrayAdapter<DLTensor> {
-  static View<void> view(const DLTensor& tensor) {
-    if (tensor.ndim < 0 || tensor.ndim > max_rank) {
-      detail::refuse_tensor("rank " + std::to_string(tensor.ndim) + ", outside 0 to " +
-                            std::to_string(max_rank));
-    }
-    if (tensor.ndim > 0 && tensor.shape == nullptr) detail::refuse_tensor("a null shape");
-    if (tensor.byte_offset > INT64_MAX) {
-      detail::refuse_tensor("a byte offset of " + std::to_string(tensor.byte_offset));
-    }
-    const auto rank = static_cast<std::size_t>(tensor.ndim);
-    return untyped_view(
-        {detail::dlpack_memory_kind(tensor.device.device_type), tensor.data,
-         static_cast<std::int64_t>(tensor.byte_offset)},
-        detail::dlpack_element(tensor.dtype), IndexList(tensor.shape, rank),
-        tensor.strides == nullptr ? Strides() : Strides(IndexList(tensor.strides, rank)));
+  /// The tensor's elements. Throws for a type or device that the library does not support.
+  static View<void> view(const DLTensor& tensor) { return detail::view_of_dlpack(tensor); }
+};
+
+/// Makes a `DLManagedTensor` an array.
+template <>
+struct ArrayAdapter<DLManagedTensor> {
+  /// The elements of its `DLTensor`.
+  static View<void> view(const DLManagedTensor& tensor) {
+    return detail::view_of_dlpack(tensor.dl_tensor);
   }
 };
 
+#ifdef DLPACK_MAJOR_VERSION
+/// Makes a `DLManagedTensorVersioned` an array. One flagged read-only cannot be a destination.
 template <>
-struct ArrayAdapter<DLManagedTensor> {
-  static View<void> view(const DLManagedTensor& tensor) {
-    return ArrayAdapter<DLTensor>::view(tensor.dl_tensor);
+struct ArrayAdapter<DLManagedTensorVersioned> {
+  /// The elements of its `DLTensor`. Throws also for a major version other than 1.
+  static View<void> view(const DLManagedTensorVersioned& tensor) {
+    return detail::view_of_versioned_dlpack(tensor);
   }
 };
+#endif
 
 }  // namespace stridefill

@@ -1,17 +1,40 @@
 /// \file
 /// `std::mdspan`, `Kokkos::mdspan` and the reference implementation's as arrays, in any strided
-/// layout. This header includes none of them. An `mdspan` is taken to be in host memory.
+/// layout. This header includes none of them. An `mdspan` is taken to be in host memory, unless its
+/// accessor names a Kokkos memory space, as that of `View::to_mdspan()` does.
 #pragma once
 
 #include <array>
 #include <cstddef>
+#include <tuple>
 #include <type_traits>
 
 #include <stridefill/stridefill.hpp>
 
-namespace stridefill {
+// Only an accessor of Kokkos's leads to these, and then Kokkos has been included.
+namespace Kokkos {
+class HostSpace;
+template <class AccessSpace, class MemorySpace>
+struct SpaceAccessibility;
+}  // namespace Kokkos
 
-/// An `mdspan` over memory of another kind, such as a device pointer.
+namespace stridefill {
+namespace detail {
+
+template <class Accessor, class = void>
+inline constexpr MemoryKind accessor_memory = MemoryKind::host;
+
+template <class Accessor>
+inline constexpr MemoryKind
+    accessor_memory<Accessor, std::void_t<typename Accessor::memory_space::execution_space>> =
+        Kokkos::SpaceAccessibility<Kokkos::HostSpace, typename Accessor::memory_space>::accessible
+            ? MemoryKind::host
+            : MemoryKind::device;
+
+}  // namespace detail
+
+/// An `mdspan` over memory of the given kind, such as a device pointer. No element is touched, so
+/// the accessor is never called: it must place offset `i` at `data_handle()[i]`.
 template <class Span>
 View<typename Span::element_type> mdspan_view(const Span& span, MemoryKind kind) {
   using T = typename Span::element_type;
@@ -29,17 +52,20 @@ View<typename Span::element_type> mdspan_view(const Span& span, MemoryKind kind)
     }
   }
   // A layout of the user's own need not map the first element to offset 0.
-  T* first = span.empty() ? span.data_handle() : &span[decltype(extents){}];
+  T* first = span.data_handle();
+  if (!span.empty()) first += std::apply(span.mapping(), decltype(extents){});
   return view(first, extents, strides, kind);
 }
 
+/// Makes an `mdspan` an array.
 template <template <class, class, class, class> class Mdspan, class T, class Extents, class Layout,
           class Accessor>
 struct ArrayAdapter<Mdspan<T, Extents, Layout, Accessor>,
                     std::enable_if_t<std::is_same_v<
                         typename Mdspan<T, Extents, Layout, Accessor>::extents_type, Extents>>> {
+  /// The same elements.
   static View<T> view(const Mdspan<T, Extents, Layout, Accessor>& span) {
-    return mdspan_view(span, MemoryKind::host);
+    return mdspan_view(span, detail::accessor_memory<Accessor>);
   }
 };
 
