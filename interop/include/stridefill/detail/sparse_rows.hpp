@@ -130,12 +130,19 @@ struct MaskedRows {
   KOKKOS_INLINE_FUNCTION void visit_block(std::int64_t first, const F& f) const {
     const std::int64_t left = static_cast<std::int64_t>(mask.extent(0)) - first;
     const int length = left < host_block ? static_cast<int>(left) : host_block;
+
+    // Each list grows without a branch: an entry is always stored, and kept only if it counts.
+    std::uint16_t groups[host_block / group_size];
+    int group_count = 0;
+    for (int group = 0; group < length; group += group_size) {
+      groups[group_count] = static_cast<std::uint16_t>(group);
+      group_count += group + group_size <= length && selects_none(first + group) ? 0 : 1;
+    }
     std::uint16_t selected[host_block];
     int count = 0;
-    for (int group = 0; group < length; group += group_size) {
-      const int end = group + group_size < length ? group + group_size : length;
-      if (end - group == group_size && selects_none(first + group)) continue;
-      for (int i = group; i < end; ++i) {
+    for (int g = 0; g < group_count; ++g) {
+      const int end = groups[g] + group_size < length ? groups[g] + group_size : length;
+      for (int i = groups[g]; i < end; ++i) {
         selected[count] = static_cast<std::uint16_t>(i);
         count += mask(first + i) != 0 ? 1 : 0;
       }
