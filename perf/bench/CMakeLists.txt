@@ -2,17 +2,18 @@ find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# What a case is, and what it must write. The tests use this part too.
+# What a case is, what it must write, and how it is timed. The tests use this part too.
 add_library(stridefill_bench_cases OBJECT
-  array_syntax.cpp case.cpp layout.cpp verifier.cpp workspace.cpp)
+  array_syntax.cpp boundary.cpp case.cpp case_setup.cpp contest.cpp layout.cpp limit_case.cpp
+  oracle.cpp own_cases.cpp timing.cpp verifier.cpp workspace.cpp)
 target_include_directories(stridefill_bench_cases PUBLIC .)
 target_link_libraries(stridefill_bench_cases PUBLIC stridefill::stridefill)
 target_compile_options(stridefill_bench_cases PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
 stridefill_warnings(stridefill_bench_cases)
 
 add_executable(stridefill-bench
-  main.cpp device.cpp implementation.cpp own_calls.cpp plain_write.cpp random_cases.cpp runner.cpp
-  schedule.cpp suites.cpp)
+  main.cpp copy_cases.cpp device.cpp ghost_cases.cpp host_peers.cpp implementation.cpp own_calls.cpp
+  plain_write.cpp random_cases.cpp real_cases.cpp runner.cpp schedule.cpp suites.cpp)
 set_target_properties(stridefill-bench PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/perf")
 target_link_libraries(stridefill-bench PRIVATE
@@ -26,11 +27,14 @@ if(NOT "cuda" IN_LIST STRIDEFILL_BACKENDS)
   set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
-if(STRIDEFILL_HAS_KOKKOS)
+if(TARGET stridefill::kokkos)
   # Only these files go through Kokkos's compiler.
-  add_library(stridefill_bench_kokkos OBJECT kokkos_peers.cpp)
+  add_library(stridefill_bench_kokkos OBJECT
+    kokkos_copy_lambdas.cpp kokkos_device.cpp kokkos_fill_lambdas.cpp kokkos_ghost_lambdas.cpp
+    kokkos_value_copies.cpp kokkos_view_copies.cpp)
   target_link_libraries(stridefill_bench_kokkos PRIVATE stridefill::kokkos)
   stridefill_warnings(stridefill_bench_kokkos)
+  target_sources(stridefill-bench PRIVATE kokkos_peers.cpp)
   target_link_libraries(stridefill-bench PRIVATE stridefill_bench_kokkos)
   target_compile_definitions(stridefill-bench PRIVATE PERF_HAS_KOKKOS)
 endif()

@@ -199,4 +199,10 @@ Array parse_array(const std::string& text) {
   return Parser(text).parse();
 }
 
+std::string shaped(const std::string& type, const Indices& extents, const std::string& rest) {
+  std::string text = type;
+  for (const Index extent : extents) text += (text == type ? "[" : ",") + std::to_string(extent);
+  return text + "]" + rest;
+}
+
 }  // namespace perf

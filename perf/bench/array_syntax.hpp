@@ -41,4 +41,7 @@ struct Array {
 /// mistake.
 Array parse_array(const std::string& text);
 
+/// The text of an array: `type`, then `extents` in brackets, then `rest`.
+std::string shaped(const std::string& type, const Indices& extents, const std::string& rest = "");
+
 }  // namespace perf

@@ -1,5 +1,5 @@
 /// \file
-/// The ways to carry out a case: stridefill, its peers, and the plain writes that give the limit.
+/// The ways to carry out a case: stridefill, its peers, and the plain ways that give the limit.
 #pragma once
 
 #include <functional>
@@ -11,11 +11,12 @@
 
 namespace perf {
 
-/// The memory of a case's operands: pointers, or `cl_mem`s.
+/// The memory of a case's operands: pointers, or `cl_mem`s. The host's side of a transfer is a
+/// pointer, whatever the kind.
 struct Handles {
   stridefill::MemoryKind kind = stridefill::MemoryKind::host;
   void* destination = nullptr;
-  void* mask = nullptr;
+  void* mask = nullptr;  ///< Or the index list.
   void* source = nullptr;
 };
 
@@ -24,6 +25,9 @@ struct Work {
   std::function<void()> call;
   std::function<void()> fence = nullptr;
 };
+
+/// The calls of `steps`, one after another.
+Work in_turn(const std::vector<Work>& steps);
 
 struct Implementation {
   std::string name;
@@ -36,6 +40,8 @@ using Implementations = std::vector<Implementation>;
 inline constexpr char own_name[] = "stridefill";
 inline constexpr char deep_copy_name[] = "Kokkos deep_copy";
 inline constexpr char lambda_name[] = "Kokkos lambda";
+inline constexpr char nested_loops_name[] = "Kokkos nested loops";
+inline constexpr char plain_loop_name[] = "plain loop";
 inline constexpr char opencv_name[] = "OpenCV";
 inline constexpr char fill_n_name[] = "std::fill_n";
 inline constexpr char pytorch_name[] = "PyTorch";
@@ -49,7 +55,8 @@ std::string own_plan(const stridefill::Queue& queue, const Case& c, const Handle
 /// part for it is not built. The case and the device must outlive the result.
 Implementations implementations_of(const Device& device, const Case& c);
 
-/// The plain writes of `plain`, a contiguous fill of bytes. The fastest is the limit.
+/// The plain ways to do `plain`: a contiguous fill, copy or transfer of bytes. The fastest is the
+/// limit.
 Implementations limits_of(const Device& device, const Case& plain);
 
 // The parts of those two lists, by the library that they need.
@@ -58,7 +65,8 @@ void add_kokkos_kernels_peers(const Device& device, const Case& c, Implementatio
 void add_sparse_rows(const Device& device, const Case& c, Implementations& list);
 void add_opencl_peers(const Device& device, const Case& c, Implementations& list);
 void add_opencv_peer(const Device& device, const Case& c, Implementations& list);
-void add_kokkos_limits(const Device& device, const Case& plain, Implementations& list);
+void add_host_peers(const Case& c, Implementations& list);
+void add_gpu_limits(const Device& device, const Case& plain, Implementations& list);
 void add_opencl_limits(const Device& device, const Case& plain, Implementations& list);
 
 std::string opencv_version();

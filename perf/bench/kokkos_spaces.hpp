@@ -9,6 +9,10 @@
 
 #include "implementation.hpp"
 
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
+#define PERF_HAS_GPU
+#endif
+
 namespace perf {
 
 /// Calls `visit` with the backend's execution space, if it has one.
@@ -20,14 +24,17 @@ void with_space(const std::string& backend, const Visit& visit) {
 #ifdef KOKKOS_ENABLE_OPENMP
   if (backend == "openmp") visit(Kokkos::OpenMP());
 #endif
-#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
-  if (backend == "cuda" || backend == "hip") visit(Kokkos::DefaultExecutionSpace());
+#ifdef KOKKOS_ENABLE_THREADS
+  if (backend == "threads") visit(Kokkos::Threads());
+#endif
+#ifdef PERF_HAS_GPU
+  if (is_gpu_backend(backend)) visit(Kokkos::DefaultExecutionSpace());
 #endif
 }
 
 template <class Space>
 inline constexpr bool is_host_space =
-    Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+    std::is_same_v<typename Space::memory_space, Kokkos::HostSpace>;
 
 template <class Space, class Functor>
 Work launch(const Space& space, Index count, const Functor& functor) {

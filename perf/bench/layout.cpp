@@ -23,6 +23,13 @@ Index Layout::end() const {
   return last + 1;
 }
 
+Layout Layout::slice(std::size_t axis, Index first, Index length) const {
+  Layout part = *this;
+  part.offset += first * strides[axis];
+  part.extents[axis] = length;
+  return part;
+}
+
 Layout layout_of(const Array& array) {
   Indices extents;
   for (const Axis& axis : array.axes) extents.push_back(axis.extent);
@@ -87,6 +94,44 @@ Layouts nest_loops(const Layouts& operands) {
     if (loop.rank() == 0) loop = {loop.offset, {1}, {1}};
   }
   return loops;
+}
+
+std::vector<Layouts> cut_for_32_bits(const Layouts& loops) {
+  // Leaves room for an index that steps past the end by a whole grid.
+  constexpr Index most = INT32_MAX - (1 << 26);
+  bool fits = true;
+  Index widest_span = 0;
+  std::size_t widest = 0;
+  for (const Layout& loop : loops) {
+    Index total = 0;
+    for (std::size_t axis = 0; axis < loop.rank(); ++axis) {
+      const Index span = (loop.extents[axis] - 1) * std::abs(loop.strides[axis]);
+      total += span;
+      if (span > widest_span) {
+        widest_span = span;
+        widest = axis;
+      }
+    }
+    fits = fits && total <= most;
+  }
+  // No two elements of a destination share an offset, so its span also bounds the count.
+  if (fits) return {loops};
+
+  const Index extent = loops[0].extents[widest];
+  Layouts low = loops;
+  Layouts high = loops;
+  for (std::size_t i = 0; i < loops.size(); ++i) {
+    low[i] = loops[i].slice(widest, 0, extent / 2);
+    high[i] = loops[i].slice(widest, extent / 2, extent - extent / 2);
+  }
+  std::vector<Layouts> parts = cut_for_32_bits(low);
+  for (const Layouts& part : cut_for_32_bits(high)) parts.push_back(part);
+  return parts;
+}
+
+bool is_one_run(const Layouts& loops) {
+  return std::all_of(loops.begin(), loops.end(),
+                     [](const Layout& loop) { return loop.strides == Indices{1}; });
 }
 
 }  // namespace perf

@@ -20,6 +20,8 @@ struct Layout {
   Index offset_at(const Indices& index) const;
   /// One more than the largest offset.
   Index end() const;
+  /// The `length` indices of one axis that start at `first`.
+  Layout slice(std::size_t axis, Index first, Index length) const;
 };
 
 Layout layout_of(const Array& array);
@@ -36,5 +38,11 @@ using Layouts = std::array<Layout, 3>;
 /// The loops that a careful programmer writes over three operands: at least one, innermost first,
 /// running up the destination's memory, and merged where all three are dense.
 Layouts nest_loops(const Layouts& operands);
+
+/// Whether a result of `nest_loops` is one loop that is contiguous in all three operands.
+bool is_one_run(const Layouts& loops);
+
+/// `loops` in as few parts as halving gives, such that each part's count and offsets fit an `int`.
+std::vector<Layouts> cut_for_32_bits(const Layouts& loops);
 
 }  // namespace perf

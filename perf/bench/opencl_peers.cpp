@@ -1,4 +1,4 @@
-// OpenCL's own fill, and the limit on an OpenCL device.
+// OpenCL's own fill and copies, and the limit on an OpenCL device.
 
 #include <algorithm>
 #include <memory>
@@ -83,6 +83,34 @@ Work fill_buffer_work(const Device& device, const Case& c, const Handles& handle
   }};
 }
 
+/// The driver's own copy of `plain`'s bytes, within the device or between it and the host.
+Implementation driver_copy(const Device& device, const Case& plain) {
+  cl_command_queue queue = stridefill::opencl_command_queue(device.queue);
+  const auto size = static_cast<std::size_t>(bytes_of(plain));
+  const auto named_copy = [](const char* name, std::function<cl_int(void*, void*)> enqueue) {
+    return Implementation{
+        name, [=](const Handles& handles) -> Work {
+          return {[=] { check_opencl(enqueue(handles.destination, handles.source), name); }};
+        }};
+  };
+  if (plain.operation == Operation::upload) {
+    return named_copy("clEnqueueWriteBuffer", [=](void* to, void* from) {
+      return clEnqueueWriteBuffer(queue, static_cast<cl_mem>(to), CL_TRUE, 0, size, from, 0,
+                                  nullptr, nullptr);
+    });
+  }
+  if (plain.operation == Operation::download) {
+    return named_copy("clEnqueueReadBuffer", [=](void* to, void* from) {
+      return clEnqueueReadBuffer(queue, static_cast<cl_mem>(from), CL_TRUE, 0, size, to, 0, nullptr,
+                                 nullptr);
+    });
+  }
+  return named_copy("clEnqueueCopyBuffer", [=](void* to, void* from) {
+    return clEnqueueCopyBuffer(queue, static_cast<cl_mem>(from), static_cast<cl_mem>(to), 0, 0,
+                               size, 0, nullptr, nullptr);
+  });
+}
+
 }  // namespace
 
 void add_opencl_peers(const Device& device, const Case& c, Implementations& list) {
@@ -94,6 +122,10 @@ void add_opencl_peers(const Device& device, const Case& c, Implementations& list
 }
 
 void add_opencl_limits(const Device& device, const Case& plain, Implementations& list) {
+  if (plain.has_source()) {
+    list.push_back(driver_copy(device, plain));
+    return;
+  }
   list.push_back({"plain kernel", [&](const Handles& handles) {
                     return plain_write_work(device, plain, handles);
                   }});

@@ -1,4 +1,4 @@
-// OpenCV's setTo, masked copyTo and setIdentity: on a Mat, and on a UMat over the same cl_mem.
+// OpenCV's setTo, copyTo, transpose and setIdentity: on a Mat, and on a UMat over the same cl_mem.
 
 #include <algorithm>
 #include <climits>
@@ -21,6 +21,11 @@ namespace {
 /// 24 bits.
 constexpr Index longest_row = 16384;
 
+bool is_transpose(const Case& c) {
+  const Layout source = nest_loops(operands_of(c))[2];
+  return c.operation == Operation::copy && source.rank() == 2 && source.strides[1] == 1;
+}
+
 /// The operands as images, each with extents (columns, rows) and strides (1, pitch).
 Layouts as_images(const Case& c) {
   if (c.operation == Operation::set_identity) {
@@ -31,6 +36,10 @@ Layouts as_images(const Case& c) {
     return {image, image, image};
   }
   Layouts images = nest_loops(operands_of(c));
+  if (is_transpose(c)) {
+    std::swap(images[2].extents[0], images[2].extents[1]);
+    std::swap(images[2].strides[0], images[2].strides[1]);
+  }
   for (Layout& image : images) {
     if (image.strides != Indices{1}) continue;
     const Index count = image.count();
@@ -61,8 +70,10 @@ std::function<void()> call_of(const Case& c, const Handles& handles, int depth,
   const int type = CV_MAKETYPE(depth, narrow(c.array.channels));
   Image dst = wrap(handles.destination, images[0], type);
   const Image mask = c.has_mask() ? wrap(handles.mask, images[1], CV_8UC1) : Image();
-  if (c.operation == Operation::masked_copy) {
-    return [=, src = wrap(handles.source, images[2], type)]() mutable { src.copyTo(dst, mask); };
+  if (c.has_source()) {
+    const Image src = wrap(handles.source, images[2], type);
+    if (is_transpose(c)) return [=]() mutable { cv::transpose(src, dst); };
+    return [=]() mutable { src.copyTo(dst, mask); };
   }
   if (c.operation == Operation::set_identity) {
     return [=]() mutable { cv::setIdentity(dst, cv::Scalar::all(1)); };
@@ -98,12 +109,13 @@ void attach_opencv(const Device& device) {
 
 /// Doubles are left out, since OpenCV takes them to the CPU.
 void add_opencl_path(const Device& device, const Case& c, int depth, Implementations& list) {
-  const Layout image = as_images(c)[0];
-  const Index pitch = image.strides[1];
-  if (depth == CV_64F || image.offset % pitch + image.extents[0] > pitch ||
-      image.end() * c.array.element_size() > INT_MAX) {
-    return;
-  }
+  const auto fits = [&](const Layout& image) {
+    const Index pitch = image.strides[1];
+    return image.offset % pitch + image.extents[0] <= pitch &&
+           image.end() * c.array.element_size() <= INT_MAX;
+  };
+  const Layouts images = as_images(c);
+  if (depth == CV_64F || !fits(images[0]) || !fits(images[2])) return;
   list.push_back({opencv_name, [&, depth](const Handles& handles) -> Work {
                     attach_opencv(device);
                     return {call_of(c, handles, depth, opencl_image), cv::ocl::finish};
@@ -118,11 +130,14 @@ void add_opencv_peer(const Device& device, const Case& c, Implementations& list)
       {"u8", CV_8U},   {"i8", CV_8S},   {"u16", CV_16U}, {"i16", CV_16S},
       {"i32", CV_32S}, {"f32", CV_32F}, {"f64", CV_64F}};
   const auto found = depths.find(c.array.type);
-  const Layouts images = as_images(c);
-  if (found == depths.end() || c.operation > Operation::set_identity ||
-      c.part != stridefill::Part::full || !std::all_of(images.begin(), images.end(), is_image)) {
+  const bool is_offered = c.is({Operation::fill, Operation::masked_fill, Operation::masked_copy,
+                                Operation::set_identity, Operation::copy});
+  if (found == depths.end() || !is_offered || c.part != stridefill::Part::full ||
+      c.mask_bytes > 1) {
     return;
   }
+  const Layouts images = as_images(c);
+  if (!std::all_of(images.begin(), images.end(), is_image)) return;
   const int depth = found->second;
   if (device.takes_host_pointers()) {
     list.push_back({opencv_name, [&c, depth](const Handles& handles) -> Work {

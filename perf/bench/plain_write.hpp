@@ -1,5 +1,5 @@
 /// \file
-/// A CPU thread's fastest ways to write bytes, and the SIMD target that it uses.
+/// A CPU thread's fastest ways to write and copy bytes, and the SIMD target that it uses.
 #pragma once
 
 #include <array>
@@ -10,10 +10,13 @@ namespace perf {
 
 struct PlainWrite {
   const char* name;
-  void (*function)(unsigned char* first, unsigned char value, std::size_t size);
+  /// A write uses `value`, and a copy uses `source`.
+  void (*function)(unsigned char* first, const unsigned char* source, unsigned char value,
+                   std::size_t size);
 };
 
 extern const std::array<PlainWrite, 2> plain_writes;
+extern const std::array<PlainWrite, 2> plain_copies;
 
 /// Keeps Highway, and so stridefill's host kernels, from using anything newer than AVX2.
 void hold_simd_to_avx2();

@@ -2,106 +2,104 @@
 
 #include <benchmark/benchmark.h>
 
-#include <algorithm>
-#include <chrono>
-#include <cmath>
+#include <memory>
 
+#include <stridefill/report.hpp>
 #include <stridefill/version.hpp>
 
 #include "plain_write.hpp"
-#include "verifier.hpp"
 
 namespace perf {
 namespace {
 
 /// The version of the names, counters and context keys in a saved run.
 constexpr char format_version[] = "1";
-/// A sample repeats a short call for this long, so that the clock and the fence vanish in it.
-constexpr double least_sample_seconds = 1e-3;
-constexpr std::size_t least_samples = 3;
 
-struct Timing {
-  double seconds;  ///< The median for one call.
-  double spread;   ///< The median distance of a sample from it, as a share of it.
-  std::size_t samples;
-};
-
-double median(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+std::string benchmark_name(const ScheduledCase& scheduled, std::size_t measurement) {
+  return scheduled.key + "/" + scheduled.measurements[measurement].implementation.name;
 }
 
-/// Expects that `work` has run once, as its warm-up.
-Timing time_work(const Work& work, double budget) {
-  Index calls = 1;
-  double spent = 0;
-  std::vector<double> samples;
-  while (samples.size() < least_samples || spent < budget) {
-    const auto start = std::chrono::steady_clock::now();
-    for (Index i = 0; i < calls; ++i) work.call();
-    work.fence();
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    if (elapsed.count() < least_sample_seconds) {
-      calls *= 2;
-      samples.clear();
-    } else {
-      samples.push_back(elapsed.count() / static_cast<double>(calls));
-      spent += elapsed.count();
-    }
-  }
-  const double seconds = median(samples);
-  for (double& sample : samples) sample = std::abs(sample / seconds - 1);
-  return {seconds, median(samples), samples.size()};
+/// Whether Google Benchmark's filter lets a benchmark run.
+bool passes_filter(const std::string& name) {
+  const std::string filter = benchmark::GetBenchmarkFilter();
+  if (filter.empty() || filter == "all") return true;
+  const bool excludes = filter.front() == '-';
+  return matches(filter.substr(excludes ? 1 : 0), name + "/iterations:1/manual_time") != excludes;
 }
 
-/// Keeps one device's memory and one case's expected bytes from one measurement to the next.
+/// Google Benchmark asks for one measurement at a time. The first request for a case runs its whole
+/// contest, and the others take their results from that.
 class Runner {
  public:
   explicit Runner(const RunSettings& settings) : settings_(settings) {}
 
-  Timing measure(const DeviceSchedule& device, const Case& c, const Implementation& which) {
+  const Contender& result(const DeviceSchedule& device, const ScheduledCase& scheduled,
+                          std::size_t measurement) {
+    if (&scheduled != case_ || !is_waiting_[measurement]) run(device, scheduled, measurement);
+    is_waiting_[measurement] = false;
+    return contenders_[measurement];
+  }
+
+ private:
+  void run(const DeviceSchedule& device, const ScheduledCase& scheduled, std::size_t asked) {
+    case_ = nullptr;
+    contenders_.clear();
     if (&device != device_) {
+      device_ = nullptr;
       workspace_.reset();
       workspace_ = std::make_unique<Workspace>(device.device.queue, device.footprint);
       device_ = &device;
     }
-    if (&c != case_) {
-      workspace_->load(c);
-      verifier_ = std::make_unique<Verifier>(c, settings_.verify_everything);
-      case_ = &c;
+    is_waiting_.clear();
+    for (std::size_t i = 0; i < scheduled.measurements.size(); ++i) {
+      is_waiting_.push_back(i == asked || passes_filter(benchmark_name(scheduled, i)));
     }
-    Work work = which.prepare(workspace_->handles());
-    if (!work.fence) work.fence = [&] { device.device.queue.fence(); };
-    verifier_->check(workspace_->destination(), [&] {
-      work.call();
-      work.fence();
-    });
-    return time_work(work, settings_.seconds);
+    contenders_ = run_contest(device.device, *workspace_, scheduled, is_waiting_, settings_);
+    case_ = &scheduled;
   }
 
- private:
   RunSettings settings_;
   const DeviceSchedule* device_ = nullptr;
-  const Case* case_ = nullptr;
+  const ScheduledCase* case_ = nullptr;
   std::unique_ptr<Workspace> workspace_;
-  std::unique_ptr<Verifier> verifier_;
+  std::vector<Contender> contenders_;
+  std::vector<bool> is_waiting_;  ///< For each contender: its result has not been asked for yet.
 };
 
-void record(benchmark::State& state, const Timing& timing, Index bytes) {
-  while (state.KeepRunning()) state.SetIterationTime(timing.seconds);
+void record(benchmark::State& state, const Contender& contender, Index bytes) {
+  if (!contender.error.empty()) throw std::runtime_error(contender.error);
+  while (state.KeepRunning()) state.SetIterationTime(contender.seconds());
   state.SetBytesProcessed(bytes);
   state.counters["bytes"] = static_cast<double>(bytes);
-  state.counters["spread"] = timing.spread;
-  state.counters["samples"] = static_cast<double>(timing.samples);
+  state.counters["spread"] = contender.spread();
+  state.counters["samples"] = static_cast<double>(contender.samples.size());
+  if (contender.was_timed_again) state.counters["timed_again"] = 1;
 }
 
-void record_context(const Schedule& schedule) {
-  benchmark::AddCustomContext("stridefill_format", format_version);
-  benchmark::AddCustomContext("stridefill", stridefill::version());
-  benchmark::AddCustomContext("compiler", PERF_COMPILER);
-  benchmark::AddCustomContext("simd", simd_target());
+bool has_step(const Array& array) {
+  return std::any_of(array.axes.begin(), array.axes.end(),
+                     [](const Axis& axis) { return std::abs(axis.step) > 1; });
+}
+
+/// The counters that only stridefill's own entry has.
+void record_case(benchmark::State& state, const ScheduledCase& scheduled) {
+  for (const Target& target : scheduled.targets) {
+    state.counters["target:" + target.reference] = target.speedup;
+  }
+  const Case& c = scheduled.c;
+  if (has_step(c.array) || (c.source && has_step(*c.source))) state.counters["has_step"] = 1;
+}
+
+}  // namespace
+
+std::map<std::string, std::string> context_of(const Schedule& schedule) {
+  std::map<std::string, std::string> context = {{"stridefill_format", format_version},
+                                                {"stridefill", stridefill::version()},
+                                                {"compiler", PERF_COMPILER},
+                                                {"simd", simd_target()}};
+  context["report"] = stridefill::environment_report();
 #ifdef PERF_HAS_OPENCV
-  benchmark::AddCustomContext("opencv", opencv_version());
+  context["opencv"] = opencv_version();
 #endif
   for (const DeviceSchedule& entry : schedule.devices) {
     const Device& device = entry.device;
@@ -110,50 +108,46 @@ void record_context(const Schedule& schedule) {
       words += ", " + std::to_string(device.threads) + " compute units";
     }
     if (!device.software.empty()) words += "; " + device.software;
-    benchmark::AddCustomContext("device:" + device.backend, words);
-    benchmark::AddCustomContext("threads:" + device.backend,
-                                device.is_gpu ? "GPU" : std::to_string(device.threads));
-    benchmark::AddCustomContext("policy:" + device.backend, to_string(device.queue.policy()));
+    context["device:" + device.backend] = words;
+    context["threads:" + device.backend] = device.is_gpu ? "GPU" : std::to_string(device.threads);
+    context["policy:" + device.backend] = to_string(device.queue.policy());
   }
   for (std::size_t i = 0; i < schedule.left_out.size(); ++i) {
-    benchmark::AddCustomContext("left_out:" + std::to_string(i), schedule.left_out[i]);
+    context["left_out:" + std::to_string(i)] = schedule.left_out[i];
   }
+  return context;
 }
-
-}  // namespace
 
 bool run_schedule(const Schedule& schedule, const RunSettings& settings) {
   Runner runner(settings);
   bool correct = true;
   const auto run = [&](benchmark::State& state, const DeviceSchedule* device,
-                       const ScheduledCase* scheduled, const Measurement* measurement) {
-    const Implementation& which = measurement->implementation;
-    const Case& c = measurement->is_limit ? scheduled->plain : scheduled->c;
-    state.SetLabel(measurement->label);
+                       const ScheduledCase* scheduled, std::size_t index) {
+    const Measurement& measurement = scheduled->measurements[index];
+    const Role role = measurement.role;
+    state.SetLabel(measurement.label);
     try {
-      record(state, runner.measure(*device, c, which), bytes_of(c));
+      record(state, runner.result(*device, *scheduled, index),
+             bytes_of(role == Role::limit ? scheduled->plain : scheduled->c));
     } catch (const std::exception& error) {
       state.SkipWithError(error.what());
-      if (which.name == own_name || which.name.rfind("policy: ", 0) == 0) correct = false;
+      if (role == Role::own || role == Role::candidate) correct = false;
     }
-    if (which.name != own_name) return;
-    for (const Target& target : scheduled->targets) {
-      state.counters["target:" + target.reference] = target.speedup;
-    }
+    if (role == Role::own) record_case(state, *scheduled);
   };
 
   for (const DeviceSchedule& device : schedule.devices) {
     for (const ScheduledCase& scheduled : device.cases) {
-      for (const Measurement& measurement : scheduled.measurements) {
-        const std::string name = scheduled.key + "/" + measurement.implementation.name;
-        benchmark::RegisterBenchmark(name.c_str(), run, &device, &scheduled, &measurement)
+      for (std::size_t i = 0; i < scheduled.measurements.size(); ++i) {
+        const std::string name = benchmark_name(scheduled, i);
+        benchmark::RegisterBenchmark(name.c_str(), run, &device, &scheduled, i)
             ->Iterations(1)
             ->UseManualTime()
             ->Unit(benchmark::kMicrosecond);
       }
     }
   }
-  record_context(schedule);
+  for (const auto& [key, value] : context_of(schedule)) benchmark::AddCustomContext(key, value);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::ClearRegisteredBenchmarks();
   return correct;

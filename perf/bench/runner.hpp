@@ -2,14 +2,14 @@
 /// Verifies and times a schedule under Google Benchmark.
 #pragma once
 
-#include "schedule.hpp"
+#include <map>
+
+#include "contest.hpp"
 
 namespace perf {
 
-struct RunSettings {
-  double seconds = 0.02;  ///< Spent on the samples of one measurement, beyond the first three.
-  bool verify_everything = false;
-};
+/// What a saved run says about the library, the compiler and the devices.
+std::map<std::string, std::string> context_of(const Schedule& schedule);
 
 /// Returns false if one of stridefill's own calls failed or wrote a wrong byte.
 bool run_schedule(const Schedule& schedule, const RunSettings& settings);

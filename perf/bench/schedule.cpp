@@ -10,6 +10,7 @@
 #include <stridefill/backends.hpp>
 #include <stridefill/error.hpp>
 
+#include "limit_case.hpp"
 #include "plain_write.hpp"
 #include "suites.hpp"
 
@@ -17,9 +18,6 @@ namespace perf {
 namespace {
 
 namespace sf = stridefill;
-
-/// A batch holds a table entry for each view, which `Footprint` does not count.
-constexpr Index most_batch_views = 1'000'000;
 
 template <class Number>
 bool read_number(const std::string& text, Number& number) {
@@ -43,41 +41,19 @@ bool set_field(sf::Policy& policy, const std::string& field, const std::string& 
   return true;
 }
 
-bool matches(const std::string& pattern, const std::string& text) {
-  regex_t compiled;
-  if (regcomp(&compiled, pattern.c_str(), REG_EXTENDED | REG_NOSUB) != 0) {
-    throw std::invalid_argument("--case: '" + pattern + "' is not a regular expression");
+/// `names` with each name once, in the order of their first mention.
+std::vector<std::string> without_repeats(const std::vector<std::string>& names) {
+  std::vector<std::string> distinct;
+  for (const std::string& name : names) {
+    if (std::count(distinct.begin(), distinct.end(), name) == 0) distinct.push_back(name);
   }
-  const bool found = regexec(&compiled, text.c_str(), 0, nullptr, 0) == 0;
-  regfree(&compiled);
-  return found;
+  return distinct;
 }
 
-std::vector<Case> own_cases(const Case& own, const std::vector<std::string>& operations) {
-  std::vector<Case> cases;
-  for (const std::string& name : operations) {
-    Case& c = cases.emplace_back(own);
-    c.operation = static_cast<Operation>(
-        std::find(operation_names.begin(), operation_names.end(), name) - operation_names.begin());
-    if (c.operation == Operation::sparse_rows) {
-      throw std::invalid_argument("sparse_rows has its own matrix, and takes no --array");
-    }
-    if (c.operation != Operation::set_identity) c.part = sf::Part::full;
-    if (c.operation != Operation::masked_copy) c.source_arrangement = Arrangement::same;
-    check_rank(c);
-    if (c.operation == Operation::batch && layout_of(c.array).extents[0] > most_batch_views) {
-      throw std::invalid_argument("a batch here has at most " + std::to_string(most_batch_views) +
-                                  " views, one for each index of the first axis");
-    }
-  }
-  return cases;
-}
-
-std::vector<Case> chosen_cases(const Choices& choices, const Device& device) {
-  if (choices.own_case) return own_cases(*choices.own_case, choices.operations);
+std::vector<Case> suite_cases(const Choices& choices, const Device& device) {
   const auto& operations = choices.operations;
   std::vector<Case> cases;
-  for (const std::string& suite : choices.suites) {
+  for (const std::string& suite : without_repeats(choices.suites)) {
     for (const Case& c : suite_of(suite, device, choices.seed)) {
       const std::string& operation = name_of(c.operation, operation_names);
       if ((c.in_quick_run || !choices.quick) &&
@@ -96,21 +72,21 @@ void add_measurements(const Choices& choices, const Device& device, ScheduledCas
   if (implementations.empty()) return;
   if (choices.no_peers || c.suite == "growth") implementations.resize(1);
   for (const Implementation& implementation : implementations) {
-    scheduled.measurements.push_back({implementation, describe(c)});
+    const Role role = implementation.name == own_name ? Role::own : Role::peer;
+    scheduled.measurements.push_back({implementation, describe(c), role});
   }
-  for (const std::string& changes : choices.candidates) {
+  for (const std::string& changes : without_repeats(choices.candidates)) {
     if (c.operation == Operation::sparse_rows) break;
     const sf::Queue queue =
         device.queue.with_policy(changed_policy(device.queue.policy(), changes));
     const auto prepare = [queue, &c](const Handles& memory) { return own_work(queue, c, memory); };
     scheduled.measurements.push_back(
-        {{"policy: " + changes, prepare}, sf::to_string(queue.policy())});
+        {{"policy: " + changes, prepare}, sf::to_string(queue.policy()), Role::candidate});
   }
   if (c.suite == "random") return;
-  scheduled.plain.array = parse_array("u8[" + std::to_string(bytes_of(c)) + "]");
   for (Implementation& write : limits_of(device, scheduled.plain)) {
     write.name = "limit: " + write.name;
-    scheduled.measurements.push_back({write, describe(scheduled.plain), true});
+    scheduled.measurements.push_back({write, describe(scheduled.plain), Role::limit});
   }
 }
 
@@ -122,23 +98,25 @@ std::string too_large(const Case& c, const Device& device) {
          mebibytes(std::min(device.free_bytes, device.largest_allocation)) + " in one piece";
 }
 
-void add_device(const Choices& choices, const Device& opened, Schedule& schedule) {
+void add_device(const Choices& choices, const std::vector<Case>& own, const Device& opened,
+                Schedule& schedule) {
   DeviceSchedule& entry = schedule.devices.emplace_back(DeviceSchedule{opened, {}, {}});
   Device& device = entry.device;
   device.queue = device.queue.with_policy(changed_policy(device.queue.policy(), choices.policy));
   const bool has_avx512 = simd_target().rfind("AVX3", 0) == 0;
 
-  for (const Case& c : chosen_cases(choices, device)) {
-    const Footprint footprint = entry.footprint.merged(footprint_of(c));
+  for (const Case& c : own.empty() ? suite_cases(choices, device) : own) {
+    const Case plain = limit_case(c, device);
+    const Footprint footprint = entry.footprint.merged(footprint_of(c)).merged(footprint_of(plain));
     if (!footprint.fits(device)) {
-      if (choices.own_case) throw std::invalid_argument(too_large(c, device));
+      if (!own.empty()) throw std::invalid_argument(too_large(c, device));
       schedule.left_out.push_back(too_large(c, device));
       continue;
     }
     entry.footprint = footprint;
     const std::string key =
         device.backend + "/" + c.suite + "/" + name_of(c.operation, operation_names) + "/" + c.name;
-    entry.cases.push_back({key, c, {}, targets_of(c, device, has_avx512), {}});
+    entry.cases.push_back({key, c, plain, targets_of(c, device, has_avx512), {}});
     add_measurements(choices, device, entry.cases.back());
     if (entry.cases.back().measurements.empty()) entry.cases.pop_back();
   }
@@ -146,6 +124,16 @@ void add_device(const Choices& choices, const Device& opened, Schedule& schedule
 }
 
 }  // namespace
+
+bool matches(const std::string& pattern, const std::string& text) {
+  regex_t compiled;
+  if (regcomp(&compiled, pattern.c_str(), REG_EXTENDED | REG_NOSUB) != 0) {
+    throw std::invalid_argument("--case: '" + pattern + "' is not a regular expression");
+  }
+  const bool found = regexec(&compiled, text.c_str(), 0, nullptr, 0) == 0;
+  regfree(&compiled);
+  return found;
+}
 
 sf::Policy changed_policy(sf::Policy policy, const std::string& changes) {
   std::istringstream list(changes);
@@ -164,7 +152,7 @@ sf::Policy changed_policy(sf::Policy policy, const std::string& changes) {
 
 Schedule make_schedule(const Choices& choices) {
   if (choices.avx2) hold_simd_to_avx2();
-  std::vector<std::string> backends = choices.backends;
+  std::vector<std::string> backends = without_repeats(choices.backends);
   if (backends.empty()) {
     backends = sf::backend_names();
     // The last, "host", has the same kernels as Serial.
@@ -172,9 +160,11 @@ Schedule make_schedule(const Choices& choices) {
   }
 
   Schedule schedule;
+  const std::vector<Case> own =
+      own_cases(choices.own, without_repeats(choices.operations), schedule.left_out);
   for (const std::string& backend : backends) {
     try {
-      add_device(choices, open_device(backend), schedule);
+      add_device(choices, own, open_device(backend), schedule);
     } catch (const sf::Error& error) {
       if (!choices.backends.empty() || error.code() != sf::ErrorCode::unavailable) throw;
       schedule.left_out.push_back(backend + ": " + error.what());

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <deque>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "own_cases.hpp"
 #include "workspace.hpp"
 
 namespace perf {
@@ -21,22 +21,29 @@ struct Choices {
   bool no_peers = false;
   bool avx2 = false;
   unsigned seed = 1;
-  std::optional<Case> own_case;  ///< Takes the place of the suites.
+  OwnArrays own;  ///< If there are any, they take the place of the suites.
   std::string policy;
   std::vector<std::string> candidates;
+};
+
+enum class Role {
+  own,
+  candidate,  ///< stridefill with another policy.
+  peer,
+  limit
 };
 
 /// One implementation of one case.
 struct Measurement {
   Implementation implementation;
   std::string label;
-  bool is_limit = false;
+  Role role;
 };
 
 struct ScheduledCase {
   std::string key;  ///< "backend/suite/operation/name".
   Case c;
-  Case plain;  ///< The limit's case: a contiguous fill of as many bytes.
+  Case plain;  ///< The limit's case.
   std::vector<Target> targets;
   std::vector<Measurement> measurements;  ///< stridefill comes first.
 };
@@ -50,11 +57,14 @@ struct DeviceSchedule {
 /// Implementations refer to their case and device, hence deques, whose elements stay in place.
 struct Schedule {
   std::deque<DeviceSchedule> devices;
-  std::vector<std::string> left_out;  ///< Backends and cases that cannot run here, and why.
+  std::vector<std::string> left_out;  ///< Backends, cases and options that play no part, and why.
 };
 
 /// Allocates no operand. Throws if what the user named cannot run, or if nothing can.
 Schedule make_schedule(const Choices& choices);
+
+/// Whether the extended regular expression `pattern` is found in `text`.
+bool matches(const std::string& pattern, const std::string& text);
 
 /// `policy` after changes such as "store_bytes=32,stores_per_thread=2".
 stridefill::Policy changed_policy(stridefill::Policy policy, const std::string& changes);

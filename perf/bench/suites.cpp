@@ -1,60 +1,9 @@
 #include "suites.hpp"
 
-#include <utility>
-
-#include "implementation.hpp"
+#include "case_table.hpp"
 
 namespace perf {
 namespace {
-
-constexpr Index kibi = 1 << 10;
-constexpr Index mebi = 1 << 20;
-constexpr Index gibi = 1 << 30;
-
-Target limit(double share) { return {"limit", share}; }
-Target deep_copy(double speedup) { return {deep_copy_name, speedup}; }
-Target lambda(double speedup) { return {lambda_name, speedup}; }
-Target pytorch(double speedup) { return {pytorch_name, speedup}; }
-Target opencv(double speedup) { return {opencv_name, speedup}; }
-
-/// Collects cases. Each adder returns its case, so that further fields can be set.
-struct Table {
-  Case& add(Operation operation, std::string name, const std::string& array,
-            std::vector<Target> targets = {}) {
-    Case& c = cases.emplace_back();
-    c.name = std::move(name);
-    c.operation = operation;
-    c.array = parse_array(array);
-    c.targets = std::move(targets);
-    return c;
-  }
-
-  Case& fill(std::string name, const std::string& array, std::vector<Target> targets = {}) {
-    return add(Operation::fill, std::move(name), array, std::move(targets));
-  }
-
-  Case& identity(std::string name, const std::string& array, std::vector<Target> targets = {}) {
-    return add(Operation::set_identity, std::move(name), array, std::move(targets));
-  }
-
-  /// A case for each kind of mask that has a list of targets.
-  void masked(Operation operation, const std::string& name, const std::string& array,
-              const std::vector<std::vector<Target>>& targets_by_kind, bool quick = false) {
-    for (std::size_t kind = 0; kind < targets_by_kind.size(); ++kind) {
-      Case& c = add(operation, name + "-" + mask_names[kind], array, targets_by_kind[kind]);
-      c.mask = static_cast<MaskKind>(kind);
-      c.in_quick_run = quick && kind == 0;
-    }
-  }
-
-  std::vector<Case> cases;
-};
-
-std::string shaped(const std::string& type, const Indices& extents, const std::string& rest = "") {
-  std::string text = type;
-  for (const Index extent : extents) text += (text == type ? "[" : ",") + std::to_string(extent);
-  return text + "]" + rest;
-}
 
 void add_contiguous_fills(Table& table, Index bytes, double share) {
   table.fill("u8", shaped("u8", {bytes}), {limit(share)}).in_quick_run = true;
@@ -205,15 +154,30 @@ std::vector<Case> suite_of(const std::string& suite, const Device& device, unsig
   if (suite == "sizes") add_sizes(table);
   if (suite == "growth") add_growth(table);
   if (suite == "random") table.cases = random_cases(seed);
-  for (Case& c : table.cases) c.suite = suite;
+  if (suite == "copies") add_copy_cases(table, device);
+  if (suite == "random_copies") table.cases = random_copies(seed, device);
+  if (suite == "ghosts") add_ghost_cases(table, device);
+  if (suite == "real") add_real_cases(table, device);
+  for (Case& c : table.cases) {
+    c.suite = suite;
+    complete_case(c);
+  }
   return table.cases;
 }
 
 std::vector<Target> targets_of(const Case& c, const Device& device, bool has_avx512) {
-  if (c.suite != "main" || device.backend == "hip" || device.backend == "host") return {};
+  const std::string& backend = device.backend;
+  if (backend != "cuda" && backend != "openmp" && backend != "serial" && !device.is_opencl()) {
+    return {};
+  }
+  if (c.suite == "copies" || c.suite == "ghosts" || c.suite == "real") {
+    if (backend == "cuda" || backend == "openmp" || c.targets.empty()) return c.targets;
+    return {device.is_gpu ? Target{"cuda", 1 / 1.1} : best_peer(1)};
+  }
+  if (c.suite != "main") return {};
   if (device.is_opencl()) return opencl_targets(c, device);
   if (device.is_gpu) return c.targets;
-  const bool is_openmp = device.backend == "openmp";
+  const bool is_openmp = backend == "openmp";
   if (is_openmp && (has_avx512 || c.is_about_calls())) return c.targets;
   if (c.operation == Operation::fill && c.is_about_calls()) return c.targets;
   // Only a blend, which rewrites unselected bytes, is fast for such elements without AVX-512.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "oracle.hpp"
+
 namespace perf {
 namespace {
 
@@ -11,89 +13,14 @@ constexpr unsigned char background = 0xA5;
 constexpr Index window_count = 32;
 constexpr Index window_elements = 4096;
 
-/// Says what each element of the allocation must hold.
-class Oracle {
- public:
-  explicit Oracle(const Case& c)
-      : case_(c),
-        operands_(operands_of(c)),
-        value_(fill_element(c.array)),
-        one_(uniform_element(c.array, 1)),
-        zero_(uniform_element(c.array, 0)),
-        coordinates_(c.array.axes.size()) {}
-
-  /// Writes element `at` to `bytes`, unless the case leaves it alone.
-  void write(Index at, unsigned char* bytes) {
-    if (!locate(at) || !is_selected()) return;
-    if (case_.operation == Operation::masked_copy) {
-      const Bytes& source = source_pattern();
-      const auto first = static_cast<std::size_t>(operands_[2].offset_at(index_)) * value_.size();
-      for (std::size_t i = 0; i < value_.size(); ++i)
-        bytes[i] = source[(first + i) % source.size()];
-    } else {
-      std::copy_n(constant().begin(), value_.size(), bytes);
-    }
-  }
-
- private:
-  /// Sets `index_` to the element's index in the view, and says whether it has one.
-  bool locate(Index at) {
-    const Array& array = case_.array;
-    for (auto axis = array.order.rbegin(); axis != array.order.rend(); ++axis) {
-      coordinates_[*axis] = at % array.axes[*axis].extent;
-      at /= array.axes[*axis].extent;
-    }
-    index_.clear();
-    for (std::size_t i = 0; i < array.axes.size(); ++i) {
-      const Axis& axis = array.axes[i];
-      const Index distance = coordinates_[i] - axis.first;
-      const Index index = distance / axis.step;
-      if (index * axis.step != distance || index < 0 || index >= axis.count) return false;
-      if (!axis.fixed) index_.push_back(index);
-    }
-    return true;
-  }
-
-  Index diagonal() const { return index_.back() - index_[index_.size() - 2]; }
-
-  bool is_in_halo() const {
-    for (std::size_t axis = 0; axis < index_.size(); ++axis) {
-      const Index from_end = operands_[0].extents[axis] - 1 - index_[axis];
-      if (std::min(index_[axis], from_end) < case_.halo_width) return true;
-    }
-    return false;
-  }
-
-  bool is_selected() const {
-    if (case_.has_mask()) {
-      const Bytes& mask = mask_pattern(case_.mask);
-      return mask[static_cast<std::size_t>(operands_[1].offset_at(index_)) % mask.size()] != 0;
-    }
-    if (case_.operation == Operation::fill_halo) return is_in_halo();
-    return case_.part == stridefill::Part::full || diagonal() >= 0;
-  }
-
-  const Bytes& constant() const {
-    if (case_.operation == Operation::set_identity) return diagonal() == 0 ? one_ : zero_;
-    if (case_.operation == Operation::sparse_rows) {
-      return index_[1] == operands_[0].extents[1] / 2 ? one_ : zero_;
-    }
-    return value_;
-  }
-
-  const Case& case_;
-  Layouts operands_;
-  Bytes value_, one_, zero_;
-  Indices coordinates_;
-  Indices index_;
-};
-
 /// Where the windows start, in elements.
 Indices window_starts(const Case& c) {
   const Index last = c.array.allocated() - window_elements;
-  const Layout view = nest_loops(operands_of(c))[0];
+  const Layout whole = layout_of(c.array);
+  const Layout view = nest_loops({whole, whole, whole})[0];
   Indices starts = {last, view.offset - window_elements / 2, view.end() - window_elements / 2};
-  for (Index i = 0; i < window_count; ++i) starts.push_back(last / window_count * i);
+  // The shift keeps the windows from meeting every block of a batch at the same place.
+  for (Index i = 0; i < window_count; ++i) starts.push_back((last / window_count + 1009) * i);
   for (Index& start : starts) start = std::clamp<Index>(start, 0, last);
   return starts;
 }
@@ -108,19 +35,24 @@ Verifier::Verifier(const Case& c, bool everything) {
   Oracle oracle(c);
   for (const Index start : everything ? Indices{0} : window_starts(c)) {
     const Index guard = start + length == allocated ? guard_bytes : 0;
-    Bytes expected(static_cast<std::size_t>(length * size + guard), background);
-    for (Index i = 0; i < length; ++i) oracle.write(start + i, expected.data() + i * size);
-    windows_.push_back({static_cast<std::size_t>(start * size), std::move(expected)});
+    Window window{static_cast<std::size_t>(start * size),
+                  Bytes(static_cast<std::size_t>(length * size + guard), background),
+                  {}};
+    if (c.works_in_place()) {
+      read_source_pattern(start * size, window.before.size(), window.before.data());
+    }
+    window.expected = window.before;
+    for (Index i = 0; i < length; ++i) oracle.write(start + i, window.expected.data() + i * size);
+    windows_.push_back(std::move(window));
   }
 }
 
 void Verifier::check(const Workspace::Buffer& destination, const std::function<void()>& run) const {
-  Bytes bytes;
   for (const Window& window : windows_) {
-    bytes.assign(window.expected.size(), background);
-    destination.upload(bytes.data(), bytes.size(), window.first_byte);
+    destination.upload(window.before.data(), window.before.size(), window.first_byte);
   }
   run();
+  Bytes bytes;
   for (const Window& window : windows_) {
     bytes.resize(window.expected.size());
     destination.download(bytes.data(), bytes.size(), window.first_byte);

@@ -21,6 +21,7 @@ class Verifier {
  private:
   struct Window {
     std::size_t first_byte;
+    Bytes before;
     Bytes expected;
   };
 

@@ -1,8 +1,10 @@
 #include "workspace.hpp"
 
 #include <algorithm>
+#include <map>
 #include <random>
 
+#include <stridefill/backends.hpp>
 #include <stridefill/operations.hpp>
 
 namespace perf {
@@ -12,11 +14,15 @@ constexpr std::size_t mask_period = 4'001'000;
 /// A prime, so that a copy from the wrong row or channel shows.
 constexpr std::size_t source_period = 4'000'037;
 
-Bytes make_mask(std::size_t run_length, unsigned one_in) {
+Bytes make_mask(MaskKind kind, std::size_t element_size) {
+  constexpr double chances[] = {0.5, 0.5, 0.01, 0.3};
+  const double threshold = chances[static_cast<std::size_t>(kind)] * std::minstd_rand::max();
+  const std::size_t run_length = kind == MaskKind::runs ? 1000 : 1;
   std::minstd_rand random(1);
-  Bytes mask;
-  while (mask.size() < mask_period) {
-    mask.insert(mask.end(), run_length, random() < std::minstd_rand::max() / one_in ? 1 : 0);
+  Bytes mask(mask_period * element_size);
+  for (std::size_t first = 0; first < mask_period; first += run_length) {
+    const unsigned char selected = static_cast<double>(random()) < threshold ? 1 : 0;
+    for (std::size_t i = first; i < first + run_length; ++i) mask[i * element_size] = selected;
   }
   return mask;
 }
@@ -39,23 +45,32 @@ Workspace::Buffer allocate(const stridefill::Queue& queue, Index size) {
 
 Footprint Footprint::merged(const Footprint& other) const {
   return {std::max(destination, other.destination), std::max(mask, other.mask),
-          std::max(source, other.source)};
+          std::max(source, other.source), std::max(host, other.host)};
 }
 
 bool Footprint::fits(const Device& device) const {
-  return total() <= device.free_bytes && destination <= device.largest_allocation;
+  return total() <= device.free_bytes &&
+         std::max({destination, mask, source}) <= device.largest_allocation;
 }
 
 Footprint footprint_of(const Case& c) {
-  const Layouts operands = operands_of(c);
+  const Layout mask = operands_of(c)[1];
   const Index size = c.array.element_size();
-  return {c.array.allocated() * size + guard_bytes, c.has_mask() ? operands[1].end() : 1,
-          c.operation == Operation::masked_copy ? operands[2].end() * size : 1};
+  Footprint footprint;
+  footprint.destination = c.array.allocated() * size + guard_bytes;
+  if (c.has_mask()) footprint.mask = mask.end() * c.mask_bytes;
+  if (c.has_indices()) footprint.mask = mask.end() * Index{sizeof(std::int32_t)};
+  if (c.has_source()) footprint.source = source_of(c).end() * size;
+  if (c.operation == Operation::upload) std::swap(footprint.host, footprint.source);
+  if (c.operation == Operation::download) std::swap(footprint.host, footprint.destination);
+  return footprint;
 }
 
-const Bytes& mask_pattern(MaskKind kind) {
-  static const Bytes patterns[] = {make_mask(1, 2), make_mask(1000, 2), make_mask(1, 100)};
-  return patterns[static_cast<std::size_t>(kind)];
+const Bytes& mask_pattern(MaskKind kind, Index element_size) {
+  static std::map<std::pair<MaskKind, Index>, Bytes> patterns;
+  Bytes& pattern = patterns[{kind, element_size}];
+  if (pattern.empty()) pattern = make_mask(kind, static_cast<std::size_t>(element_size));
+  return pattern;
 }
 
 const Bytes& source_pattern() {
@@ -64,9 +79,10 @@ const Bytes& source_pattern() {
 }
 
 Workspace::Workspace(const stridefill::Queue& queue, const Footprint& footprint)
-    : destination_(allocate(queue, footprint.destination)),
+    : destination_{allocate(queue, footprint.destination)},
       mask_{allocate(queue, footprint.mask)},
-      source_{allocate(queue, footprint.source)} {}
+      source_{allocate(queue, footprint.source)},
+      host_{allocate(stridefill::host_queue(), footprint.host)} {}
 
 void Workspace::Input::load(const Bytes& wanted, Index wanted_length) {
   if (pattern != &wanted) length = 0;
@@ -81,14 +97,31 @@ void Workspace::Input::load(const Bytes& wanted, Index wanted_length) {
 
 void Workspace::load(const Case& c) {
   const Footprint footprint = footprint_of(c);
-  if (c.has_mask()) mask_.load(mask_pattern(c.mask), footprint.mask);
-  if (c.operation == Operation::masked_copy) source_.load(source_pattern(), footprint.source);
+  if (c.has_mask()) mask_.load(mask_pattern(c.mask, c.mask_bytes), footprint.mask);
+  if (c.has_indices()) {
+    const std::vector<std::int32_t> indices = indices_of(c);
+    mask_.buffer.upload(reinterpret_cast<const unsigned char*>(indices.data()),
+                        static_cast<std::size_t>(footprint.mask));
+    mask_.forget();
+  }
+  if (c.has_source()) source_.load(source_pattern(), footprint.source);
+  if (c.operation == Operation::upload) host_.load(source_pattern(), footprint.host);
+  if (c.operation == Operation::download) host_.forget();
+  if (c.works_in_place()) {
+    destination_.load(source_pattern(), footprint.destination);
+    destination_.forget();
+  }
 }
 
-Handles Workspace::handles() const {
+Handles Workspace::handles(const Case& c) const {
   const auto memory = [](const Buffer& buffer) { return buffer.view().descriptor().memory; };
-  return {memory(destination_).kind, memory(destination_).handle, memory(mask_.buffer).handle,
-          memory(source_.buffer).handle};
+  const Input& source = c.operation == Operation::upload ? host_ : source_;
+  return {memory(source_.buffer).kind, memory(destination(c)).handle, memory(mask_.buffer).handle,
+          memory(source.buffer).handle};
+}
+
+const Workspace::Buffer& Workspace::destination(const Case& c) const {
+  return c.operation == Operation::download ? host_.buffer : destination_.buffer;
 }
 
 }  // namespace perf

@@ -11,12 +11,13 @@ namespace perf {
 /// The bytes that operands need.
 struct Footprint {
   Index destination = 1;
-  Index mask = 1;
+  Index mask = 1;  ///< Or index list.
   Index source = 1;
+  Index host = 1;  ///< The host's side of a transfer.
 
   /// Room for either.
   Footprint merged(const Footprint& other) const;
-  Index total() const { return destination + mask + source; }
+  Index total() const { return destination + mask + source + host; }
   bool fits(const Device& device) const;
 };
 
@@ -27,7 +28,7 @@ Footprint footprint_of(const Case& c);
 
 /// Masks and sources repeat these, so that they are quick to make and known without a download.
 /// They are too long for a branch predictor to learn.
-const Bytes& mask_pattern(MaskKind kind);
+const Bytes& mask_pattern(MaskKind kind, Index element_size = 1);
 const Bytes& source_pattern();
 
 class Workspace {
@@ -36,25 +37,29 @@ class Workspace {
 
   Workspace(const stridefill::Queue& queue, const Footprint& footprint);
 
-  /// Puts in place the mask and the source of `c`.
+  /// Puts in place all that `c` reads. If it works in place, the destination gets the sources'
+  /// pattern.
   void load(const Case& c);
 
-  Handles handles() const;
-  const Buffer& destination() const { return destination_; }
+  Handles handles(const Case& c) const;
+  const Buffer& destination(const Case& c) const;
 
  private:
   /// A buffer whose first `length` bytes repeat `pattern`.
   struct Input {
     void load(const Bytes& wanted, Index wanted_length);
+    /// Call this when something else is written to the buffer.
+    void forget() { length = 0; }
 
     Buffer buffer;
     const Bytes* pattern = nullptr;
     Index length = 0;
   };
 
-  Buffer destination_;
+  Input destination_;
   Input mask_;
   Input source_;
+  Input host_;
 };
 
 }  // namespace perf

@@ -2,7 +2,10 @@
 
 #include <stdexcept>
 
-#include "case.hpp"
+#include <stridefill/backends.hpp>
+
+#include "case_setup.hpp"
+#include "limit_case.hpp"
 
 namespace perf {
 namespace {
@@ -113,6 +116,83 @@ TEST(CaseBytes, CountOnlyAHaloOrATriangle) {
   c.operation = Operation::set_identity;
   c.part = stridefill::Part::upper;
   EXPECT_EQ(bytes_of(c), (10 + 9 + 8 + 7 + 6 + 5) * 8);
+}
+
+TEST(PeerLoops, AreCutOnlyWhereTheyPass32Bits) {
+  const Layout small = layout("u8[40000,40000]");
+  EXPECT_EQ(cut_for_32_bits(nest_loops({small, small, small})).size(), 1U);
+
+  const Layout rows = layout("u8[70000,70000]");
+  Index count = 0;
+  const auto parts = cut_for_32_bits(nest_loops({rows, rows, layout("u8[70000,70000]F")}));
+  for (const Layouts& part : parts) {
+    count += part[0].count();
+    for (const Layout& operand : part) EXPECT_LE(operand.end() - operand.offset, INT32_MAX);
+  }
+  EXPECT_EQ(count, rows.count());
+  EXPECT_LE(parts.size(), 16U);
+}
+
+TEST(Boundary, GhostsCopyWhatNumpyPadDoes) {
+  // The interior is the indices 2 to 5.
+  const auto read = [](Rule rule) {
+    Indices indices;
+    for (const Index ghost : {0, 1, 6, 7}) indices.push_back(copied_index(rule, ghost, 8, 2));
+    return indices;
+  };
+  EXPECT_EQ(read(Rule::nearest), (Indices{2, 2, 5, 5}));
+  EXPECT_EQ(read(Rule::mirror), (Indices{3, 2, 5, 4}));
+  EXPECT_EQ(read(Rule::reflect), (Indices{4, 3, 4, 3}));
+  EXPECT_EQ(read(Rule::periodic), (Indices{4, 5, 2, 3}));
+}
+
+TEST(Boundary, HasARuleForEachSideOrOneForAll) {
+  const Boundary mixed = parse_boundary("none, channels, mirror/negate=2 : skip", 3);
+  EXPECT_FALSE(mixed[0].has_ghosts);
+  EXPECT_EQ(channel_axis(mixed), 1U);
+  EXPECT_TRUE(mixed[2].sides[0].negates_channel(2));
+  EXPECT_FALSE(mixed[2].sides[0].negates_channel(1));
+  EXPECT_EQ(mixed[2].sides[1].rule, Rule::skip);
+  EXPECT_EQ(parse_boundary("reflect", 4)[3].sides[1].rule, Rule::reflect);
+  for (const char* text : {"", "wrap", "mirror,", "mirror/flip", "mirror/negate=", "skip:skip:skip",
+                           "mirror/negate=-1", "channels", "none,none,none"}) {
+    EXPECT_THROW(parse_boundary(text, 2), std::invalid_argument) << text;
+  }
+}
+
+Case made(Operation operation, const std::string& arrays, const std::string& boundary = "") {
+  Case c;
+  c.operation = operation;
+  c.boundary_text = boundary;
+  read_arrays(arrays, c);
+  complete_case(c);
+  return c;
+}
+
+TEST(CaseBytes, CountWrittenGhostsMessagesAndListedRows) {
+  EXPECT_EQ(bytes_of(made(Operation::boundary, "u8[10,12]", "periodic,skip:nearest")), 120 - 60);
+  const Case packing =
+      made(Operation::pack_halo, "u8[5,12,12,12]", "channels,periodic,periodic,periodic");
+  EXPECT_EQ(copies_of(packing).size(), 26U);
+  EXPECT_EQ(bytes_of(packing), 5 * (12 * 12 * 12 - 8 * 8 * 8));
+  EXPECT_EQ(bytes_of(made(Operation::scatter, "f32[100,3]")), 5 * 3 * 4);
+  EXPECT_EQ(bytes_of(made(Operation::gather, "f32[100,3]")), 100 * 3 * 4);
+}
+
+TEST(Limit, IsAWriteForAFillAndACopyForWhatReads) {
+  const Device device{stridefill::host_queue(), "host", ""};
+  EXPECT_EQ(limit_case(made(Operation::fill_indexed, "f32[100]"), device).operation,
+            Operation::fill);
+  const Case copy = limit_case(made(Operation::copy, "f32[4,5] = f32[4,5]F"), device);
+  EXPECT_EQ(copy.operation, Operation::copy);
+  EXPECT_EQ(copy.array.text, "u8[80]");
+
+  // All of the mask is read, and about half of the destination is written.
+  Case masked = made(Operation::masked_fill, "f32[1000000]");
+  masked.mask = MaskKind::runs;
+  masked.mask_bytes = 4;
+  masked.has_traffic_limit = true;
+  EXPECT_NEAR(2.0 * static_cast<double>(bytes_of(limit_case(masked, device))), 6e6, 2e5);
 }
 
 }  // namespace

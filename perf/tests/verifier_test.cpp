@@ -13,9 +13,9 @@ bool passes(Index rows, Index flipped_byte, bool everything = false) {
   Case c;
   c.array = parse_array("u8[" + std::to_string(rows) + ",1000][:,1:-1]");
   const Workspace workspace(stridefill::host_queue(), footprint_of(c));
-  auto* const bytes = static_cast<unsigned char*>(workspace.handles().destination);
+  auto* const bytes = static_cast<unsigned char*>(workspace.handles(c).destination);
   try {
-    Verifier(c, everything).check(workspace.destination(), [&] {
+    Verifier(c, everything).check(workspace.destination(c), [&] {
       for (Index row = 0; row < rows; ++row) std::fill_n(bytes + row * columns + 1, columns - 2, 7);
       if (flipped_byte >= 0) bytes[flipped_byte] ^= 0xFF;
     });
