@@ -6,9 +6,15 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, Optional
 
 from . import UserError
+
+# These override the user's options and environment, so that the output has the form read here.
+FIXED_OPTIONS = ["--benchmark_out_format=json", "--benchmark_format=console",
+                 "--benchmark_color=false", "--benchmark_report_aggregates_only=false"]
+# How Google Benchmark ends an entry of its list.
+ENTRY_END = "\n    }"
 
 
 def folder() -> Path:
@@ -27,10 +33,18 @@ def ask(arguments: list[str]) -> str:
     return result.stdout
 
 
-def list_cases(arguments: list[str]) -> list[dict[str, Any]]:
+def _ask_json(arguments: list[str]) -> Any:
     # A driver may print a line of its own first.
-    cases: list[dict[str, Any]] = json.loads(ask([*arguments, "--list"]).splitlines()[-1])
-    return cases
+    return json.loads(ask(arguments).splitlines()[-1])
+
+
+def list_cases(arguments: list[str]) -> list[dict[str, Any]]:
+    return list(_ask_json([*arguments, "--list"]))
+
+
+def context(backend: str) -> dict[str, Any]:
+    """What a run on `backend` records about the library and the device."""
+    return dict(_ask_json([f"--backend={backend}", "--array=u8[1]", "--context"]))
 
 
 class Progress:
@@ -51,26 +65,41 @@ class Progress:
             print(line, file=sys.stderr)
 
 
-def measure(arguments: list[str], cases: list[dict[str, Any]]) -> dict[str, Any]:
-    """The JSON document of a run. Calls that failed or wrote wrong bytes are marked in it."""
+def _finished_entries(text: str) -> Optional[dict[str, Any]]:
+    """A document whose writer was stopped has its list open, and perhaps half an entry."""
+    if not text.rstrip().endswith("\n}"):
+        finished, found, _ = text.rpartition(ENTRY_END)
+        if not found:
+            return None
+        text = finished + found + "]}"
+    return dict(json.loads(text))
+
+
+def measure(arguments: list[str], cases: list[dict[str, Any]], document: dict[str, Any]) -> None:
+    """Puts a run into `document`, with the calls that failed or wrote wrong bytes marked. What was
+    measured before a crash, in a peer or a driver too, or before Ctrl-C is kept."""
     progress = Progress(sum(case["measurements"] for case in cases))
-    messages = []
+    messages: list[str] = []
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch) / "run.json"
-        command = _command([*arguments, f"--benchmark_out={output}", "--benchmark_color=false"])
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                              text=True, errors="replace") as process:
+        output.touch()
+        command = _command([*arguments, f"--benchmark_out={output}", *FIXED_OPTIONS])
+        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                                   text=True, errors="replace")
+        try:
             for line in process.stdout or []:
                 name, is_result, _ = line.partition("/iterations:")
-                if is_result:
+                if is_result and [name] != messages[-1:]:
                     progress.advance(name)
                 messages.append(name.rstrip())
-        text = output.read_text(errors="replace").rstrip() if output.exists() else ""
+            process.wait()
+        finally:
+            process.kill()
+            process.wait()
+            measured = _finished_entries(output.read_text(errors="replace"))
+            document.update(measured or {})
     stop = f"stridefill-bench stopped with status {process.returncode} after: {messages[-3:]}"
-    if not text.endswith("}"):
+    if measured is None:
         raise UserError(stop)
-    # A crash, in a peer or a driver too, leaves the list open but keeps what was measured.
-    document: dict[str, Any] = json.loads(text if text.endswith("\n}") else text + "]}")
     if process.returncode not in (0, 1):
         document["context"]["stopped"] = stop
-    return document

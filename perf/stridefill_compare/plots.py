@@ -7,13 +7,15 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from .saved_run import OWN, Row, Run
-from .table import figure, printable
+from .table import figure, percent, printable, times
 
 OWN_COLOUR = "#0b6fb8"
 PEER_COLOUR = "#e69f00"
 LIMIT_COLOUR = "#dcdfe3"
 OTHER_COLOURS = ["#e69f00", "#009e73", "#cc79a7", "#d55e00", "#999999", "#56b4e9"]
 LEAST_PLOTTED_BYTES = 4 << 20
+# A sparse mask can pass the limit many times over. Its bar is cut off here.
+LONGEST_SHARE = 1.2
 
 
 def _literal(text: str) -> str:
@@ -61,6 +63,57 @@ def bars(run: Run, suites: tuple[str, ...], backends: list[str]) -> Any:
     grid[0, 0].legend(handles=[Patch(color=colour, label=name) for name, colour in colours.items()],
                       loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0, ncol=3,
                       frameon=False)
+    return plot
+
+
+def _draw_ratios(left: Any, right: Any, rows: list[Row]) -> None:
+    for y, row in enumerate(rows):
+        if share := row.speedup(row.limit):
+            length = min(share, LONGEST_SHARE)
+            left.barh(y, 100 * length, height=0.7, color=OWN_COLOUR)
+            left.annotate(f" {percent(share)}", (100 * length, y), va="center", fontsize=7)
+        if (ratio := row.speedup(row.best_peer)) and row.best_peer:
+            right.barh(y, ratio - 1, left=1, height=0.7,
+                       color=PEER_COLOUR if row.is_loss else OWN_COLOUR)
+            right.annotate(f" {times(ratio)}  {_literal(row.best_peer.name)}", (max(ratio, 1), y),
+                           va="center", fontsize=7)
+        if y > 0 and row.key.suite != rows[y - 1].key.suite:
+            for axes in (left, right):
+                axes.axhline(y - 0.5, color=LIMIT_COLOUR, lw=1)
+    left.set_yticks(range(len(rows)), [_literal(row.key.case) for row in rows], fontsize=8)
+    left.set_xlim(0, 100 * LONGEST_SHARE + 25)
+    left.set_xticks([0, 50, 100], ["0", "50%", "100%"])
+    left.axvline(100, color="#888888", lw=0.8, ls="--", zorder=0)
+    left.set_xlabel("share of the limit")
+
+    speedups = [row.speedup(row.best_peer) or 1 for row in rows]
+    least, most = min(0.5, *speedups), max(2, *speedups)
+    right.set_xscale("log")
+    ticks = [tick for tick in (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100) if least <= tick <= most]
+    right.set_xticks(ticks, [f"{tick:g}x" for tick in ticks])
+    right.set_xticks([], minor=True)
+    right.set_xlim(least * 0.9, most * (most / least) ** 0.55)  # Room for the peers' names.
+    right.set_yticks([])
+    right.axvline(1, color="black", lw=0.8)
+    right.set_xlabel("times as fast as the best peer")
+    right.spines["left"].set_visible(False)
+    for axes in (left, right):
+        axes.set_ylim(len(rows) - 0.4, -0.6)
+        axes.spines[["top", "right"]].set_visible(False)
+
+
+def ratios(run: Run, suites: tuple[str, ...], backends: list[str]) -> Any:
+    """Each case's share of the limit and its lead over the best peer. None if empty."""
+    panels = {backend: rows for backend in backends
+              if (rows := [row for suite in suites for row in run.select(backend, suite)])}
+    if not panels:
+        return None
+    heights = [0.19 * len(rows) + 0.9 for rows in panels.values()]
+    plot = Figure(figsize=(9, sum(heights)), layout="constrained")
+    grid = plot.subplots(len(panels), 2, squeeze=False, height_ratios=heights, width_ratios=[2, 3])
+    for (left, right), (backend, rows) in zip(grid, panels.items()):
+        _draw_ratios(left, right, rows)
+        left.set_title(_literal(backend), loc="left", fontweight="bold")
     return plot
 
 

@@ -15,12 +15,15 @@ TYPES = {"u8": torch.uint8, "i8": torch.int8, "u16": torch.int16, "i16": torch.i
          "u32": torch.int32, "i32": torch.int32, "u64": torch.int64, "i64": torch.int64,
          "f16": torch.float16, "bf16": torch.bfloat16, "f32": torch.float32, "f64": torch.float64}
 # Run length, and the chance that a run is selected.
-MASKS = {"random": (1, 0.5), "runs": (1000, 0.5), "sparse": (1, 0.01)}
+MASKS = {"random": (1, 0.5), "runs": (1000, 0.5), "sparse": (1, 0.01), "thirty": (1, 0.3)}
 PERIOD = 4_001_000
 BACKGROUND = 101
 VALUE = 7
 LEAST_SAMPLE_SECONDS = 1e-3
-SECONDS = 0.02
+# As in stridefill-bench: more samples of a call that is this long would only cost time.
+LONG_CALL_SECONDS = 0.1
+COPIES = ("copy", "pack", "unpack", "upload", "download")
+INDEXED = ("fill_indexed", "gather", "scatter")
 
 
 def _periodic(pattern: Any, count: int) -> Any:
@@ -30,13 +33,13 @@ def _periodic(pattern: Any, count: int) -> Any:
 class Operands:
     """A case's tensors. Each has a last axis of channels, if the case has several."""
 
-    def __init__(self, case: dict[str, Any], device: str) -> None:
+    def __init__(self, case: dict[str, Any], operation: str, device: str) -> None:
         self.case = case
-        self.device = device
+        self.device = "cpu" if operation == "upload" else device  # Of the inputs.
         self.dtype = TYPES[case["type"]]
         self.channels: int = case["channels"]
         self.parent = torch.empty(case["allocated"] * self.channels, dtype=self.dtype,
-                                  device=device)
+                                  device="cpu" if operation == "download" else device)
         self.dst = self._view(self.parent, case["operands"][0], self.channels)
         self.value = (VALUE + torch.arange(self.channels, device=device)).to(self.dtype)
 
@@ -52,8 +55,9 @@ class Operands:
 
     def _input(self, index: int, pattern: Any, channels: int) -> Any:
         layout = self.case["operands"][index]
-        count = 1 + sum((extent - 1) * stride
-                        for extent, stride in zip(layout["extents"], layout["strides"]))
+        count = 1 + layout["offset"] + sum(
+            max(0, (extent - 1) * stride)
+            for extent, stride in zip(layout["extents"], layout["strides"]))
         return self._view(_periodic(pattern, count * channels), layout, channels)
 
     def mask(self) -> Any:
@@ -65,11 +69,18 @@ class Operands:
         pattern = torch.randint(BACKGROUND, (PERIOD,), device=self.device).to(self.dtype)
         return self._input(2, pattern, self.channels)
 
+    def indices(self) -> Any:
+        """One row out of each group, as stridefill-bench has."""
+        count, group = self.case["operands"][1]["extents"][0], self.case["rows_per_index"]
+        rows = group * torch.arange(count, device=self.device)
+        rows += torch.randint(group, (count,), device=self.device)
+        return rows[torch.randperm(count, device=self.device)] if self.case["shuffled"] else rows
+
     def check(self, call: Call, selected: Optional[Any], expected: Any) -> None:
         """The selected elements hold `expected`, and nothing else has changed."""
         self.parent.fill_(BACKGROUND)
         call()
-        right = self.dst == expected
+        right = self.dst == expected.to(self.dst.device)
         wanted = self.dst.numel()
         if selected is not None:
             right &= selected
@@ -102,21 +113,46 @@ def _identity(operands: Operands) -> tuple[list[Call], Optional[Any], Any]:
     return forms, None, eye
 
 
+def _indexed(operands: Operands, operation: str) -> tuple[list[Call], Optional[Any], Any]:
+    dst, rows = operands.dst, operands.indices()
+    if operation == "gather":
+        source = operands.source()
+        return [lambda: torch.index_select(source, 0, rows, out=dst)], None, source[rows]
+    selected = torch.zeros([len(dst)] + [1] * (dst.dim() - 1), dtype=torch.bool, device=dst.device)
+    selected[rows] = True
+    if operation == "scatter":
+        source = operands.source()
+        expected = torch.zeros_like(dst)
+        expected[rows] = source
+        return [lambda: dst.index_copy_(0, rows, source),
+                lambda: dst.index_put_((rows,), source)], selected, expected
+    value = operands.value
+    forms: list[Call] = [lambda: dst.index_put_((rows,), value)]
+    if operands.channels == 1:
+        forms.append(lambda: dst.index_fill_(0, rows, VALUE))
+    return forms, selected, value
+
+
 def _forms(operands: Operands, operation: str) -> tuple[list[Call], Optional[Any], Any]:
     """The ways to write the case, the elements that it selects, and what they are to hold."""
     if operation == "set_identity":
         return _identity(operands)
+    if operation in INDEXED:
+        return _indexed(operands, operation)
+    if operation in COPIES:
+        source = operands.source()
+        return [lambda: operands.dst.copy_(source)], None, source
     if operation == "masked_copy":
         dst, mask, source = operands.dst, operands.mask(), operands.source()
         return [lambda: torch.where(mask, source, dst, out=dst)], mask, source
     return _fill(operands, operation)
 
 
-def _time(call: Call, device: str) -> tuple[float, float]:
+def _time(call: Call, device: str, budget: float) -> tuple[float, float]:
     """The median and the spread, by stridefill-bench's method."""
     calls = 1
     samples: list[float] = []
-    while len(samples) < 3 or sum(samples) * calls < SECONDS:
+    while len(samples) < 3 or sum(samples) * calls < budget:
         start = time.perf_counter()
         for _ in range(calls):
             call()
@@ -126,17 +162,19 @@ def _time(call: Call, device: str) -> tuple[float, float]:
         samples.append(elapsed / calls)
         if elapsed < LEAST_SAMPLE_SECONDS:
             calls, samples = calls * 2, []
+        elif elapsed > max(budget, LONG_CALL_SECONDS):
+            break
     seconds = median(samples)
     return seconds, median(abs(sample / seconds - 1) for sample in samples)
 
 
 def _measure(case: dict[str, Any], operation: str, device: str) -> dict[str, Any]:
-    operands = Operands(case, device)
+    operands = Operands(case, operation, device)
     forms, selected, expected = _forms(operands, operation)
     timings = []
     for call in forms:
         operands.check(call, selected, expected)
-        timings.append(_time(call, device))
+        timings.append(_time(call, device, case["seconds"]))
     seconds, spread = min(timings)
     return {"real_time": seconds * 1e6, "cpu_time": seconds * 1e6, "time_unit": "us",
             "iterations": 1, "spread": spread, "bytes": case["bytes"], "label": case["label"]}
@@ -144,13 +182,13 @@ def _measure(case: dict[str, Any], operation: str, device: str) -> dict[str, Any
 
 def _applies(case: dict[str, Any]) -> bool:
     backend, suite, operation, _ = case["key"].split("/")
-    if backend == "opencl" or suite in ("random", "growth"):
+    if backend in ("opencl", "sycl") or suite in ("random", "growth") or case["mask_bytes"] > 1:
         return False
     if backend in ("cuda", "hip") and not torch.cuda.is_available():
         return False
     if operation == "set_identity":
         return case["channels"] == 1 and not case["upper"]
-    return operation in ("fill", "masked_fill", "masked_copy")
+    return operation in ("fill", "masked_fill", "masked_copy", *COPIES, *INDEXED)
 
 
 def add_to(document: dict[str, Any], cases: list[dict[str, Any]]) -> None:

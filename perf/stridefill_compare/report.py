@@ -2,6 +2,7 @@
 
 import base64
 import io
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -20,7 +21,7 @@ def _data_url(plot: Any) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
 
 
-def as_html(run: Run) -> str:
+def as_html(run: Run, targets: bool = False) -> str:
     figures = {}
     for backend in run.backends:
         for caption, plot in (("bandwidth by case", plots.bars(run, LISTED, [backend])),
@@ -29,8 +30,12 @@ def as_html(run: Run) -> str:
                 figures[f"{backend}: {caption}"] = _data_url(plot)
     environment = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "templates"),
                                      autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    sections = summarise(run, all_peers=True)
+    sections = summarise(run, all_peers=True, targets=targets)
     return environment.get_template("report.html").render(
         overview=[section for section in sections if section.title in OVERVIEW],
         details=[section for section in sections if section.title not in OVERVIEW],
         figures=figures)
+
+
+def write(run: Run, path: Path, targets: bool) -> None:
+    path.write_text(as_html(run, targets), encoding="utf-8", errors="replace")

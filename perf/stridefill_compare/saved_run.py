@@ -46,6 +46,8 @@ class Row:
     peers: list[Timing] = field(default_factory=list)
     limits: list[Timing] = field(default_factory=list)
     candidates: list[Timing] = field(default_factory=list)
+    has_step: bool = False
+    mpi_share: Optional[float] = None
 
     @property
     def limit(self) -> Optional[Timing]:
@@ -56,6 +58,13 @@ class Row:
         # KokkosBlas::fill only wraps deep_copy.
         peers = (peer for peer in self.peers if peer.name != "KokkosBlas::fill")
         return min(peers, key=attrgetter("seconds"), default=None)
+
+    @property
+    def is_loss(self) -> bool:
+        return (self.speedup(self.best_peer) or 1) < 1 - self.noise
+
+    def peer(self, name: str) -> Optional[Timing]:
+        return next((peer for peer in self.peers if peer.name == name), None)
 
     def speedup(self, other: Optional[Timing]) -> Optional[float]:
         return other.seconds / self.own.seconds if other else None
@@ -104,7 +113,27 @@ def _add(run: Run, entry: dict[str, Any], others: list[tuple[Key, Timing]]) -> N
     noise = GPU_NOISE if run.context[f"threads:{backend}"] == "GPU" else CPU_NOISE
     targets = {counter.removeprefix("target:"): _number(entry, counter)
                for counter in entry if counter.startswith("target:")}
-    run.rows[key] = Row(key, timing, _number(entry, "bytes"), noise, targets)
+    run.rows[key] = Row(key, timing, _number(entry, "bytes"), noise, targets,
+                        has_step="has_step" in entry)
+    if "mpi_share" in entry:
+        run.rows[key].mpi_share = _number(entry, "mpi_share", least=0)
+
+
+def _median_repetitions(entries: list[Any]) -> list[tuple[int, Any]]:
+    """The numbered entries, with only the median one for a measurement that was repeated."""
+    groups: dict[Any, list[tuple[int, Any]]] = {}
+    for number, entry in enumerate(entries, 1):
+        fields = entry if isinstance(entry, dict) else {}
+        if "aggregate_name" in fields:
+            continue
+        is_repeated = (fields.get("repetitions", 1) != 1 and not fields.get("error_occurred")
+                       and type(fields.get("real_time")) in (int, float))
+        groups.setdefault(str(fields.get("name")) if is_repeated else number, []).append(
+            (number, entry))
+    for group in groups.values():
+        if len(group) > 1:
+            group.sort(key=lambda numbered: float(numbered[1]["real_time"]))
+    return [group[len(group) // 2] for group in groups.values()]
 
 
 def parse(document: Any) -> Run:
@@ -120,7 +149,7 @@ def parse(document: Any) -> Run:
 
     run = Run(context, failures=[str(context["stopped"])] if "stopped" in context else [])
     others: list[tuple[Key, Timing]] = []
-    for number, entry in enumerate(document["benchmarks"], 1):
+    for number, entry in _median_repetitions(document["benchmarks"]):
         try:
             _add(run, entry, others)
         except KeyError as error:

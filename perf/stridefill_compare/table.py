@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from typing import Optional
+from urllib.parse import quote
 
 
 @dataclass
@@ -11,6 +12,8 @@ class Section:
     header: list[str] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)  # They follow the table.
+    image: Optional[str] = None  # A file that Markdown shows after them.
+    level: int = 3  # Of the heading in Markdown.
 
     def is_numeric(self, column: int) -> bool:
         return all(re.fullmatch(r"([-+]?[\d.]+ ?\S{0,2})?", row[column]) for row in self.rows)
@@ -29,6 +32,10 @@ def figure(number: float) -> str:
 
 def times(ratio: Optional[float]) -> str:
     return "" if ratio is None else f"{figure(ratio)}x"
+
+
+def percent(share: Optional[float]) -> str:
+    return "" if share is None else f"{share:.0%}"
 
 
 def printable(text: str) -> str:
@@ -57,11 +64,13 @@ def _escaped(text: str) -> str:
 def as_markdown(sections: list[Section]) -> str:
     lines = []
     for section in sections:
-        lines += ["", f"### {_escaped(section.title)}"]
+        lines += ["", f"{'#' * section.level} {_escaped(section.title)}"]
         if section.rows:
             rule = ["--:" if section.is_numeric(i) else "---" for i in range(len(section.header))]
             lines += [""] + ["| " + " | ".join(map(_escaped, row)) + " |"
                              for row in (section.header, rule, *section.rows)]
         if section.lines:
             lines += [""] + [f"- {_escaped(line)}" for line in section.lines]
+        if section.image:
+            lines += ["", f"![The cases on {_escaped(section.title)}]({quote(section.image)})"]
     return "\n".join(lines[1:])

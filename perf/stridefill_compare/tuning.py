@@ -8,6 +8,7 @@ from . import UserError
 from .saved_run import Row, Run
 from .table import Section, times
 
+DEVICE_BACKENDS = ("cuda", "hip", "sycl", "opencl")
 DEVICE_FIELDS = {
     "store_bytes": ["4", "8", "16", "32", "64"],
     "stores_per_thread": ["1", "2", "4", "8", "16", "64", "256"],
@@ -50,7 +51,7 @@ def tune(backend: str, fields: dict[str, list[str]],
             raise UserError("\n".join(run.failures) or "none of these cases takes a policy")
         return run, speedups
 
-    fields = fields or (DEVICE_FIELDS if backend in ("cuda", "hip", "opencl") else HOST_FIELDS)
+    fields = fields or (DEVICE_FIELDS if backend in DEVICE_BACKENDS else HOST_FIELDS)
     changes = [[f"{name}={value}" for value in values] for name, values in fields.items()]
     _, alone = timed([change for field in changes for change in field])
     finalists = [sorted(field, key=lambda change: -geometric_mean(alone[change].values()))[:2]

@@ -14,7 +14,8 @@ from xml.etree import ElementTree
 
 sys.path.insert(0, os.environ["STRIDEFILL_COMPARE"])
 
-from stridefill_compare import UserError, difference, report, saved_run, tuning  # noqa: E402
+from stridefill_compare import UserError, brief, difference, merging  # noqa: E402
+from stridefill_compare import report, saved_run, tuning  # noqa: E402
 from stridefill_compare.summary import summarise  # noqa: E402
 from stridefill_compare.table import as_markdown, as_text  # noqa: E402
 
@@ -32,7 +33,17 @@ def sample(**microseconds):
 
 
 def sections(document):
-    return {section.title: section for section in summarise(saved_run.parse(document))}
+    found = summarise(saved_run.parse(document), targets=True)
+    return {section.title: section for section in found}
+
+
+def entry(name, microseconds, **counters):
+    return {"name": name, "run_type": "iteration", "real_time": microseconds, "time_unit": "us",
+            "bytes": 1000, "spread": 0, "label": "an array", **counters}
+
+
+def run_of(*entries):
+    return {**sample(), "benchmarks": list(entries)}
 
 
 class Summary(unittest.TestCase):
@@ -63,9 +74,29 @@ class Summary(unittest.TestCase):
         found = sections(sample())
         self.assertEqual(found["Growth: ten times the elements"].rows[0][4:],
                          ["12.0x", "MISSED (at most 11)"])
-        self.assertEqual(found["Worst random layouts on cuda"].lines,
-                         ["geometric mean of 2 layouts: 4.00x; met (needs 3.0)",
-                          "worst: 2.00x; met (needs 0.95)"])
+        self.assertEqual(found["Sweeps on cuda"].rows[1],
+                         ["random", "Kokkos lambda", "2", "4.00x", "2.00x", "0",
+                          "worst met (needs 0.95); mean met (needs 2.0)"])
+        self.assertEqual([row[0] for row in found["Worst random layouts on cuda"].rows],
+                         ["fill/layout-1", "fill/layout-0"])
+
+    def test_targets_are_shown_only_on_request(self):
+        self.assertNotRegex(as_text(summarise(saved_run.parse(sample()))), "target|MISSED|needs")
+
+    def test_a_target_can_name_another_case(self):
+        found = sections(run_of(entry("cuda/ghosts/boundary/a/stridefill", 10),
+                                entry("cuda/ghosts/boundary/b/stridefill", 20,
+                                      **{"target:case a": 1})))
+        self.assertEqual(found["Cases on cuda"].rows[1][7], "MISSED 0.50x case a (needs 1.00)")
+
+    def test_the_median_share_of_random_copies_leaves_out_steps(self):
+        entries = []
+        for i, (time, counters) in enumerate(((10, {}), (20, {}), (40, {}), (99, {"has_step": 1}))):
+            entries += [entry(f"cuda/random_copies/copy/pair-{i}/stridefill", time, **counters),
+                        entry(f"cuda/random_copies/copy/pair-{i}/limit: copy", 10)]
+        self.assertEqual(sections(run_of(*entries))["Sweeps on cuda"].lines,
+                         ["random_copies: the 3 pairs without a step reach a median of 50% of the "
+                          "limit, and at least 25%; MISSED (needs 80%)"])
 
     def test_a_peer_with_wrong_bytes_is_reported_and_not_compared(self):
         found = sections(sample())
@@ -107,7 +138,7 @@ class UserText(unittest.TestCase):
                              [])
 
     def test_stays_in_its_cell_in_markdown(self):
-        text = as_markdown([section for section in summarise(self.saved)
+        text = as_markdown([section for section in summarise(self.saved, targets=True)
                             if section.title == "Cases on cuda"])
         bare = re.sub(r"\\.", "", text)
         self.assertEqual({line.count("|") for line in bare.splitlines()[2:]}, {9})
@@ -115,6 +146,38 @@ class UserText(unittest.TestCase):
 
     def test_cannot_steer_a_terminal(self):
         self.assertNotRegex(as_text(summarise(self.saved)), r"\x1b|\n# y")
+
+
+class SeveralRuns(unittest.TestCase):
+    def merged(self, *documents):
+        return merging.merge([saved_run.parse(document) for document in documents])
+
+    def test_a_later_run_replaces_a_case_and_adds_others(self):
+        run = self.merged(run_of(entry("cuda/main/fill/a/stridefill", 1),
+                                 entry("cuda/main/fill/b/stridefill", 2)),
+                          run_of(entry("cuda/main/fill/b/stridefill", 3),
+                                 entry("cuda/main/fill/c/stridefill", 4)))
+        self.assertEqual([round(row.own.seconds * 1e6) for row in run.rows.values()], [1, 3, 4])
+
+    def test_the_layouts_of_two_seeds_all_count(self):
+        other = json.loads(SAMPLE.read_text().replace("u8[20000000]", "u8[20000001]"))
+        self.assertEqual(len(self.merged(sample(), other).select("cuda", "random")), 4)
+
+    def test_another_device_is_kept_apart(self):
+        other = sample(f64=800)
+        other["context"]["device:cuda"] = "Another"
+        run = self.merged(sample(), other)
+        self.assertEqual(run.backends, ["cuda", "opencl", "cuda-2"])
+        self.assertEqual(run.context["device:cuda-2"], "Another")
+        self.assertAlmostEqual(run.select("cuda", "main")[0].own.seconds, 400e-6)
+
+    def test_the_brief_form_has_one_figure_in_each_cell(self):
+        text = as_markdown(brief.summarise(self.merged(sample()), {"cuda": "a b.png"}, False))
+        for line in ("![The cases on cuda](a%20b.png)",
+                     "| case | time | of the limit | best peer | ratio |",
+                     "| fill/f64 | 400 us | 80% | Kokkos lambda | 1.50x |",
+                     "| random | best peer | 2 | 4.00x | 2.00x | 0 |"):
+            self.assertIn(line, text.splitlines())
 
 
 class Difference(unittest.TestCase):
@@ -179,6 +242,13 @@ class Reading(unittest.TestCase):
         for encoding in ("utf-8-sig", "utf-16"):
             data = SAMPLE.read_text().replace("\n", "\r\n").encode(encoding)
             self.assertEqual(self.load(data), saved_run.load(SAMPLE))
+
+    def test_repetitions_give_their_median(self):
+        name = "cuda/main/fill/a/stridefill"
+        document = run_of(*(entry(name, time, repetitions=3) for time in (9, 1, 4)),
+                          {**entry(name, 0), "run_type": "aggregate", "aggregate_name": "stddev"})
+        (row,) = saved_run.parse(document).rows.values()
+        self.assertAlmostEqual(row.own.seconds, 4e-6)
 
     def test_a_bad_file_is_refused_with_the_cause(self):
         good = SAMPLE.read_bytes()
