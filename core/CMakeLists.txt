@@ -6,6 +6,7 @@ stridefill_component(core SOURCES
   validate/checked_call.cpp validate/operand_checks.cpp validate/overlap.cpp
   plan/faces.cpp plan/pieces.cpp plan/plan.cpp plan/planner.cpp plan/simplify.cpp
   batch/batch.cpp batch/schedule.cpp
-  launch/backend.cpp launch/dense_fill.cpp launch/submit.cpp launch/transfer.cpp)
+  launch/backend.cpp launch/dense_fill.cpp launch/shared_staging.cpp launch/submit.cpp
+  launch/transfer.cpp)
 add_subdirectory(values)
 target_compile_definitions(stridefill_core PRIVATE STRIDEFILL_VERSION="${PROJECT_VERSION}")

@@ -8,7 +8,7 @@ if(STRIDEFILL_HAS_OPENCL)
   stridefill_embed(opencl_source.cpp opencl_source
     ../core/plan/two_languages.h ../core/plan/work.h ../core/plan/fold.h
     grid/arithmetic.h grid/job.h grid/face_job.h grid/tile_job.h grid/table.h
-    opencl/vendor.cl opencl/word.cl opencl/selected.cl opencl/fills.cl opencl/copies.cl
+    opencl/vendor.cl opencl/word.cl opencl/selected.cl opencl/copies.cl opencl/fills.cl
     opencl/vectors.cl opencl/faces.cl opencl/tiles.cl opencl/entry.cl)
   stridefill_component(opencl_kernels SOURCES "${CMAKE_CURRENT_BINARY_DIR}/opencl_source.cpp")
 endif()

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <exception>
-#include <map>
-#include <mutex>
 #include <utility>
 
 #include "backends/host/host_backend.hpp"
@@ -10,6 +8,7 @@
 #include "backends/kokkos/device_facts.hpp"
 #include "backends/kokkos/grid_launcher.hpp"
 #include "backends/kokkos/lifetime.hpp"
+#include "core/launch/shared_staging.hpp"
 
 namespace stridefill::detail {
 
@@ -81,16 +80,8 @@ class GridBackend : public Backend {
 
   Staging& staging() override {
     if (!instance_.is_borrowed()) return own_staging_;
-    // Raw instances share one for each GPU. Its memory goes when Kokkos is finalised.
-    static std::mutex mutex;
-    static std::map<int, Staging> shared;
-    const std::lock_guard lock(mutex);
-    const auto [place, is_new] =
-        shared.try_emplace(DeviceRuntime<Space>::device_number(*instance_));
-    if (is_new) {
-      Kokkos::push_finalize_hook([place = place] { shared.erase(place); });
-    }
-    return place->second;
+    return shared_staging(DeviceRuntime<Space>::device_number(*instance_),
+                          [](void (*free_all)()) { Kokkos::push_finalize_hook(free_all); });
   }
 
  protected:

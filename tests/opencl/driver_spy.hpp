@@ -15,8 +15,23 @@ struct DriverSpy {
   /// The next launch, or buffer, fails with this status unless it is 0.
   std::atomic<int> launch_failure{0};
   std::atomic<int> buffer_failure{0};
+
+  /// The most arguments that a kernel has been given.
+  std::atomic<int> most_arguments{0};
+  /// How many kernels the latest program of a batch was to hold.
+  std::atomic<int> kernels_in_last_build{0};
+  /// A buffer, and how often it has been a kernel's argument.
+  std::atomic<const void*> watched_buffer{nullptr};
+  std::atomic<int> uses_of_watched_buffer{0};
+
+  /// What every device says of itself, unless null.
+  std::atomic<const char*> device_version{nullptr};
+  std::atomic<const char*> device_profile{nullptr};
+  /// Whether each platform lists a made-up GPU of OpenCL 1.1 before its own devices.
+  std::atomic<bool> lists_an_old_device_first{false};
 };
 
 inline DriverSpy driver;
+inline constexpr const char* old_device_name = "A GPU of OpenCL 1.1";
 
 }  // namespace stridefill::test
