@@ -18,7 +18,31 @@ constexpr int64_t inline_bytes = int64_t{256} << 10;
 /// Shares meet at multiples of this, so that few cache lines have two writers.
 constexpr int64_t share_unit = 4096;
 
-int64_t run_weight(const Plan& plan) noexcept { return std::max(plan.run, least_run_weight); }
+/// The cost of one of a plan's bytes, as a multiple of one in a long fill.
+int64_t weight_of_byte(const Plan& plan) noexcept {
+  const int64_t shortness =
+      plan.run >= least_run_weight ? 1 : (least_run_weight - 1) / plan.run + 1;
+  if (plan.work.what != what_source || plan.work.which == which_masked) return shortness;
+  // A copy reads as much as it writes. The ends of a row cost whole cache lines for a few runs.
+  const bool row_ends = plan.work.where == where_folded && plan.run < host::cache_line &&
+                        plan.face.axis_of[plan.face.own] == 0;
+  return shortness * (row_ends ? 3 : 2);
+}
+
+/// The faces of one halo differ in cost by more than weights can tell, and touch the same cache
+/// lines. So each thread takes the same portion of each.
+bool is_one_halo(Plans plans) noexcept {
+  return plans.count <= most_folded_axes &&
+         std::all_of(plans.begin(), plans.end(),
+                     [](const Plan& plan) { return plan.work == works::ghost_cells; });
+}
+
+/// Where the share of this number starts, when `total` is divided into so many.
+int64_t start_of_share(int64_t total, int share, int shares) noexcept {
+  if (share == shares) return total;
+  const int64_t unit = total >= 16 * share_unit * shares ? share_unit : 1;
+  return (total / shares * share + total % shares * share / shares) / unit * unit;
+}
 
 /// Streaming spares the read of each line, but gives up a cache that could have held the array.
 /// A thread is counted on to get its second-level cache and a part of the last, which other
@@ -60,11 +84,12 @@ HostWork::HostWork(Plans plans, int64_t* ends, const Policy& policy) : plans_(pl
   int64_t weight = 0;
   int64_t bytes = 0;
   for (const Plan& plan : plans) {
-    const int64_t runs = plan.runs();
+    const int64_t plan_bytes = plan.bytes();
     host::check_has_kernel(plan);
-    weight += runs * run_weight(plan);
+    weight += plan_bytes * weight_of_byte(plan);
     ends[&plan - plans.first] = weight;
-    bytes += runs * plan.run;
+    // A source takes as much of the cache as its destination.
+    bytes += plan.work == works::copy ? 2 * plan_bytes : plan_bytes;
   }
   stores_ = {policy.store_bytes, bytes >= policy.streaming_bytes};
   small_ = weight < policy.inline_bytes;
@@ -75,21 +100,24 @@ void HostWork::run_all() const {
 }
 
 void HostWork::run_share(int share, int shares) const {
+  if (is_one_halo(plans_)) {
+    for (const Plan& face : plans_) {
+      const int64_t bytes = face.bytes();
+      host::run_piece(face, start_of_share(bytes, share, shares),
+                      start_of_share(bytes, share + 1, shares), stores_);
+    }
+    return;
+  }
   const int64_t total = ends_[plans_.count - 1];
-  const int64_t unit = total >= 16 * share_unit * shares ? share_unit : 1;
-  const auto cut = [&](int n) {
-    return n == shares ? total : (total / shares * n + total % shares * n / shares) / unit * unit;
-  };
-  const int64_t begin = cut(share);
-  const int64_t end = cut(share + 1);
+  const int64_t begin = start_of_share(total, share, shares);
+  const int64_t end = start_of_share(total, share + 1, shares);
   const int64_t* plan_end = std::upper_bound(ends_, ends_ + plans_.count, begin);
   for (int64_t at = begin; at < end; ++plan_end) {
     const Plan& plan = plans_.first[plan_end - ends_];
     const int64_t start = plan_end == ends_ ? 0 : plan_end[-1];
-    const auto byte_at = [&](int64_t weight) {
-      return plan.run >= least_run_weight ? weight : weight / least_run_weight * plan.run;
-    };
-    host::run_piece(plan, byte_at(at - start), byte_at(std::min(end, *plan_end) - start), stores_);
+    const int64_t weight = weight_of_byte(plan);
+    host::run_piece(plan, (at - start) / weight, (std::min(end, *plan_end) - start) / weight,
+                    stores_);
     at = *plan_end;
   }
 }

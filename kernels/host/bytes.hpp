@@ -25,6 +25,17 @@ template <class T>
   return value;
 }
 
+template <class T>
+[[gnu::always_inline]] inline void store(Byte* to, T value) noexcept {
+  std::memcpy(to, &value, sizeof value);
+}
+
+/// `pick ? a : b` that no compiler turns into a branch.
+[[gnu::always_inline]] inline std::int64_t choose(bool pick, std::int64_t a,
+                                                  std::int64_t b) noexcept {
+  return b ^ ((a ^ b) & -static_cast<std::int64_t>(pick));
+}
+
 /// A mask element or an index of 1, 2, 4 or 8 bytes.
 [[gnu::always_inline]] inline std::uint64_t load_unsigned(const Byte* from, int size) noexcept {
   if (size == 1) return *from;

@@ -6,11 +6,15 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/host/faces.hpp"
+#include "kernels/host/long_copies.hpp"
 #include "kernels/host/long_runs-inl.hpp"
 #include "kernels/host/masked_blocks-inl.hpp"
 #include "kernels/host/masked_table-inl.hpp"
 #include "kernels/host/masked_tiles-inl.hpp"
-#include "kernels/host/plain_copy.hpp"
+#include "kernels/host/row_copies.hpp"
+#include "kernels/host/short_copies.hpp"
+#include "kernels/host/tile_copies.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridefill::detail::host::HWY_NAMESPACE {
@@ -40,7 +44,8 @@ Plan as_pattern(const Plan& plan, Byte* matrix) {
 template <class D>
 HWY_NOINLINE void run_with(D d, const Plan& plan, int64_t begin, int64_t end, Stores stores) {
   const int64_t run = plan.run;
-  switch (choose_kernel(plan, STRIDEFILL_MASKED_STORES != 0 && stores.bytes >= cache_line)) {
+  const bool masked_stores = STRIDEFILL_MASKED_STORES != 0 && stores.bytes >= cache_line;
+  switch (choose_kernel(plan, {masked_stores, stores.streaming})) {
     case HostKernel::long_runs:
       return long_runs(d, plan, begin, end, stores.streaming);
     case HostKernel::short_runs:
@@ -51,15 +56,25 @@ HWY_NOINLINE void run_with(D d, const Plan& plan, int64_t begin, int64_t end, St
     case HostKernel::blocks:
       return masked_blocks(plan, begin / run, end / run, stores);
     case HostKernel::masked_tiles:
-      return masked_tiles(plan, begin / run, end / run, stores);
+      return masked_tiles({plan, begin, end}, stores);
     case HostKernel::identity_rows:
       return identity_rows(d, plan, begin / run, end / run, stores.streaming);
-    case HostKernel::plain_copy:
-      return plain_copy(plan, begin / run, end / run);
     case HostKernel::matrix_pattern: {
       Byte matrix[longest_period];
       return long_runs(d, as_pattern(plan, matrix), begin, end, stores.streaming);
     }
+    case HostKernel::long_copies:
+      return copy_long_runs({plan, begin, end}, stores);
+    case HostKernel::row_copies:
+      return copy_rows({plan, begin, end}, stores);
+    case HostKernel::tile_copies:
+      return copy_tiles({plan, begin, end}, stores);
+    case HostKernel::indexed_copies:
+      return copy_indexed({plan, begin, end});
+    case HostKernel::masked_negation:
+      return copy_masked_negated({plan, begin, end});
+    case HostKernel::face:
+      return write_face({plan, begin, end}, stores);
   }
 }
 
@@ -93,6 +108,7 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 #include "core/interface/message.hpp"
+#include "kernels/host/row_layout.hpp"
 
 namespace stridefill::detail::host {
 
@@ -101,7 +117,31 @@ HWY_EXPORT(target_id);
 HWY_EXPORT(vector_bytes);
 HWY_EXPORT(has_masked_stores);
 
+namespace {
+
+const char* text_of(RowOrder order) noexcept {
+  switch (order) {
+    case RowOrder::strided:
+      return "run by run";
+    case RowOrder::reversed:
+      return "reversed in registers";
+    case RowOrder::broadcast:
+      return "each from one element";
+    case RowOrder::from_planes:
+      return "joined from planes in registers";
+    case RowOrder::to_planes:
+      return "split into planes in registers";
+  }
+  return "";
+}
+
+}  // namespace
+
 void run_piece(const Plan& plan, std::int64_t begin, std::int64_t end, Stores stores) {
+  // Work in place has just read each line into the cache, so streaming would save nothing.
+  if (stores.streaming && plan.reads_source() && plan.src.pointer() == plan.dst.pointer()) {
+    stores.streaming = false;
+  }
   HWY_DYNAMIC_DISPATCH(run_on_target)(plan, begin, end, stores);
 }
 
@@ -116,7 +156,7 @@ std::string explain(const Plan& plan, Stores stores) {
                   stores.streaming ? ", streaming long runs past the cache" : "");
   const char* mixed = masked_stores ? "; masked stores where a row's elements lie close"
                                     : "; one store for each selected element of a mixed block";
-  switch (choose_kernel(plan, masked_stores)) {
+  switch (choose_kernel(plan, {masked_stores, stores.streaming})) {
     case HostKernel::long_runs:
       return "kernel: long runs" + vectors;
     case HostKernel::identity_rows:
@@ -130,8 +170,18 @@ std::string explain(const Plan& plan, Stores stores) {
       return "kernel: blocks of 64 elements" + vectors + mixed;
     case HostKernel::masked_tiles:
       return "kernel: tiles, as an operand is in another order" + vectors + mixed;
-    case HostKernel::plain_copy:
-      return "kernel: a plain loop";
+    case HostKernel::long_copies:
+      return "kernel: long runs copied one by one" + vectors;
+    case HostKernel::row_copies:
+      return concatenate("kernel: rows, ", text_of(row_layout_of(plan).order), vectors);
+    case HostKernel::tile_copies:
+      return "kernel: tiles, as the source is in another order or rows are short" + vectors;
+    case HostKernel::indexed_copies:
+    case HostKernel::masked_negation:
+      return concatenate("kernel: scalar, width ", plan.run, " bytes, as runs are short");
+    case HostKernel::face:
+      return concatenate("kernel: ghost cells, in stretches of rows that fold alike, width ", width,
+                         " bytes (", simd_target(), ")");
     case HostKernel::short_runs:
       break;
   }

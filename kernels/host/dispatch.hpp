@@ -4,14 +4,9 @@
 #include <string>
 
 #include "core/plan/plan.hpp"
+#include "kernels/host/stores.hpp"
 
 namespace stridefill::detail::host {
-
-/// How the policy shapes one launch.
-struct Stores {
-  int bytes;
-  bool streaming;
-};
 
 /// Runs the piece of a plan from byte `begin` to byte `end`, counted in the destination's order.
 /// A cut may be moved, but always to the same place, so pieces that meet cover the plan once.

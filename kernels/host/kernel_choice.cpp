@@ -1,5 +1,9 @@
 #include "kernels/host/kernel_choice.hpp"
 
+#include <cstdlib>
+
+#include "kernels/host/row_layout.hpp"
+
 namespace stridefill::detail::host {
 namespace {
 
@@ -14,6 +18,10 @@ constexpr int64_t shortest_row_of_masked_stores = 16;
 constexpr int64_t most_lines_in_table_row = 4 * prefetch_distance / cache_line;
 /// A pattern is made by writing one matrix and unrolling it, which this many matrices repay.
 constexpr int64_t fewest_pattern_matrices = 8;
+/// Laying out tiles costs about as much as copying this many runs without them.
+constexpr int64_t fewest_tiled_runs = 512;
+/// A row of fewer runs than this costs more to start than to copy.
+constexpr int64_t shortest_copied_row = 16;
 
 bool repays_table(const Plan& plan) noexcept { return plan.runs() >= fewest_table_runs; }
 
@@ -23,31 +31,32 @@ bool has_dense_rows(const Plan& plan) noexcept {
 
 /// Whether rows are long enough to be cut into blocks. Without masked stores a block also costs a
 /// mispredicted branch, and gains only by joining full blocks into one run.
-bool suits_blocks(const Plan& plan, bool masked_stores) noexcept {
+bool suits_blocks(const Plan& plan, StoreKinds stores) noexcept {
   const int64_t extent = plan.axes[0].extent;
-  if (masked_stores && suits_masked_stores(plan)) return extent >= shortest_row_of_masked_stores;
+  if (stores.masked && suits_masked_stores(plan)) return extent >= shortest_row_of_masked_stores;
   return has_dense_rows(plan) && extent > block_runs;
 }
 
-HostKernel for_fill(const Plan& plan, bool masked_stores) noexcept {
+HostKernel for_fill(const Plan& plan, StoreKinds stores) noexcept {
   if (plan.run > longest_table_run) return HostKernel::long_runs;
   if (plan.run > longest_short_run) {
     return repays_table(plan) ? HostKernel::offset_table : HostKernel::long_runs;
   }
   if (plan.rank == 0) return HostKernel::short_runs;
-  if (suits_blocks(plan, masked_stores)) return HostKernel::blocks;
+  if (suits_blocks(plan, stores)) return HostKernel::blocks;
   const Axis& row = plan.axes[0];
   const bool long_rows =
       row.extent * std::min(row.dst, cache_line) > most_lines_in_table_row * cache_line;
   return repays_table(plan) && !long_rows ? HostKernel::offset_table : HostKernel::short_runs;
 }
 
-HostKernel for_mask(const Plan& plan, bool masked_stores) noexcept {
-  if (plan.signs != nullptr) return HostKernel::plain_copy;
+HostKernel for_mask(const Plan& plan, StoreKinds stores) noexcept {
+  if (plan.reads_source() && plan.run > cache_line) return HostKernel::long_copies;
+  if (plan.signs != nullptr) return HostKernel::masked_negation;
   if (plan.run > longest_short_run) return HostKernel::long_runs;
   if (plan.rank == 0) return HostKernel::short_runs;
   if (crossing_axis(plan, least_crossing_stride) != 0) return HostKernel::masked_tiles;
-  if (suits_blocks(plan, masked_stores)) return HostKernel::blocks;
+  if (suits_blocks(plan, stores)) return HostKernel::blocks;
   return repays_table(plan) ? HostKernel::offset_table : HostKernel::short_runs;
 }
 
@@ -66,7 +75,7 @@ bool matrices_fit_blocks(const Plan& plan) noexcept {
                      [](const Axis& axis) { return axis.selector == 0; });
 }
 
-HostKernel for_identity(const Plan& plan, bool /*masked_stores*/) noexcept {
+HostKernel for_identity(const Plan& plan, StoreKinds /*stores*/) noexcept {
   if (plan.run > longest_short_run) return HostKernel::long_runs;
   if (plan.rank == 0) return HostKernel::short_runs;
   const int64_t row_bytes = has_dense_rows(plan) ? plan.axes[0].extent * plan.run : 0;
@@ -75,16 +84,46 @@ HostKernel for_identity(const Plan& plan, bool /*masked_stores*/) noexcept {
   return row_bytes > cache_line ? HostKernel::identity_rows : HostKernel::short_runs;
 }
 
-HostKernel for_indexed_fill(const Plan& plan, bool /*masked_stores*/) noexcept {
+HostKernel for_indexed_fill(const Plan& plan, StoreKinds /*stores*/) noexcept {
   return plan.run > longest_short_run ? HostKernel::long_runs : HostKernel::short_runs;
 }
 
+/// Whether the source is more compact along another axis than along the destination's rows.
+bool source_crosses_rows(const Plan& plan) noexcept {
+  const int64_t along_row = std::abs(plan.axes[0].src);
+  return std::any_of(plan.axes + 1, plan.axes + plan.rank, [&](const Axis& axis) {
+    return axis.src != 0 && std::abs(axis.src) < along_row;
+  });
+}
+
+HostKernel for_copy(const Plan& plan, StoreKinds stores) noexcept {
+  if (plan.rank == 0) return HostKernel::long_copies;
+  const Axis& row = plan.axes[0];
+  if (plan.run > cache_line) {
+    const bool streams_in_tiles = stores.streaming && plan.run <= longest_tiled_run &&
+                                  row.dst == plan.run &&
+                                  row.extent * plan.run >= shortest_streamed_run;
+    return streams_in_tiles ? HostKernel::tile_copies : HostKernel::long_copies;
+  }
+  if (plan.rank == 1 || plan.runs() < fewest_tiled_runs) return HostKernel::row_copies;
+  if (row_layout_of(plan).order != RowOrder::strided) return HostKernel::row_copies;
+  if (row.extent < shortest_copied_row || source_crosses_rows(plan)) return HostKernel::tile_copies;
+  // A strided loop prefetches only within its row, while a tile has the next tile prefetched.
+  const int64_t row_span = row.extent * std::max(row.dst, std::abs(row.src));
+  const bool waits_for_memory = row_span < 4 * prefetch_distance && outgrows_nearest_caches(plan);
+  return waits_for_memory ? HostKernel::tile_copies : HostKernel::row_copies;
+}
+
+HostKernel for_indexed_copy(const Plan& plan, StoreKinds /*stores*/) noexcept {
+  return plan.run > cache_line ? HostKernel::long_copies : HostKernel::indexed_copies;
+}
+
 template <HostKernel Only>
-HostKernel always(const Plan& /*plan*/, bool /*masked_stores*/) noexcept {
+HostKernel always(const Plan& /*plan*/, StoreKinds /*stores*/) noexcept {
   return Only;
 }
 
-using Chooser = HostKernel (*)(const Plan& plan, bool masked_stores) noexcept;
+using Chooser = HostKernel (*)(const Plan& plan, StoreKinds stores) noexcept;
 
 Chooser chooser_for(const Plan& plan) {
   const Work work = plan.work;
@@ -93,17 +132,16 @@ Chooser chooser_for(const Plan& plan) {
   if (work == works::identity) return for_identity;
   if (work == works::indexed_fill) return for_indexed_fill;
   if (work == works::count_skipped) return always<HostKernel::short_runs>;
-  if (work == works::copy || work == works::gather || work == works::scatter ||
-      work == works::ghost_cells) {
-    return always<HostKernel::plain_copy>;
-  }
+  if (work == works::copy) return for_copy;
+  if (work == works::gather || work == works::scatter) return for_indexed_copy;
+  if (work == works::ghost_cells) return always<HostKernel::face>;
   refuse_work(plan, "host");
 }
 
 }  // namespace
 
-HostKernel choose_kernel(const Plan& plan, bool masked_stores) {
-  return chooser_for(plan)(plan, masked_stores);
+HostKernel choose_kernel(const Plan& plan, StoreKinds stores) {
+  return chooser_for(plan)(plan, stores);
 }
 
 void check_has_kernel(const Plan& plan) { chooser_for(plan); }

@@ -19,12 +19,24 @@ enum class HostKernel {
   masked_tiles,    ///< The same over tiles, for operands in another order.
   identity_rows,   ///< A contiguous row of a matrix as one run.
   matrix_pattern,  ///< Many small matrices as one repeating pattern.
-  plain_copy,      ///< Any work that has a source, one run at a time.
+
+  // For a source.
+  long_copies,      ///< Run by run, with vectors.
+  row_copies,       ///< Row by row, by a strided loop or a shuffle.
+  tile_copies,      ///< Tile by tile, for operands in different orders and for short rows.
+  indexed_copies,   ///< A scalar loop that gathers or scatters.
+  masked_negation,  ///< A scalar loop that copies under a mask and flips signs.
+  face,             ///< Ghost cells.
 };
 
-/// The kernel for a plan. `masked_stores` says whether the CPU can store any subset of a vector's
-/// bytes. Throws if there is none for the plan's work.
-HostKernel choose_kernel(const Plan& plan, bool masked_stores);
+/// The kinds of store that a launch may use.
+struct StoreKinds {
+  bool masked;     ///< Those of any subset of a vector's bytes.
+  bool streaming;  ///< Those that go past the cache.
+};
+
+/// The kernel for a plan. Throws if there is none for the plan's work.
+HostKernel choose_kernel(const Plan& plan, StoreKinds stores);
 
 /// Throws as `choose_kernel` would. Threads cannot throw, so this comes before they start.
 void check_has_kernel(const Plan& plan);
@@ -43,6 +55,16 @@ inline constexpr std::int64_t block_runs = 64;
 /// Once neighbours in a row lie this far apart in the mask or the source, a line that is read holds
 /// two of them at most. Tiles then repay their bookkeeping by using the rest of the line.
 inline constexpr std::int64_t least_crossing_stride = cache_line / 2;
+
+/// Runs up to this length gain from being collected in a tile, to be streamed together.
+inline constexpr std::int64_t longest_tiled_run = shortest_streamed_run - 1;
+
+/// Whether a copy is too large to be found in a core's own caches, so that prefetches repay their
+/// instructions. Source and destination together then fill the smallest second-level caches.
+inline bool outgrows_nearest_caches(const Plan& plan) noexcept {
+  constexpr std::int64_t largest_cached_copy = std::int64_t{128} << 10;
+  return plan.bytes() > largest_cached_copy;
+}
 
 /// How many of the innermost axes fit whole in a block, which leaves at least one out.
 inline int axes_within_block(const Plan& plan) noexcept {

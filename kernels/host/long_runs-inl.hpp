@@ -10,6 +10,7 @@
 #endif
 
 #include "kernels/host/diagonal.hpp"
+#include "kernels/host/index_reader.hpp"
 #include "kernels/host/rows.hpp"
 #include "kernels/host/run_writer-inl.hpp"
 
@@ -26,9 +27,10 @@ HWY_INLINE void act_on_run(D d, const Plan& plan, int64_t dst, int64_t selector,
     if (!is_written(plan.part, selector)) return;
     if (selector == 0) pattern = &diagonal;
   } else if (plan.work == works::indexed_fill) {
-    const std::uint64_t index = load_unsigned(at(selector), plan.selector_size);
-    if (index >= static_cast<std::uint64_t>(plan.index_limit)) return;
-    dst += static_cast<int64_t>(index) * plan.index_stride;
+    const IndexReader indices(plan);
+    const std::uint64_t index = indices.read(selector);
+    if (indices.skips(index)) return;
+    dst = indices.move(dst, index);
   } else if (plan.work.which == which_masked) {
     const bool selected = (load_unsigned(at(selector), plan.selector_size) != 0) != plan.inverted;
     if (selected && plan.reads_source()) return copy_run(at(dst + skip), at(src + skip), n);

@@ -12,7 +12,7 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#include "kernels/host/dispatch.hpp"
+#include "kernels/host/stores.hpp"
 #include "kernels/host/unrolled_pattern.hpp"
 
 HWY_BEFORE_NAMESPACE();

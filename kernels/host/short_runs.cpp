@@ -1,6 +1,7 @@
 #include "kernels/host/short_runs.hpp"
 
 #include "kernels/host/diagonal.hpp"
+#include "kernels/host/index_reader.hpp"
 #include "kernels/host/rows.hpp"
 #include "kernels/host/sized_move.hpp"
 #include "kernels/host/unrolled_pattern.hpp"
@@ -28,11 +29,6 @@ void fill(const Plan& plan, int64_t first, int64_t end) noexcept {
   for (Rows row(plan, first, end); row.count > 0; row.next()) {
     fill_strided<Size>(row.dst, row.step.dst, row.count, value, run);
   }
-}
-
-/// `pick ? a : b` that no compiler turns into a branch.
-[[gnu::always_inline]] inline int64_t choose(bool pick, int64_t a, int64_t b) noexcept {
-  return b ^ ((a ^ b) & -static_cast<int64_t>(pick));
 }
 
 /// An element that is not selected is stored into a scratch run instead, so that no branch depends
@@ -86,26 +82,22 @@ template <int Size>
 void indexed(const Plan& plan, int64_t first, int64_t end) noexcept {
   const RunValue value(plan, plan.value);
   const int64_t run = plan.run;
-  const int size = plan.selector_size;
-  const auto limit = static_cast<std::uint64_t>(plan.index_limit);
-  const int64_t stride = plan.index_stride;
+  const IndexReader indices(plan);
   for (Rows row(plan, first, end); row.count > 0; row.next()) {
     for (int64_t i = 0; i < row.count; ++i) {
-      const std::uint64_t index = load_unsigned(at(row.selector + i * row.step.selector), size);
-      if (index >= limit) continue;
-      const int64_t dst = row.dst + i * row.step.dst + static_cast<int64_t>(index) * stride;
-      move_run<Size>(at(dst), value.bytes, run);
+      const std::uint64_t index = indices.read(row.selector + i * row.step.selector);
+      if (indices.skips(index)) continue;
+      move_run<Size>(at(indices.move(row.dst + i * row.step.dst, index)), value.bytes, run);
     }
   }
 }
 
 void count_skipped(const Plan& plan, int64_t first, int64_t end) noexcept {
   const Rows list(plan, first, end);
+  const IndexReader indices(plan);
   std::uint64_t count = 0;
   for (int64_t i = 0; i < list.count; ++i) {
-    const auto index =
-        load_unsigned(at(list.selector + i * list.step.selector), plan.selector_size);
-    if (index >= static_cast<std::uint64_t>(plan.index_limit)) ++count;
+    if (indices.skips(indices.read(list.selector + i * list.step.selector))) ++count;
   }
   if (plan.run == 8) {
     __atomic_fetch_add(reinterpret_cast<std::uint64_t*>(at(list.dst)), count, __ATOMIC_RELAXED);

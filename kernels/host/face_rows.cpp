@@ -1,0 +1,214 @@
+#include "kernels/host/face_rows.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "kernels/host/copier.hpp"
+#include "kernels/host/kernel_choice.hpp"
+#include "kernels/host/short_copies.hpp"
+
+namespace stridefill::detail::host {
+namespace {
+
+using std::int64_t;
+
+/// Rows that take several passes are written in groups of about this size, which stay in the
+/// first-level cache from one pass to the next.
+constexpr int64_t group_bytes = 16384;
+
+/// Asks for the start of contiguous bytes. The CPU follows them by itself from there.
+void prefetch_start(int64_t dst, int64_t src, int64_t bytes) noexcept {
+  for (int64_t i = 0; i < std::min(bytes + cache_line - 1, prefetch_distance); i += cache_line) {
+    __builtin_prefetch(at(dst + i), 1);
+    __builtin_prefetch(at(src + i));
+  }
+}
+
+}  // namespace
+
+FaceRows::FaceRows(const Plan& plan, Stores stores) noexcept
+    : period_(plan.period),
+      run_(plan.run),
+      signs_(Signs::of(plan.signs, plan.period)),
+      // The next step reads ghost cells, so they are never streamed.
+      copy_bytes_(copy_bytes_for({stores.bytes, false})),
+      prefetches_(outgrows_nearest_caches(plan)) {
+  cell_offsets_[0] = 0;
+  cell_channels_[0] = 0;
+  for (; plan.rules_of(axes_) < 0; ++axes_) {
+    const Axis& axis = plan.axes[axes_];
+    if (axis.extent > most_cell_runs / cell_runs_) break;
+    const int inner = cell_runs_;
+    cell_runs_ *= static_cast<int>(axis.extent);
+    for (int i = inner; i < cell_runs_; ++i) {
+      cell_offsets_[i] = cell_offsets_[i - inner] + axis.dst;
+      cell_channels_[i] = cell_channels_[i - inner] + axis.selector;
+    }
+  }
+  const FaceAxis next(plan, axes_);
+  if (next.rules_number >= 0 && next.ghosts() <= most_end_runs / cell_runs_) {
+    folded_ = next;
+    ++axes_;
+  }
+  middle_ = folded_.unfolded;
+}
+
+void FaceRows::keep_portion(const Piece& piece) noexcept {
+  const int64_t elements = run_ / period_;
+  const int64_t cells = middle_.end - middle_.first;
+  if (elements >= cells) {
+    const Range portion = piece.portion_of(elements);
+    for (int i = 0; i < cell_runs_; ++i) cell_offsets_[i] += portion.first * period_;
+    run_ = (portion.end - portion.first) * period_;
+  } else {
+    const Range portion = piece.portion_of(cells);
+    middle_ = {middle_.first + portion.first, middle_.first + portion.end};
+    writes_ends_ = piece.begin == 0;
+  }
+}
+
+template <int Capacity>
+inline void FaceRows::Targets<Capacity>::add(const Target& target) noexcept {
+  if (count > 0) {
+    Target& last = list[count - 1];
+    if (target.dst == last.dst + last.bytes && target.constant == last.constant &&
+        target.negated == last.negated &&
+        (target.constant != nullptr || target.src == last.src + last.bytes)) {
+      last.bytes += target.bytes;
+      return;
+    }
+  }
+  list[count] = target;
+  ++count;
+}
+
+inline FaceRows::Target FaceRows::target_of(int64_t offset, const GhostSource& source, int cell_run,
+                                            int64_t channel) const noexcept {
+  const int64_t dst = offset + cell_offsets_[cell_run];
+  const int64_t own_channel = channel + cell_channels_[cell_run];
+  const Byte* const constant =
+      source.constant_per_channel ? source.constant + own_channel * period_ : source.constant;
+  return {dst, dst + source.offset, run_, constant, source.negates(own_channel)};
+}
+
+void FaceRows::set_rules(const GhostSource& later, const GhostSource& earlier,
+                         int64_t channel) noexcept {
+  middle_cell_.count = 0;
+  other_ends_.count = 0;
+  end_copy_count_ = 0;
+  if (run_ == 0) return;
+  if (middle_.first < middle_.end) {
+    const int64_t offset = folded_.offset_of(middle_.first);
+    const GhostSource source = later.then(earlier);
+    for (int i = 0; i < cell_runs_; ++i) middle_cell_.add(target_of(offset, source, i, channel));
+  }
+  if (!writes_ends_) return;
+  Targets<most_end_runs> copies;
+  for (const Range end :
+       {Range{0, folded_.unfolded.first}, Range{folded_.unfolded.end, folded_.extent}}) {
+    for (int64_t position = end.first; position < end.end; ++position) {
+      const GhostSource source = later.then(folded_.source_of(position)).then(earlier);
+      Targets<most_end_runs>& targets =
+          source.constant == nullptr && run_ <= cache_line ? copies : other_ends_;
+      for (int i = 0; i < cell_runs_; ++i) {
+        targets.add(target_of(folded_.offset_of(position), source, i, channel));
+      }
+    }
+  }
+  if (copies.count > 0) set_end_copies(copies);
+}
+
+/// One loop makes all the copies, so they are cut to one length: the greatest that divides them all
+/// and is at most a cache line.
+void FaceRows::set_end_copies(const Targets<most_end_runs>& copies) noexcept {
+  int64_t bytes = copies.list[0].bytes;
+  for (int i = 1; i < copies.count; ++i) {
+    if (copies.list[i].bytes != bytes) bytes = std::gcd(bytes, copies.list[i].bytes);
+  }
+  if (bytes > cache_line) {
+    const int64_t runs = bytes / run_;
+    int64_t joined = cache_line / run_;
+    while (runs % joined != 0) --joined;
+    bytes = joined * run_;
+  }
+  for (int i = 0; i < copies.count; ++i) {
+    const Target& copy = copies.list[i];
+    for (int64_t start = 0; start < copy.bytes; start += bytes) {
+      end_copies_[end_copy_count_] = {copy.dst + start, copy.src + start,
+                                      copy.negated ? signs_ : Signs{}};
+      ++end_copy_count_;
+    }
+  }
+  end_copy_bytes_ = bytes;
+  copy_ends_ = copy_row_ends_for(bytes, end_copy_count_);
+}
+
+void FaceRows::write(const RowStretch& rows) const noexcept {
+  const int passes = middle_cell_.count + other_ends_.count + (end_copy_count_ > 0 ? 1 : 0);
+  const int64_t cached_bytes = (middle_.end - middle_.first) * cell_runs_ * run_ + 2 * cache_line;
+  const bool one_group = passes <= 1 || rows.count <= group_bytes / cached_bytes;
+  const int64_t group = one_group ? rows.count : group_bytes / cached_bytes + 1;
+  for (int64_t first = 0; first < rows.count; first += group) {
+    const RowStretch part{rows.dst + first * rows.dst_stride, rows.src + first * rows.src_stride,
+                          rows.dst_stride, rows.src_stride, std::min(group, rows.count - first)};
+    if (middle_cell_.count > 0) write_middles(part);
+    if (end_copy_count_ > 0) copy_ends_(part, end_copies_, end_copy_count_, end_copy_bytes_);
+    for (int i = 0; i < other_ends_.count; ++i) write_strided(other_ends_.list[i], part);
+  }
+}
+
+void FaceRows::write_middles(const RowStretch& rows) const noexcept {
+  const int64_t cells = middle_.end - middle_.first;
+  for (int i = 0; i < middle_cell_.count; ++i) {
+    Target target = middle_cell_.list[i];
+    if (cells == 1 || target.bytes == folded_.stride) {
+      target.bytes *= cells;
+      write_strided(target, rows);
+      continue;
+    }
+    for (int64_t row = 0; row < rows.count; ++row) {
+      write_strided(target, {rows.dst + row * rows.dst_stride, rows.src + row * rows.src_stride,
+                             folded_.stride, folded_.stride, cells});
+    }
+  }
+}
+
+void FaceRows::write_strided(const Target& target, const RowStretch& runs) const noexcept {
+  if (target.constant != nullptr) return write_constant(target, runs);
+  const Signs signs = target.negated ? signs_ : Signs{};
+  int64_t dst = runs.dst + target.dst;
+  int64_t src = runs.src + target.src;
+  if (runs.dst_stride == target.bytes && runs.src_stride == target.bytes) {
+    return copy_bytes_(at(dst), at(src), runs.count * target.bytes, signs);
+  }
+  if (target.bytes <= cache_line) {
+    const Axis step{runs.count, runs.dst_stride, 0, runs.src_stride};
+    return copy_strided_for(target.bytes)(dst, src, step, runs.count, target.bytes, signs);
+  }
+  for (int64_t left = runs.count; left > 0;
+       --left, dst += runs.dst_stride, src += runs.src_stride) {
+    if (prefetches_ && left > 1)
+      prefetch_start(dst + runs.dst_stride, src + runs.src_stride, target.bytes);
+    copy_bytes_(at(dst), at(src), target.bytes, signs);
+  }
+}
+
+void FaceRows::write_constant(const Target& target, const RowStretch& runs) const noexcept {
+  Byte negated[max_element_size];
+  if (target.negated) copy_few(negated, target.constant, period_, signs_);
+  const UnrolledPattern pattern(target.negated ? negated : target.constant, period_);
+  const int64_t dst = runs.dst + target.dst;
+  if (runs.dst_stride == target.bytes) {
+    return repeat_pattern(at(dst), runs.count * target.bytes, pattern);
+  }
+  if (target.bytes <= cache_line) {
+    const Axis step{runs.count, runs.dst_stride, 0, 0};
+    return copy_strided_for(target.bytes)(dst, address_of(pattern.bytes), step, runs.count,
+                                          target.bytes, Signs{});
+  }
+  for (int64_t i = 0; i < runs.count; ++i) {
+    repeat_pattern(at(dst + i * runs.dst_stride), target.bytes, pattern);
+  }
+}
+
+}  // namespace stridefill::detail::host

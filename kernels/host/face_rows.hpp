@@ -1,0 +1,92 @@
+/// \file
+/// Writes the rows of a face. Here a *row* is the face's innermost axes: the few runs of one cell,
+/// such as its channels, along the innermost folded axis. Its *ends* are the ghosts of that axis,
+/// and its *middle* is what lies between them, which the face has only if it is another axis's.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/host/ghost_source.hpp"
+#include "kernels/host/row_ends.hpp"
+#include "kernels/host/stores.hpp"
+#include "kernels/host/vector_copy.hpp"
+
+namespace stridefill::detail::host {
+
+class FaceRows {
+ public:
+  FaceRows(const Plan& plan, Stores stores) noexcept;
+
+  /// How many of the plan's axes lie within a row.
+  int axes() const noexcept { return axes_; }
+  /// The folded one among them, or an axis of one position.
+  const FaceAxis& folded() const noexcept { return folded_; }
+  std::int64_t bytes() const noexcept { return folded_.extent * cell_runs_ * run_; }
+
+  /// From now on writes only the piece's portion of each row.
+  void keep_portion(const Piece& piece) noexcept;
+
+  /// Takes what the rules of the other axes say of the next rows: those that come later in the
+  /// sweep than the row's own, and those that come earlier. Their offsets are left to `write`'s
+  /// caller.
+  void set_rules(const GhostSource& later, const GhostSource& earlier,
+                 std::int64_t channel) noexcept;
+
+  void write(const RowStretch& rows) const noexcept;
+
+ private:
+  /// Rows with more runs than these in a cell, or at their ends, have fewer axes.
+  static constexpr int most_cell_runs = 16;
+  static constexpr int most_end_runs = 64;
+
+  /// A run, and what it gets.
+  struct Target {
+    std::int64_t dst;
+    std::int64_t src;
+    std::int64_t bytes;
+    const Byte* constant;  ///< One element; or null, to copy from `src`.
+    bool negated;
+  };
+
+  /// Runs in ascending order. One that continues the last is joined to it.
+  template <int Capacity>
+  struct Targets {
+    void add(const Target& target) noexcept;
+
+    int count = 0;
+    Target list[Capacity];
+  };
+
+  Target target_of(std::int64_t offset, const GhostSource& source, int cell_run,
+                   std::int64_t channel) const noexcept;
+  void set_end_copies(const Targets<most_end_runs>& copies) noexcept;
+  void write_strided(const Target& target, const RowStretch& runs) const noexcept;
+  void write_constant(const Target& target, const RowStretch& runs) const noexcept;
+  void write_middles(const RowStretch& rows) const noexcept;
+
+  // The layout of a row.
+  int period_;
+  std::int64_t run_;
+  Signs signs_;
+  CopyBytes copy_bytes_;
+  bool prefetches_;
+  int axes_ = 0;
+  FaceAxis folded_ = FaceAxis::single();
+  Range middle_{};
+  bool writes_ends_ = true;
+  int cell_runs_ = 1;
+  std::int64_t cell_offsets_[most_cell_runs];
+  std::int64_t cell_channels_[most_cell_runs];
+
+  // What `set_rules` has made of it.
+  Targets<most_cell_runs> middle_cell_;
+  Targets<most_end_runs> other_ends_;  ///< Constants and long runs.
+  int end_copy_count_ = 0;
+  std::int64_t end_copy_bytes_ = 0;
+  CopyRowEnds copy_ends_ = nullptr;
+  union {  // Leaves the copies unmade until they are needed.
+    EndCopy end_copies_[most_end_runs];
+  };
+};
+
+}  // namespace stridefill::detail::host

@@ -1,0 +1,163 @@
+// Walks the axes of a face that lie outside its rows. One of them is *walked* in stretches of rows
+// that all fold alike, so that the rules are applied once for a stretch and not for each cell.
+#include "kernels/host/faces.hpp"
+
+#include <algorithm>
+
+#include "kernels/host/face_rows.hpp"
+
+namespace stridefill::detail::host {
+namespace {
+
+using std::int64_t;
+
+/// The innermost axis of at least this extent is walked: so many rows repay a stretch's rules.
+constexpr int64_t shortest_walk = 8;
+/// Where shorter axes lie inside the walked one, each of their positions passes over the same
+/// stretch. It is kept to so many rows, whose lines and pages the next pass then finds cached.
+constexpr int64_t longest_repeated_stretch = 128;
+/// A face with fewer rows than this cannot be divided evenly among threads by rows. If the rows
+/// have at least the bytes below, each thread takes a portion of every row instead.
+constexpr int64_t fewest_divided_rows = 256;
+constexpr int64_t shortest_divided_row = 16384;
+
+/// A position on some of the axes outside a row, and what their rules make of it.
+struct Place {
+  int64_t dst = 0;
+  int64_t source_offset = 0;
+  int64_t channel = 0;
+  GhostSource sources[most_folded_axes];  ///< By their place in the sweep, and with no offsets.
+
+  void move(const FaceAxis& axis, int64_t position, const GhostSource& source) noexcept {
+    dst += axis.offset_of(position);
+    channel += position * axis.channel_step;
+    if (axis.rules_number < 0) return;
+    source_offset += source.offset;
+    sources[axis.rules_number] = source;
+    sources[axis.rules_number].offset = 0;
+  }
+};
+
+/// Counts through the positions of some axes, the first fastest.
+class Odometer {
+ public:
+  Odometer(const FaceAxis* axes, int count, int64_t number) noexcept : axes_(axes), count_(count) {
+    for (int i = 0; i < count; ++i) {
+      positions_[i] = number == 0 ? 0 : number % axes[i].extent;
+      if (number != 0) number /= axes[i].extent;
+    }
+  }
+
+  void move(Place& place) const noexcept {
+    for (int i = 0; i < count_; ++i) {
+      place.move(axes_[i], positions_[i], axes_[i].source_of(positions_[i]));
+    }
+  }
+
+  /// Returns false when it starts over.
+  bool next() noexcept {
+    for (int i = 0; i < count_; ++i) {
+      ++positions_[i];
+      if (positions_[i] < axes_[i].extent) return true;
+      positions_[i] = 0;
+    }
+    return false;
+  }
+
+ private:
+  const FaceAxis* axes_;
+  int count_;
+  int64_t positions_[max_rank];
+};
+
+class FaceWalk {
+ public:
+  FaceWalk(const Plan& plan, Stores stores) noexcept : rows_(plan, stores) {
+    start_.dst = address_of(plan.dst.pointer());
+    start_.channel = plan.selector.offset;
+    for (int i = rows_.axes(); i < plan.rank; ++i, ++count_) axes_[count_] = FaceAxis(plan, i);
+    walked_ = count_;
+    axes_[count_] = FaceAxis::single();
+    for (int i = 0; i < count_ && axes_[walked_].extent < shortest_walk; ++i) {
+      if (axes_[i].channel_step == 0 && axes_[i].extent > axes_[walked_].extent) walked_ = i;
+    }
+    if (walked_ == count_) ++count_;
+  }
+
+  void write(const Piece& piece) noexcept {
+    int64_t count = 1;
+    for (int i = walked_; i < count_; ++i) count *= axes_[i].extent;
+    Range range{0, count};
+    if (count < fewest_divided_rows && rows_.bytes() >= shortest_divided_row) {
+      rows_.keep_portion(piece);
+    } else {
+      range = piece.portion_of(count);
+    }
+    const int64_t extent = axes_[walked_].extent;
+    const int64_t walks_before = range.first == 0 ? 0 : range.first / extent;
+    Odometer outer(axes_ + walked_ + 1, count_ - walked_ - 1, walks_before);
+    for (int64_t start = walks_before * extent; start < range.end; start += extent) {
+      Place place = start_;
+      outer.move(place);
+      walk(place, std::max<int64_t>(range.first - start, 0), std::min(range.end - start, extent));
+      outer.next();
+    }
+  }
+
+ private:
+  void walk(const Place& outer, int64_t position, int64_t end) noexcept {
+    const FaceAxis& axis = axes_[walked_];
+    while (position < end) {
+      const GhostSource source = axis.source_of(position);
+      const FaceAxis::Stretch stretch = axis.stretch_from(
+          position, source, walked_ > 0 ? std::min(end, position + longest_repeated_stretch) : end);
+      Odometer inner(axes_, walked_, 0);
+      do {
+        Place place = outer;
+        place.move(axis, position, source);
+        inner.move(place);
+        set_rules(place);
+        rows_.write({place.dst, place.dst + place.source_offset, axis.stride, stretch.src_stride,
+                     stretch.count});
+      } while (inner.next());
+      position += stretch.count;
+    }
+  }
+
+  /// Most stretches have the rules of the one before, which the rows then keep.
+  void set_rules(const Place& place) noexcept {
+    GhostSource later;
+    GhostSource earlier;
+    for (int k = most_folded_axes - 1; k >= 0; --k) {
+      GhostSource& side = k > rows_.folded().rules_number ? later : earlier;
+      side = side.then(place.sources[k]);
+    }
+    if (place.channel == channel_ && later.differs_only_in_offset(later_) &&
+        earlier.differs_only_in_offset(earlier_)) {
+      return;
+    }
+    later_ = later;
+    earlier_ = earlier;
+    channel_ = place.channel;
+    rows_.set_rules(later, earlier, place.channel);
+  }
+
+  FaceRows rows_;
+  Place start_;
+  FaceAxis axes_[max_rank + 1];
+  int count_ = 0;
+  int walked_ = 0;
+
+  // The rules that the rows have. No channel is -1, so at first they have none.
+  GhostSource later_;
+  GhostSource earlier_;
+  int64_t channel_ = -1;
+};
+
+}  // namespace
+
+void write_face(const Piece& piece, Stores stores) noexcept {
+  if (piece.begin < piece.end) FaceWalk(piece.plan, stores).write(piece);
+}
+
+}  // namespace stridefill::detail::host

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+
+#include "core/plan/plan.hpp"
+#include "kernels/host/shuffles.hpp"
+
+namespace stridefill::detail::host {
+
+/// How the rows of a copy can be shuffled.
+struct RowLayout {
+  RowOrder order = RowOrder::strided;
+  int plane_axis = -1;  ///< The short axis that numbers the planes, if there are any.
+};
+
+/// A shuffled row costs a call and a scalar tail, which this many elements repay.
+inline constexpr std::int64_t shortest_shuffled_row = 32;
+
+inline RowLayout row_layout_of(const Plan& plan) noexcept {
+  const Axis& row = plan.axes[0];
+  const std::int64_t run = plan.run;
+  if (plan.rank == 0 || !fits_lane(run) || row.dst != run) return {};
+  if (row.extent <= most_planes && plan.rank > 1) {
+    const Axis& next = plan.axes[1];
+    const bool joins = next.dst == row.extent * run && next.src == run;
+    if (joins && next.extent >= shortest_shuffled_row) return {RowOrder::from_planes, 0};
+  }
+  if (row.extent < shortest_shuffled_row) return {};
+  if (row.src == -run) return {RowOrder::reversed};
+  if (row.src == 0) return {RowOrder::broadcast};
+  for (int i = 1; i < plan.rank; ++i) {
+    const Axis& axis = plan.axes[i];
+    if (axis.extent <= most_planes && std::abs(axis.src) == run && row.src == axis.extent * run) {
+      return {RowOrder::to_planes, i};
+    }
+  }
+  return {};
+}
+
+}  // namespace stridefill::detail::host

@@ -1,0 +1,107 @@
+#include "kernels/host/vector_copy.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/host/vector_copy.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernels/host/copier.hpp"
+#include "kernels/host/prefetch.hpp"
+#include "kernels/host/run_writer-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridefill::detail::host::HWY_NAMESPACE {
+
+#if HWY_TARGET == HWY_SCALAR
+
+// A vector of this target has one byte, so the compiler's own do better.
+void copy_without_vectors(Byte* to, const Byte* from, int64_t n, Signs signs) {
+  int64_t i = 0;
+  for (; n - i > cache_line; i += cache_line) FourMoves{cache_line}(to + i, from + i, signs);
+  copy_few(to + i, from + i, n - i, signs);
+}
+
+CopyBytes copy_bytes_on_target(Stores /*stores*/) { return copy_without_vectors; }
+
+#else
+
+template <class D>
+HWY_INLINE hn::VFromD<D> sign_vector(D d, Signs signs) {
+  if (!signs.any()) return hn::Zero(d);
+  alignas(Signs::period) const std::uint64_t halves[] = {signs.low, signs.high};
+  return hn::LoadDup128(d, reinterpret_cast<const Byte*>(halves));
+}
+
+template <std::size_t Width>
+void copy_through_cache(Byte* to, const Byte* from, int64_t n, Signs signs) {
+  if (n <= cache_line) return copy_few(to, from, n, signs);
+  const hn::CappedTag<Byte, Width> d;
+  const auto width = static_cast<int64_t>(hn::Lanes(d));
+  // An unaligned vector at each end overlaps the aligned ones between. Both are read first and
+  // written last, so that a negation in place flips no byte twice.
+  const int64_t last = n - width;
+  const auto head = hn::Xor(hn::LoadU(d, from), sign_vector(d, signs));
+  const auto tail = hn::Xor(hn::LoadU(d, from + last), sign_vector(d, signs.from(last)));
+  int64_t i = width - (address_of(to) & (width - 1));
+  const auto flips = sign_vector(d, signs.from(i));
+  for (; last - i > prefetch_distance; i += cache_line) {
+    __builtin_prefetch(to + i + prefetch_distance, 1);
+    for (int64_t k = 0; k < cache_line; k += width) {
+      hn::Store(hn::Xor(hn::LoadU(d, from + i + k), flips), d, to + i + k);
+    }
+  }
+  HWY_UNROLL(2)
+  for (; i < last; i += width) hn::Store(hn::Xor(hn::LoadU(d, from + i), flips), d, to + i);
+  hn::StoreU(head, d, to);
+  hn::StoreU(tail, d, to + last);
+}
+
+/// The ends are stored exactly, since a line that gets both kinds of store is slow.
+template <std::size_t Width>
+void copy_past_cache(Byte* to, const Byte* from, int64_t n, Signs signs) {
+  const hn::CappedTag<Byte, Width> d;
+  const auto width = static_cast<int64_t>(hn::Lanes(d));
+  int64_t i = std::min(-address_of(to) & (cache_line - 1), n);
+  if (i > 0) copy_few(to, from, i, signs);
+  const Signs line_signs = signs.from(i);
+  const auto flips = sign_vector(d, line_signs);
+  for (; n - i >= cache_line; i += cache_line) {
+    if (n - i > prefetch_distance) prefetch_for_later(address_of(from) + i + prefetch_distance);
+    for (int64_t k = 0; k < cache_line; k += width) {
+      hn::Stream(hn::Xor(hn::LoadU(d, from + i + k), flips), d, to + i + k);
+    }
+  }
+  if (i < n) copy_few(to + i, from + i, n - i, line_signs);
+}
+
+CopyBytes copy_bytes_on_target(Stores stores) {
+  if (stores.bytes >= 64) return stores.streaming ? copy_past_cache<64> : copy_through_cache<64>;
+  if (stores.bytes == 32) return stores.streaming ? copy_past_cache<32> : copy_through_cache<32>;
+  return stores.streaming ? copy_past_cache<16> : copy_through_cache<16>;
+}
+
+#endif
+
+void repeat_on_target(Byte* to, int64_t n, const UnrolledPattern& pattern) {
+  write_run(hn::CappedTag<Byte, cache_line>(), to, n, pattern, 0, false);
+}
+
+}  // namespace stridefill::detail::host::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace stridefill::detail::host {
+
+HWY_EXPORT(copy_bytes_on_target);
+HWY_EXPORT(repeat_on_target);
+
+CopyBytes copy_bytes_for(Stores stores) noexcept {
+  return HWY_DYNAMIC_DISPATCH(copy_bytes_on_target)(stores);
+}
+
+void repeat_pattern(Byte* to, std::int64_t n, const UnrolledPattern& pattern) noexcept {
+  HWY_DYNAMIC_DISPATCH(repeat_on_target)(to, n, pattern);
+}
+
+}  // namespace stridefill::detail::host
+#endif
