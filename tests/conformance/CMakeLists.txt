@@ -30,3 +30,18 @@ if("openmp" IN_LIST backends)
   set_tests_properties(conformance.openmp PROPERTIES
     ENVIRONMENT "OMP_NUM_THREADS=5;OMP_WAIT_POLICY=passive;OMP_PROC_BIND=false")
 endif()
+
+# Ghost cells against numpy.pad.
+add_executable(stridefill_pad pad.cpp)
+target_link_libraries(stridefill_pad PRIVATE stridefill::stridefill)
+target_compile_options(stridefill_pad PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
+stridefill_warnings(stridefill_pad)
+find_program(STRIDEFILL_PYTHON python3 HINTS /usr/bin)
+execute_process(COMMAND "${STRIDEFILL_PYTHON}" -c "import numpy" RESULT_VARIABLE failed ERROR_QUIET)
+if(failed OR CMAKE_CROSSCOMPILING)
+  stridefill_missing_part(numpy "no Python with NumPy was found that can start this build's programs")
+else()
+  set(command "${STRIDEFILL_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/numpy_pad.py"
+    $<TARGET_FILE:stridefill_pad>)
+  stridefill_test_each_backend(numpy_pad "${command}")
+endif()

@@ -82,5 +82,22 @@ TEST_P(AnyOperation, GivesTheSameBytesUnderEveryPolicy) {
   }
 }
 
+TEST_P(AnyOperation, ADryRunNamesItsOperationAndWritesNothing) {
+  Scene scene(1);
+  for (const Layout& layout : {rows[0], matrices[3], matrices[7], Layout{{260, 270}, {1, 260}}}) {
+    for (const Operation operation : all_operations) {
+      if (operation == Operation::set_identity && layout.extents.size() < 2) continue;
+      complete_at_random(scene, add_step(scene, operation, 4, layout));
+    }
+  }
+  const Places& places = stage.load(scene);
+  for (const Step& step : scene.steps) {
+    const std::string plan = plan_of(queue, step, places);
+    const std::string name = to_string(step).substr(0, to_string(step).find_first_of(" ,\n"));
+    EXPECT_EQ(plan.rfind("stridefill::" + name + " on " + GetParam() + "\n  ", 0), 0U) << plan;
+  }
+  EXPECT_EQ(stage.compare(queue, scene, scene.allocations), "");
+}
+
 }  // namespace
 }  // namespace stridefill::test

@@ -1,5 +1,6 @@
 // `upload` and `download` between any two layouts, against the oracle.
 
+#include <future>
 #include <numeric>
 
 #include "sweep.hpp"
@@ -64,6 +65,26 @@ TEST_P(Transfer, FollowsEarlierWorkAndIsDoneWhenItReturns) {
     host.assign(512, -1);
     ASSERT_EQ(contents(device)[std::size_t{511} * 512], round);
   }
+}
+
+TEST_P(Transfer, ThreadsThatShareAnOpenClQueueDoNotMixUpTheirStaging) {
+  if (GetParam() != "opencl") GTEST_SKIP() << "only OpenCL queues take calls from many threads";
+  const auto round_trips = [this](int first) {
+    const Buffer<int> device(queue, {300, 2});
+    std::vector<int> host(600);
+    const auto on_host = view(host.data(), {300, 2});
+    for (int value = first; value < first + 100; ++value) {
+      host.assign(600, value);
+      upload(queue, device.view().at(1, 0), on_host.at(1, 1));
+      fill(host_queue(), on_host.at(1, 0), -1);
+      download(queue, on_host.at(1, 0), device.view().at(1, 0));
+      if (host != std::vector<int>(600, value)) return false;
+    }
+    return true;
+  };
+  auto other = std::async(std::launch::async, round_trips, 1000);
+  EXPECT_TRUE(round_trips(0));
+  EXPECT_TRUE(other.get());
 }
 
 // The staging buffer has 64 MiB at most, and even one index of the first axis is more than half.

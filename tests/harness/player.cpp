@@ -145,11 +145,9 @@ void print_suspects(std::ostream& out, const Queue& queue, const Scene& scene, c
   int room = 8;
   for (std::size_t i = 0; i < scene.steps.size() && room > 0; ++i) {
     if (distance(scene.steps[i], allocation, byte) != nearest) continue;
-    DryRun dry(queue);
-    call_on(dry, scene.steps[i], places);
     out << "\nstep " << i << " of " << scene.steps.size() << ": " << to_string(scene.steps[i])
         << '\n'
-        << dry.text();
+        << plan_of(queue, scene.steps[i], places);
     --room;
   }
 }
@@ -171,6 +169,12 @@ void call(const Queue& queue, const Step& step, const Places& places) {
   } catch (const Error& error) {
     throw Error(std::string(error.what()) + "\nin " + to_string(step), error.code());
   }
+}
+
+std::string plan_of(const Queue& queue, const Step& step, const Places& places) {
+  DryRun dry(queue);
+  call_on(dry, step, places);
+  return dry.text();
 }
 
 Batch::Entry record(Batch& batch, const Step& step, const Places& places) {

@@ -16,6 +16,8 @@ Value value_of(const Paint& paint, const Element& element);
 
 void call(const Queue& queue, const Step& step, const Places& places);
 Batch::Entry record(Batch& batch, const Step& step, const Places& places);
+/// What a `DryRun` says of the step.
+std::string plan_of(const Queue& queue, const Step& step, const Places& places);
 
 /// Empty if `actual` is `expected`. Else tells the first wrong byte, with the steps that write
 /// nearest to it and their plans.

@@ -42,8 +42,10 @@ TEST(Threads, ComplementaryMasksLoseNoElement) {
   EXPECT_EQ(on_every_simd_target(lose_an_element<std::uint64_t>), "");
 }
 
-// Streaming stores are not ordered with the store that publishes them, unless a fence follows.
-TEST(Threads, StreamedBytesAreVisibleWhenACallReturns) {
+/// How often another thread sees an old element after `write(queue, row, round)` has returned.
+/// Streaming stores are not ordered with the store that publishes them, unless a fence follows.
+template <class Write>
+std::int64_t stale_elements_after(const Write& write) {
   constexpr int rounds = 20000;
   Policy policy = host_queue().policy();
   policy.streaming_bytes = 0;
@@ -68,11 +70,27 @@ TEST(Threads, StreamedBytesAreVisibleWhenACallReturns) {
     return count;
   });
   for (int round = 1; round <= rounds; ++round) {
-    fill(queue, view(row.data(), {row.size()}), round);
+    write(queue, view(row.data(), {row.size()}), round);
     pass(round);
     wait_for(-round);
   }
-  EXPECT_EQ(stale.get(), 0);
+  return stale.get();
+}
+
+TEST(Threads, StreamedBytesAreVisibleWhenACallReturns) {
+  EXPECT_EQ(stale_elements_after([](const Queue& queue, const View<int>& row, int round) {
+              fill(queue, row, round);
+            }),
+            0);
+}
+
+TEST(Threads, StreamedCopiesAreVisibleWhenACallReturns) {
+  std::vector<int> source;
+  EXPECT_EQ(stale_elements_after([&](const Queue& queue, const View<int>& row, int round) {
+              source.assign(static_cast<std::size_t>(row.extent(0)), round);
+              copy(queue, row, view(source.data(), {source.size()}));
+            }),
+            0);
 }
 
 }  // namespace
