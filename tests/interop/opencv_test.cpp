@@ -109,7 +109,7 @@ TYPED_TEST(OpenCv, SetToEqualsOpenCvs) {
 
 TYPED_TEST(OpenCv, SetToTakesEveryValueThatOpenCvsDoes) {
   enum { grey = 128 };
-  const cv::Mat table = (cv::Mat_<float>(2, 3) << 1.5F, 2.5F, 300, 4, 5, 6);
+  const cv::Mat table = cv::Mat_<float>({2, 3}, {1.5F, 2.5F, 300, 4, 5, 6});
   std::vector<double> many(40);
   cv::randu(many, 0, 9);
   EXPECT_SAME_SET_TO(CV_8UC3, 255);
@@ -154,7 +154,10 @@ TYPED_TEST(OpenCv, SetToTakesWhatConvertsToAScalarOrAnImage) {
   };
   opencv::set_to(ours, {1, 2, 3, 4});
   EXPECT_TRUE(same_bytes(ours, pixels({1, 2, 3, 4}, {1, 2, 3, 4})));
-  opencv::set_to(ours, cv::Vec3b(5, 6, 7), std::vector<uchar>{0, 1});
+  struct SecondPixel {
+    operator TypeParam() const { return copy_of<TypeParam>(cv::Mat_<uchar>({1, 2}, {0, 1})); }
+  };
+  opencv::set_to(ours, cv::Vec3b(5, 6, 7), SecondPixel());
   EXPECT_TRUE(same_bytes(ours, pixels({1, 2, 3, 4}, {5, 6, 7, 0})));
 }
 
@@ -321,11 +324,11 @@ TEST(OpenCvMat, SmallMatricesAndVectorsAreDestinations) {
   cv::copyTo(cv::Matx23f::all(5), theirs, mask);
   opencv::copy_to(cv::Matx23f::all(5), ours, mask);
   EXPECT_EQ(ours, theirs);
-  opencv::set_to(ours, 7, (cv::Mat_<uchar>(2, 3) << 1, 0, 0, 0, 0, 0));
-  EXPECT_EQ(ours, cv::Matx23f(7, 5, 0, 0, 2, 5));
+  opencv::set_to(ours, 7, mask);
+  EXPECT_EQ(ours, cv::Matx23f(2, 7, 0, 0, 2, 7));
 
-  const cv::Mat row = (cv::Mat_<int>(1, 3) << 1, 2, 3);
-  const cv::Mat flags = (cv::Mat_<uchar>(1, 3) << 1, 0, 1);
+  const cv::Mat row = cv::Mat_<int>({1, 3}, {1, 2, 3});
+  const cv::Mat flags = cv::Mat_<uchar>({1, 3}, {1, 0, 1});
   for (const std::vector<int>& before : {std::vector<int>(), std::vector<int>(3, 9)}) {
     std::vector<int> their_list = before;
     std::vector<int> our_list = before;
