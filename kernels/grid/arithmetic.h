@@ -23,7 +23,7 @@ STRIDEFILL_FUNCTION int bit_width(uint32_t n) {
 STRIDEFILL_FUNCTION int smaller(int a, int b) { return a < b ? a : b; }
 
 /// A number to divide by, with the multiplier that `divide` needs. `divisor_of` makes one.
-typedef struct {
+typedef struct Divisor {
   uint32_t value;
   uint32_t multiplier;
 } Divisor;

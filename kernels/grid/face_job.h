@@ -20,13 +20,13 @@ enum {
   no_axis = 255,
 };
 
-typedef struct {
+typedef struct FaceAxis {
   int64_t stride;
   Divisor threads;
 } FaceAxis;
 
 /// The members that `Face` has too mean the same here.
-typedef struct {
+typedef struct FaceJob {
   int64_t origin;
   int64_t first[most_folded_axes];
   int64_t gap;
@@ -49,7 +49,7 @@ typedef struct {
 } FaceJob;
 
 /// What the faces of one launch share.
-typedef struct {
+typedef struct FaceRules {
   AxisRules axes[most_folded_axes];
   Divisor element;    ///< Its bytes.
   uint32_t signs[4];  ///< Sign bits repeat within 16 bytes.
@@ -57,14 +57,14 @@ typedef struct {
 } FaceRules;
 
 /// Everything about a boundary, within the 1,024 bytes of arguments that OpenCL guarantees.
-typedef struct {
+typedef struct FacePacket {
   FaceJob jobs[most_folded_axes];
   FaceAxis axes[most_folded_axes][most_face_axes];
   FaceRules rules;
 } FacePacket;
 
 /// A thread's first word, and how to get to its others.
-typedef struct {
+typedef struct Ghost {
   int64_t dst;
   int64_t step;
   int64_t to_source;  ///< From a word to the one that it copies.

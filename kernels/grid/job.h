@@ -27,18 +27,18 @@ enum {
 };
 
 /// Each operand's stride or address, in bytes.
-typedef struct {
+typedef struct Offsets {
   int64_t dst;
   int64_t selector;
   int64_t src;
 } Offsets;
 
-typedef struct {
+typedef struct GridAxis {
   Offsets stride;
   Divisor threads;
 } GridAxis;
 
-typedef struct {
+typedef struct Job {
   Offsets origin;
   Offsets walk;  ///< From one of a thread's items to the next.
   uint64_t index_limit;
@@ -75,14 +75,14 @@ typedef struct {
 } Job;
 
 /// A job with its axes and its unrolled patterns.
-typedef struct {
+typedef struct Packet {
   Job job;
   GridAxis axes[most_job_axes];
   uint32_t pattern[most_pattern_parts];
 } Packet;
 
 /// Where a thread is on its walk.
-typedef struct {
+typedef struct Cursor {
   Offsets at;
   uint32_t column;  ///< Items from the start of the run or row.
   int count;        ///< Items left, this one included.

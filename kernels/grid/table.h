@@ -12,7 +12,7 @@
 STRIDEFILL_BEGIN_NAMESPACE(stridefill::detail::grid)
 
 /// One launch of a batch: where its parts lie in the table, in bytes.
-typedef struct {
+typedef struct Launch {
   uint64_t threads;
   uint64_t slots;  ///< A `Slot` for each job.
   uint64_t index;  ///< The job at every 2^`index_shift`th unit, and one more.
@@ -20,7 +20,8 @@ typedef struct {
   uint32_t unit_shift;  ///< A unit has 2 to this power threads.
 } Launch;
 
-typedef struct {
+// The structs here have tags as well as typedefs, since nvcc cannot destroy one that has none.
+typedef struct Slot {
   uint32_t first_unit;
   /// Where the job lies, in steps of 8 bytes. Its axes follow it closely, and then its patterns or
   /// its rules.

@@ -24,7 +24,7 @@ enum {
 };
 
 /// Axes that one index runs through, the first fastest, with one operand's strides.
-typedef struct {
+typedef struct AxisGroup {
   int64_t strides[most_group_axes];
   Divisor extents[most_group_axes - 1];
   int64_t rank;
@@ -32,7 +32,7 @@ typedef struct {
 
 /// How one operand's half of a tile is dealt to the threads. A row of it is compact in the operand.
 /// `along` counts words, and `across` rows.
-typedef struct {
+typedef struct TileHalf {
   AxisGroup along;
   AxisGroup across;
   Divisor row_words;
@@ -44,7 +44,7 @@ typedef struct {
   uint16_t rows_per_pass;
 } TileHalf;
 
-typedef struct {
+typedef struct TileJob {
   Offsets origin;
   TileHalf source;
   TileHalf destination;
@@ -71,7 +71,7 @@ typedef struct {
 } TileJob;
 
 /// Where one tile lies. Those at the far edges are smaller than the others.
-typedef struct {
+typedef struct Tile {
   Offsets at;
   uint32_t x;
   uint32_t y;
@@ -80,7 +80,7 @@ typedef struct {
 } Tile;
 
 /// The part of a half that one tile covers.
-typedef struct {
+typedef struct Window {
   uint32_t first_word;
   uint32_t first_row;
   uint32_t words;
@@ -88,7 +88,7 @@ typedef struct {
 } Window;
 
 /// A thread's place in a half.
-typedef struct {
+typedef struct Spot {
   uint32_t number;  ///< Of its word, row after row.
   uint32_t word;    ///< In its row.
   uint32_t row;
