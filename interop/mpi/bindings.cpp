@@ -1,0 +1,86 @@
+#include "bindings.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "errors.hpp"
+
+namespace stridefill::mpi {
+namespace {
+
+std::string tuple(const std::int64_t* values, int count) {
+  std::string text = "(";
+  for (int i = 0; i < count; ++i) text += concatenate(i > 0 ? ", " : "", values[i]);
+  return text + ")";
+}
+
+std::string layout_in_words(const Descriptor& array) {
+  return concatenate(detail::facts_of(array.element.type).name, " of shape ",
+                     tuple(array.extents, array.rank), " with byte strides ",
+                     tuple(array.byte_strides, array.rank), " and ",
+                     array.channel_axis < 0 ? "no channel axis"
+                                            : concatenate("channel axis ", array.channel_axis));
+}
+
+bool same_element(const Element& a, const Element& b) noexcept {
+  const bool both_named = a.identity != nullptr && b.identity != nullptr;
+  return a.type == b.type && a.size == b.size && (!both_named || *a.identity == *b.identity);
+}
+
+bool same_layout(const Descriptor& a, const Descriptor& b) noexcept {
+  if (!same_element(a.element, b.element) || a.rank != b.rank || a.channel_axis != b.channel_axis) {
+    return false;
+  }
+  for (int axis = 0; axis < a.rank; ++axis) {
+    if (a.extents[axis] != b.extents[axis]) return false;
+    if (a.extents[axis] > 1 && a.byte_strides[axis] != b.byte_strides[axis]) return false;
+  }
+  return true;
+}
+
+bool same_place(const Memory& a, const Memory& b) noexcept {
+  return a.kind == b.kind && a.handle == b.handle && a.byte_offset == b.byte_offset &&
+         a.device == b.device;
+}
+
+}  // namespace
+
+Bindings::Bindings(const Descriptor& first, std::shared_ptr<const void> owner) : layout_(first) {
+  latest_.reserve(most);
+  latest_.push_back({first.memory, std::move(owner), nullptr, count_});
+}
+
+void Bindings::check_layout(const Descriptor& array) const {
+  if (same_layout(array, layout_)) return;
+  refuse_field("the array is ", layout_in_words(array), ", but the field was added as ",
+               layout_in_words(layout_), "; an array of another layout needs a field of its own");
+}
+
+bool Bindings::recall(const Memory& memory) noexcept {
+  const auto found = std::find_if(latest_.begin(), latest_.end(), [&](const Binding& binding) {
+    return same_place(binding.memory, memory);
+  });
+  if (found == latest_.end()) return false;
+  std::rotate(found, found + 1, latest_.end());
+  return true;
+}
+
+std::uint64_t Bindings::remember(const Memory& memory, std::shared_ptr<const void> owner,
+                                 std::shared_ptr<const void> retained) {
+  std::uint64_t forgotten = 0;
+  if (is_full()) {
+    forgotten = latest_.front().number;
+    latest_.erase(latest_.begin());
+  }
+  ++count_;
+  latest_.push_back({memory, std::move(owner), std::move(retained), count_});
+  return forgotten;
+}
+
+Descriptor Bindings::current_array() const noexcept {
+  Descriptor array = layout_;
+  array.memory = latest_.back().memory;
+  return array;
+}
+
+}  // namespace stridefill::mpi
