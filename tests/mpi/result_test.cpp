@@ -1,0 +1,247 @@
+// What an exchange leaves in the arrays.
+
+#include <algorithm>
+
+#include "problem.hpp"
+#include "ranks.hpp"
+
+namespace stridefill::test {
+namespace {
+
+using std::size_t;
+
+/// This rank's block of a field.
+struct Part {
+  Part(const FieldSpec& spec, const Grid& grid, std::uint64_t layout_seed)
+      : field(spec), place(place_in(spec, grid)), array(queue(), spec, place, layout_seed) {}
+
+  static Point place_in(const FieldSpec& field, const Grid& grid) {
+    Point place{};
+    for (size_t axis = 0; axis < field.axes.size(); ++axis) {
+      const int dimension = field.axes[axis].dimension;
+      if (dimension >= 0) place[axis] = grid.coordinates()[static_cast<size_t>(dimension)];
+    }
+    return place;
+  }
+
+  HaloExchange::Field add_to(HaloExchange& exchange, size_t dimensions) const {
+    std::vector<size_t> axes(dimensions);
+    for (size_t axis = 0; axis < field.axes.size(); ++axis) {
+      const int dimension = field.axes[axis].dimension;
+      if (dimension >= 0) axes[static_cast<size_t>(dimension)] = axis;
+    }
+    return exchange.add(array.view(), array.widths(0), array.widths(1), field.boundary(place),
+                        axes);
+  }
+
+  bool is_untouched() const {
+    return array.bytes() == array.bytes_with([&](const Point& index, int channel) {
+      return field.initial(place, index, channel);
+    });
+  }
+
+  bool equals_sweep() const {
+    return array.bytes() == array.bytes_with([&](const Point& index, int channel) {
+      return swept(field, place, index, channel);
+    });
+  }
+
+  bool equals_its_part_of_fill_halo() const {
+    const FieldSpec whole_field = field.undivided();
+    const BlockArray whole(host_queue(), whole_field, {}, 0);
+    fill_halo(host_queue(), whole.view(), whole.widths(0), whole.widths(1),
+              whole_field.boundary({}));
+    const std::vector<unsigned char> filled = whole.bytes();
+    return array.bytes() == array.bytes_with([&](Point index, int channel) {
+      for (size_t axis = 0; axis < field.axes.size(); ++axis) {
+        index[axis] += field.axes[axis].start(place[axis]);
+      }
+      return whole.cell_in(filled, index, channel);
+    });
+  }
+
+  FieldSpec field;
+  Point place;
+  BlockArray array;
+};
+
+bool has_one_rule_on_every_side(const FieldSpec& field) {
+  const auto has_rules = [](const AxisSpec& axis) {
+    const bool skips =
+        axis.sides[0][0].kind == Side::Kind::skip || axis.sides[1][0].kind == Side::Kind::skip;
+    return axis.wraps || (!skips && !axis.bare_walls);
+  };
+  return field.has_corners && !field.rules_vary &&
+         std::all_of(field.axes.begin(), field.axes.end(), has_rules);
+}
+
+/// Calls `check` with random problems on every count of ranks, each with a grid and an exchange.
+void for_random_problems(
+    int count, std::uint64_t first_seed,
+    const std::function<void(const Problem&, const Grid&, HaloExchange&, std::uint64_t)>& check) {
+  on_every_count_of_ranks([&](MPI_Comm group) {
+    const int ranks = size_of(group);
+    for (int number = 0; number < count; ++number) {
+      const std::uint64_t seed = first_seed + static_cast<unsigned>(100 * number + ranks);
+      SCOPED_TRACE("seed " + std::to_string(seed) + " on " + std::to_string(ranks) + " ranks");
+      const Problem problem = random_problem(ranks, seed);
+      const Grid grid(problem.ranks, problem.periodic, group);
+      HaloExchange exchange(queue(), grid, ExchangeOptions().gpu_aware(settings().gpu_aware));
+      check(problem, grid, exchange, seed * 1000 + static_cast<unsigned>(grid.rank()) * 10);
+    }
+  });
+}
+
+std::vector<Part> parts_of(const Problem& problem, const Grid& grid, std::uint64_t layout_seed) {
+  std::vector<Part> parts;
+  parts.reserve(problem.fields.size());
+  for (const FieldSpec& field : problem.fields) {
+    parts.emplace_back(field, grid, layout_seed + parts.size());
+  }
+  return parts;
+}
+
+using Result = Ring;
+
+TEST_F(Result, EqualsTheSweepAndFillHaloOnTheUndividedArray) {
+  int undivided = 0;
+  for_random_problems(
+      settings().random_problems, 0,
+      [&](const Problem& problem, const Grid& grid, HaloExchange& exchange, std::uint64_t seed) {
+        const std::vector<Part> parts = parts_of(problem, grid, seed);
+        for (const Part& part : parts) part.add_to(exchange, problem.ranks.size());
+        exchange.run();
+        for (const Part& part : parts) {
+          EXPECT_TRUE(part.equals_sweep()) << "field " << &part - parts.data();
+          if (!has_one_rule_on_every_side(part.field)) continue;
+          EXPECT_TRUE(part.equals_its_part_of_fill_halo()) << "field " << &part - parts.data();
+          ++undivided;
+        }
+        const auto has_corners = [](const FieldSpec& field) { return field.has_corners; };
+        if (std::all_of(problem.fields.begin(), problem.fields.end(), has_corners)) {
+          const HaloExchange::Costs costs = exchange.costs();
+          EXPECT_LE(costs.launches_to_start, 1U);
+          EXPECT_LE(costs.launches_to_finish, 2U);
+        }
+      });
+  EXPECT_GT(undivided, 0);
+}
+
+TEST_F(Result, ASubsetOrAReboundArrayIsWrittenAndNothingElse) {
+  for_random_problems(
+      std::max(settings().random_problems / 6, 1), 1000000,
+      [&](const Problem& problem, const Grid& grid, HaloExchange& exchange, std::uint64_t seed) {
+        const std::vector<Part> first = parts_of(problem, grid, seed);
+        Problem other_values = problem;
+        for (FieldSpec& field : other_values.fields) ++field.seed;
+        const std::vector<Part> second = parts_of(other_values, grid, seed);
+        std::vector<HaloExchange::Field> fields;
+        fields.reserve(first.size());
+        for (const Part& part : first)
+          fields.push_back(part.add_to(exchange, problem.ranks.size()));
+
+        exchange.run({fields.back()});
+        for (const Part& part : first) {
+          EXPECT_TRUE(&part == &first.back() ? part.equals_sweep() : part.is_untouched());
+        }
+        for (const HaloExchange::Field field : fields) {
+          exchange.rebind(field, second[field.index].array.view());
+        }
+        std::reverse(fields.begin(), fields.end());
+        exchange.run(fields);
+        for (const Part& part : second) EXPECT_TRUE(part.equals_sweep());
+        EXPECT_TRUE(first.size() == 1 || first.front().is_untouched());
+      });
+}
+
+TEST_F(Result, ASlabHasItsNeighboursCellsAndItsOwnWalls) {
+  // Each rank has 2 rows and 2 columns. The columns are divided, and the ghosts start as 0.
+  const Grid line({ranks}, {0});
+  const Buffer<double> u(queue(), {4, 4});
+  const double a = 10 * rank + 1;
+  u.upload(std::vector<double>{0, 0, 0, 0, 0, a, a + 1, 0, 0, a + 2, a + 3, 0, 0, 0, 0, 0});
+  HaloExchange slabs(queue(), line, ExchangeOptions().axes({1}));
+  slabs.add(u, {1, 1},
+            Boundary()
+                .low(0, Side::mirror().negating())
+                .low(1, Side::constant(0.5))
+                .high(1, Side::nearest()));
+  slabs.run();
+
+  const auto left = [&](double next) { return rank == 0 ? 0.5 : next; };
+  const double right = rank == ranks - 1 ? a + 1 : a + 10;
+  const std::vector<double> expected = {left(9 - a), -a,    -a - 1, -right,     //
+                                        left(a - 9), a,     a + 1,  right,      //
+                                        left(a - 7), a + 2, a + 3,  right + 2,  //
+                                        left(0),     0,     0,      0};
+  EXPECT_EQ(contents(u), expected);
+}
+
+TEST_F(Result, TheInteriorMayBeWrittenInFlight) {
+  const Buffer<double> u = new_array();
+  HaloExchange exchange(queue(), ring);
+  exchange.add(u, {1});
+  exchange.start();
+  fill(queue(), u.view().slice(0, 2, 4), 0.5);
+  exchange.finish();
+  std::vector<double> expected = exchanged();
+  expected[2] = 0.5;
+  expected[3] = 0.5;
+  EXPECT_EQ(contents(u), expected);
+}
+
+TEST_F(Result, EachOfManyRunsSendsTheValuesOfItsOwnTime) {
+  // More arrays than the exchange remembers, and no fence between the runs.
+  std::vector<Buffer<double>> arrays;
+  arrays.reserve(20);
+  for (int i = 0; i < 20; ++i) arrays.push_back(new_array(0.25 * i));
+  HaloExchange exchange(queue(), ring);
+  const HaloExchange::Field field = exchange.add(arrays.back(), {1});
+  for (const Buffer<double>& array : arrays) {
+    exchange.rebind(field, array);
+    exchange.run();
+  }
+  for (size_t i = 0; i < arrays.size(); ++i) {
+    EXPECT_EQ(contents(arrays[i]), exchanged(0.25 * static_cast<double>(i)));
+  }
+}
+
+TEST_F(Result, ARankThatIsAloneOnAPeriodicAxisWrapsAnyWidthWithoutAMessage) {
+  const Grid alone({1}, {1}, MPI_COMM_SELF);
+  const Buffer<int> u(queue(), {8});
+  u.upload(std::vector<int>{0, 0, 0, 1, 2, 0, 0, 0});
+  HaloExchange exchange(queue(), alone);
+  exchange.add(u, {3});
+  exchange.run();
+  EXPECT_EQ(contents(u), (std::vector<int>{2, 1, 2, 1, 2, 1, 2, 1}));
+  EXPECT_EQ(exchange.costs().messages, 0U);
+}
+
+TEST_F(Result, EachNeighbourGetsOneMessageForAllFields) {
+  std::vector<int> shape(3);
+  MPI_Dims_create(ranks, 3, shape.data());
+  const Grid grid(shape, {1, 1, 1});
+  size_t all_round = 1;
+  size_t faces = 0;
+  for (const int count : shape) {
+    all_round *= static_cast<size_t>(std::min(count, 3));
+    faces += static_cast<size_t>(std::min(count, 3)) - 1;
+  }
+  const Buffer<double> u(queue(), {5, 12, 12, 12});
+  const Buffer<float> p(queue(), {12, 12, 12});
+  for (const bool has_corners : {true, false}) {
+    const Boundary rules = has_corners ? Boundary() : Boundary().without_corners();
+    HaloExchange exchange(queue(), grid);
+    exchange.add(channels(u, 0), {2, 2, 2}, rules);
+    exchange.add(p, {2, 2, 2}, rules);
+    const HaloExchange::Costs costs = exchange.costs();
+    EXPECT_EQ(costs.messages, has_corners ? all_round - 1 : faces);
+    EXPECT_EQ(costs.bytes_sent, costs.bytes_received);
+    EXPECT_LE(costs.bytes_sent, size_t{12 * 12 * 12 - 8 * 8 * 8} * (5 * 8 + 4));
+    EXPECT_EQ(costs.launches_to_start, ranks > 1 ? 1U : 0U);
+    EXPECT_LE(costs.launches_to_finish, 2U);
+  }
+}
+
+}  // namespace
+}  // namespace stridefill::test
