@@ -29,22 +29,16 @@ if(TARGET stridefill::sparse)
   add_test(NAME example.poisson COMMAND stridefill_example_poisson)
 endif()
 
-set(MPI_CXX_SKIP_MPICXX ON)
-find_package(MPI QUIET COMPONENTS CXX)
-if(MPI_FOUND AND STRIDEFILL_HAS_KOKKOS)
-  stridefill_example(heat stridefill::kokkos MPI::MPI_CXX)
-  # Containers run as root, and may have fewer cores than ranks. The two spellings of
-  # oversubscription are Open MPI 4's and 5's.
-  set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-    OMPI_MCA_mpi_yield_when_idle=1 OMP_NUM_THREADS=1 OMP_PROC_BIND=false)
+if(TARGET stridefill::mpi AND TARGET stridefill::kokkos)
+  stridefill_example(heat stridefill::kokkos stridefill::mpi)
+  stridefill_example(shallow_water stridefill::kokkos stridefill::mpi)
   foreach(ranks 1 2 4)
-    add_test(NAME example.heat.${ranks} COMMAND
-      "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:stridefill_example_heat>)
-    set_tests_properties(example.heat.${ranks} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
+    stridefill_mpi_test(example.heat.${ranks} ${ranks} stridefill_example_heat)
   endforeach()
-elseif("mpi" IN_LIST STRIDEFILL_EXPECT)
-  message(FATAL_ERROR "The heat example needs Kokkos and MPI (Debian: libopenmpi-dev).")
+  foreach(ranks 3 6)
+    stridefill_mpi_test(example.shallow_water.${ranks} ${ranks} stridefill_example_shallow_water
+      41 shallow_water_${ranks}.ppm)
+  endforeach()
 else()
-  message(STATUS "The heat example is not built: it needs Kokkos and MPI.")
+  message(STATUS "The heat and shallow-water examples are not built: they need Kokkos and MPI.")
 endif()

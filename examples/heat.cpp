@@ -1,11 +1,10 @@
 // The heat equation on a plate with cold edges, a hot top edge that warms up, and a round obstacle
 // held at a fixed temperature. The rows are divided among the MPI ranks; Kokkos gives each rank of
-// a node its own GPU. Each step runs one stencil and one batch, which writes every condition.
+// a node its own GPU. Each step runs one exchange, which also keeps the edges cold, one stencil,
+// and one batch for the heater and the obstacle.
 // The first rank then solves the problem alone, and the two answers must agree bit for bit.
 //
 //     mpirun -n 4 heat
-
-#include <mpi.h>
 
 #include <algorithm>
 #include <array>
@@ -14,6 +13,7 @@
 #include <vector>
 
 #include <stridefill/kokkos.hpp>
+#include <stridefill/mpi.hpp>
 
 namespace sf = stridefill;
 
@@ -31,21 +31,24 @@ constexpr double obstacle_temperature = 20;
 
 /// One rank's rows of the plate. Its fields have a ghost row above and below them.
 struct Strip {
-  explicit Strip(MPI_Comm communicator) : comm(communicator) {
+  explicit Strip(MPI_Comm parent) {
+    const int periodic = 0;
+    MPI_Comm_size(parent, &ranks);
+    MPI_Cart_create(parent, 1, &ranks, &periodic, 0, &comm);
     MPI_Comm_rank(comm, &rank);
-    MPI_Comm_size(comm, &ranks);
     first = first_row(rank);
     rows = first_row(rank + 1) - first;
-    above = rank > 0 ? rank - 1 : MPI_PROC_NULL;
-    below = rank + 1 < ranks ? rank + 1 : MPI_PROC_NULL;
   }
+  Strip(const Strip&) = delete;
+  Strip& operator=(const Strip&) = delete;
+  ~Strip() { MPI_Comm_free(&comm); }
 
   int first_row(int of_rank) const { return plate_rows * of_rank / ranks; }
 
   std::size_t rows_with_ghosts() const { return static_cast<std::size_t>(rows) + 2; }
 
-  MPI_Comm comm;
-  int rank = 0, ranks = 0, first = 0, rows = 0, above = 0, below = 0;
+  MPI_Comm comm = MPI_COMM_NULL;
+  int rank = 0, ranks = 0, first = 0, rows = 0;
 };
 
 Mask obstacle_in(const Strip& strip) {
@@ -62,16 +65,6 @@ Mask obstacle_in(const Strip& strip) {
   return mask;
 }
 
-/// Sends row `from` to one neighbour, and receives row `into` from the other. It goes through the
-/// host, so that MPI need not know the device.
-void shift_row(const Strip& strip, const Field& u, int from, int receiver, int into, int sender) {
-  const Kokkos::View<double*, Kokkos::LayoutRight, Kokkos::HostSpace> row("row", columns);
-  Kokkos::deep_copy(row, Kokkos::subview(u, from, Kokkos::ALL));
-  MPI_Sendrecv_replace(row.data(), columns, MPI_DOUBLE, receiver, 0, sender, 0, strip.comm,
-                       MPI_STATUS_IGNORE);
-  if (sender != MPI_PROC_NULL) Kokkos::deep_copy(Kokkos::subview(u, into, Kokkos::ALL), row);
-}
-
 void diffuse(const Space& space, const Field& from, const Field& to, int rows) {
   Kokkos::parallel_for(
       "diffuse", Kokkos::RangePolicy<Space, int>(space, 0, rows * (columns - 2)),
@@ -83,15 +76,13 @@ void diffuse(const Space& space, const Field& from, const Field& to, int rows) {
       });
 }
 
-/// A field, with the batch that imposes the conditions on it.
+/// A field, with the batch that imposes the heater and the obstacle on it.
 struct State {
   State(const Space& space, const Strip& strip, const Mask& obstacle)
       : u("u", strip.rows_with_ghosts(), columns), conditions(space) {
-    // A ghost row is an edge of the plate only where the rank has no neighbour.
-    const int top = strip.above == MPI_PROC_NULL ? 1 : 0;
-    const int bottom = strip.below == MPI_PROC_NULL ? 1 : 0;
+    // Only the first rank's upper ghost row is an edge of the plate.
+    const int top = strip.rank == 0 ? 1 : 0;
     heater = conditions.fill_halo(sf::view(u).slice(1, 1, columns - 1), {top, 0}, {0, 0}, 0.0);
-    conditions.fill_halo(u, {0, 1}, {bottom, 1}, 0.0);
     conditions.masked_fill(u, obstacle, obstacle_temperature);
   }
 
@@ -107,11 +98,15 @@ std::vector<double> solve(MPI_Comm comm) {
   const Mask obstacle = obstacle_in(strip);
   std::array<State, 2> states = {State(space, strip, obstacle), State(space, strip, obstacle)};
 
+  // The top edge is skipped, and so left to the heater.
+  const sf::Side cold = sf::Side::constant(0.0);
+  sf::HaloExchange exchange(space, strip.comm);
+  const auto field = exchange.add(states[0].u, {1, 1}, sf::Boundary().high(0, cold).both(1, cold));
+
   for (int step = 1; step <= steps; ++step) {
-    const Field& old = states[0].u;
-    shift_row(strip, old, 1, strip.above, strip.rows + 1, strip.below);
-    shift_row(strip, old, strip.rows, strip.below, 0, strip.above);
-    diffuse(space, old, states[1].u, strip.rows);
+    exchange.rebind(field, states[0].u);
+    exchange.run();
+    diffuse(space, states[0].u, states[1].u, strip.rows);
     states[1].conditions.set_value(states[1].heater, hottest * step / steps);
     states[1].conditions.run();
     std::swap(states[0], states[1]);
@@ -126,7 +121,7 @@ std::vector<double> solve(MPI_Comm comm) {
   const auto mine = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), states[0].u);
   std::vector<double> plate(std::size_t{plate_rows} * columns);
   MPI_Gatherv(&mine(1, 0), strip.rows * columns, MPI_DOUBLE, plate.data(), counts.data(),
-              starts.data(), MPI_DOUBLE, 0, comm);
+              starts.data(), MPI_DOUBLE, 0, strip.comm);
   return plate;
 }
 
