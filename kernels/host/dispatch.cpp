@@ -51,7 +51,7 @@ HWY_NOINLINE void run_with(D d, const Plan& plan, int64_t begin, int64_t end, St
     case HostKernel::short_runs:
       return write_short_runs(plan, begin / run, end / run);
     case HostKernel::offset_table:
-      return plan.reads_selector() ? masked_by_table(plan, begin / run, end / run)
+      return plan.reads_selector() ? masked_by_table(plan, begin / run, end / run, stores)
                                    : fill_by_table(plan, begin / run, end / run);
     case HostKernel::blocks:
       return masked_blocks(plan, begin / run, end / run, stores);
@@ -59,6 +59,10 @@ HWY_NOINLINE void run_with(D d, const Plan& plan, int64_t begin, int64_t end, St
       return masked_tiles({plan, begin, end}, stores);
     case HostKernel::identity_rows:
       return identity_rows(d, plan, begin / run, end / run, stores.streaming);
+    case HostKernel::small_matrix:
+      // One thread writes it all: that of the first piece.
+      if (begin == 0 && end > 0) small_matrix(d, plan);
+      return;
     case HostKernel::matrix_pattern: {
       Byte matrix[longest_period];
       return long_runs(d, as_pattern(plan, matrix), begin, end, stores.streaming);
@@ -161,6 +165,8 @@ std::string explain(const Plan& plan, Stores stores) {
       return "kernel: long runs" + vectors;
     case HostKernel::identity_rows:
       return "kernel: contiguous matrix rows" + vectors;
+    case HostKernel::small_matrix:
+      return "kernel: one run, then the diagonal" + vectors;
     case HostKernel::matrix_pattern:
       return "kernel: small matrices as a repeating pattern" + vectors;
     case HostKernel::offset_table:

@@ -51,6 +51,10 @@ HostKernel for_fill(const Plan& plan, StoreKinds stores) noexcept {
 }
 
 HostKernel for_mask(const Plan& plan, StoreKinds stores) noexcept {
+  const bool holds_short_rows =
+      plan.run > longest_short_run && plan.run <= longest_masked_table_run;
+  if (holds_short_rows && plan.signs == nullptr && repays_table(plan))
+    return HostKernel::offset_table;
   if (plan.reads_source() && plan.run > cache_line) return HostKernel::long_copies;
   if (plan.signs != nullptr) return HostKernel::masked_negation;
   if (plan.run > longest_short_run) return HostKernel::long_runs;
@@ -69,6 +73,13 @@ bool suits_matrix_pattern(const Plan& plan, int64_t row_bytes) noexcept {
          plan.axes[2].extent >= fewest_pattern_matrices;
 }
 
+/// Whether the plan is one whole, contiguous matrix that stays in the first-level cache.
+bool is_one_small_matrix(const Plan& plan, int64_t row_bytes) noexcept {
+  constexpr int64_t most_bytes = 16384;
+  return plan.part == Part::full && plan.rank == 2 && plan.axes[1].dst == row_bytes &&
+         plan.axes[0].selector != 0 && plan.axes[1].selector != 0 && plan.bytes() <= most_bytes;
+}
+
 /// Whether each matrix lies within a block, so that all blocks have their diagonals alike.
 bool matrices_fit_blocks(const Plan& plan) noexcept {
   return std::all_of(plan.axes + axes_within_block(plan), plan.axes + plan.rank,
@@ -80,8 +91,9 @@ HostKernel for_identity(const Plan& plan, StoreKinds /*stores*/) noexcept {
   if (plan.rank == 0) return HostKernel::short_runs;
   const int64_t row_bytes = has_dense_rows(plan) ? plan.axes[0].extent * plan.run : 0;
   if (suits_matrix_pattern(plan, row_bytes)) return HostKernel::matrix_pattern;
+  if (is_one_small_matrix(plan, row_bytes)) return HostKernel::small_matrix;
   if (repays_table(plan) && matrices_fit_blocks(plan)) return HostKernel::offset_table;
-  return row_bytes > cache_line ? HostKernel::identity_rows : HostKernel::short_runs;
+  return row_bytes > longest_short_run ? HostKernel::identity_rows : HostKernel::short_runs;
 }
 
 HostKernel for_indexed_fill(const Plan& plan, StoreKinds /*stores*/) noexcept {

@@ -18,6 +18,7 @@ enum class HostKernel {
   blocks,          ///< A block of a row at once, under the bits of its mask.
   masked_tiles,    ///< The same over tiles, for operands in another order.
   identity_rows,   ///< A contiguous row of a matrix as one run.
+  small_matrix,    ///< A contiguous matrix as one run, and then its diagonal.
   matrix_pattern,  ///< Many small matrices as one repeating pattern.
 
   // For a source.
@@ -45,6 +46,9 @@ void check_has_kernel(const Plan& plan);
 inline constexpr std::int64_t longest_short_run = 32;
 /// A fill of runs up to this length is still cheaper as two moves that overlap.
 inline constexpr std::int64_t longest_table_run = 128;
+/// Under a mask a table serves longer runs too, since its blocks have no branch on the mask to
+/// mispredict. From this length on, one such branch for each run no longer matters.
+inline constexpr std::int64_t longest_masked_table_run = 512;
 /// The largest matrix that is written as a repeating pattern. The pattern lives on the stack and
 /// should stay in the first-level cache.
 inline constexpr std::int64_t longest_period = 4096;

@@ -95,6 +95,23 @@ HWY_NOINLINE void long_runs(D d, const Plan& plan, int64_t begin, int64_t end, b
   act(last * run, end);
 }
 
+/// An identity of one contiguous matrix with short elements.
+template <class D>
+HWY_NOINLINE void small_matrix(D d, const Plan& plan) {
+  const Axis row = plan.axes[0];
+  const Axis column = plan.axes[1];
+  const int64_t run = plan.run;
+  Byte* const dst = plan.dst.pointer();
+  write_run(d, dst, column.extent * column.dst, UnrolledPattern(plan.value, plan.period), 0, false);
+  const UnrolledPattern diagonal(plan.diagonal, plan.period);
+  int64_t distance = plan.selector.offset;
+  for (int64_t y = 0; y < column.extent; ++y, distance += column.selector) {
+    const DiagonalCut cut = cut_at_diagonal(Part::full, distance, row.selector, row.extent);
+    if (cut.has_diagonal())
+      move_few(dst + y * column.dst + cut.diagonal * run, diagonal.bytes, run);
+  }
+}
+
 /// An identity whose rows are contiguous and whose elements are short.
 template <class D>
 HWY_NOINLINE void identity_rows(D d, const Plan& plan, int64_t first, int64_t end, bool streaming) {

@@ -28,9 +28,10 @@ HWY_INLINE uint64_t selected_runs(const Plan& plan, const OffsetTable& table, co
   return plan.inverted ? bits ^ low_bits(runs.count) : bits;
 }
 
-HWY_NOINLINE inline void masked_by_table(const Plan& plan, int64_t first, int64_t end) {
+HWY_NOINLINE inline void masked_by_table(const Plan& plan, int64_t first, int64_t end,
+                                         Stores stores) {
   const OffsetTable table(plan);
-  MaskedTableWriter writer(plan, table);
+  MaskedTableWriter writer(plan, table, stores);
   table.for_each_block(first, end, [&](const Block& runs) HWY_ATTR {
     writer.add(runs, selected_runs(plan, table, runs));
   });

@@ -1,6 +1,7 @@
 #include "kernels/host/table_writer.hpp"
 
 #include "kernels/host/diagonal.hpp"
+#include "kernels/host/prefetch.hpp"
 
 namespace stridefill::detail::host {
 namespace {
@@ -93,7 +94,8 @@ void MaskedTableWriter::write(const MaskedTableWriter& writer, MaskedBlock block
                               MaskedBlock coming) noexcept {
   const OffsetTable& table = writer.table_;
   const int64_t run = writer.run_;
-  const RunValue value = writer.value_;
+  Byte value[longest_short_run];
+  move_bytes<longest_short_run>(value, writer.value_.bytes);
   Bits wanted(coming.written);
   for (Bits selected(block.selected); selected.any();) {
     int64_t to[group];
@@ -106,21 +108,58 @@ void MaskedTableWriter::write(const MaskedTableWriter& writer, MaskedBlock block
       to[k] = block.dst + table.dst[i];
       if (Copies) move_run<Size>(held[k], at(block.src + table.src[i]), run);
     }
-    for (int k = 0; k < group; ++k) move_run<Size>(at(to[k]), Copies ? held[k] : value.bytes, run);
+    for (int k = 0; k < group; ++k) move_run<Size>(at(to[k]), Copies ? held[k] : value, run);
   }
   for (Bits zeroed(block.written & ~block.selected); Copies && zeroed.any();) {
     __builtin_prefetch(at(coming.dst + table.dst[wanted.take()]), 1);
-    move_run<Size>(at(block.dst + table.dst[zeroed.take()]), value.bytes, run);
+    move_run<Size>(at(block.dst + table.dst[zeroed.take()]), value, run);
   }
 }
 
-MaskedTableWriter::MaskedTableWriter(const Plan& plan, const OffsetTable& table) noexcept
+void MaskedTableWriter::write_long(const MaskedTableWriter& writer, MaskedBlock block,
+                                   MaskedBlock coming) noexcept {
+  const OffsetTable& table = writer.table_;
+  const int64_t run = writer.run_;
+  const bool copies = writer.copies_;
+  const auto ask_for = [&](unsigned i) {
+    const int64_t dst = coming.dst + table.dst[i];
+    const int64_t src = coming.src + table.src[i];
+    for (int64_t offset = 0; offset < run - 1; offset += cache_line) {
+      prefetch_for_later(dst + offset);
+      if (copies) prefetch_for_later(src + offset);
+    }
+    prefetch_for_later(dst + run - 1);
+    if (copies) prefetch_for_later(src + run - 1);
+  };
+  Bits wanted(writer.prefetches_ ? coming.written : 0);
+  for (Bits written(block.written); written.any();) {
+    if (wanted.any()) ask_for(wanted.take());
+    const unsigned i = written.take();
+    Byte* const to = at(block.dst + table.dst[i]);
+    const bool from_source = copies && (block.selected >> i & 1) != 0;
+    const Byte* const from = from_source ? at(block.src + table.src[i]) : writer.value_.bytes;
+    if (run <= cache_line) {
+      move_ends<cache_line / 2>(to, from, run);
+    } else if (run <= 2 * cache_line) {
+      move_ends<cache_line>(to, from, run);
+    } else {
+      writer.copy_bytes_(to, from, run, Signs{});
+    }
+  }
+  while (wanted.any()) ask_for(wanted.take());
+}
+
+MaskedTableWriter::MaskedTableWriter(const Plan& plan, const OffsetTable& table,
+                                     Stores stores) noexcept
     : table_(table),
       run_(plan.run),
       zeroes_(plan.zero_unselected),
+      copies_(plan.reads_source()),
+      prefetches_(outgrows_nearest_caches(plan)),
+      copy_bytes_(copy_bytes_for({stores.bytes, false})),
       value_(plan, plan.value),
-      write_(with_size(plan.run, [&](auto size) {
-        return plan.reads_source() ? &write<size, true> : &write<size, false>;
+      write_(plan.run > longest_short_run ? &write_long : with_size(plan.run, [&](auto size) {
+        return copies_ ? &write<size, true> : &write<size, false>;
       })) {}
 
 void MaskedTableWriter::add(const Block& block, uint64_t selected) noexcept {

@@ -8,6 +8,7 @@
 
 #include "kernels/host/offset_table.hpp"
 #include "kernels/host/sized_move.hpp"
+#include "kernels/host/vector_copy.hpp"
 
 namespace stridefill::detail::host {
 
@@ -30,10 +31,19 @@ class Delay {
   unsigned added_ = 0;
 };
 
-/// A masked fill or copy.
+/// A block under a mask, with a bit for each run. A run that is written but not selected gets
+/// zeros.
+struct MaskedBlock {
+  std::int64_t dst;
+  std::int64_t src;
+  std::uint64_t selected;
+  std::uint64_t written;
+};
+
+/// A masked fill or copy of runs of up to `longest_masked_table_run` bytes.
 class MaskedTableWriter {
  public:
-  MaskedTableWriter(const Plan& plan, const OffsetTable& table) noexcept;
+  MaskedTableWriter(const Plan& plan, const OffsetTable& table, Stores stores) noexcept;
 
   /// Bit `i` of `selected` is for the block's `i`th run.
   void add(const Block& block, std::uint64_t selected) noexcept;
@@ -41,21 +51,20 @@ class MaskedTableWriter {
   void finish() noexcept;
 
  private:
-  struct MaskedBlock {
-    std::int64_t dst;
-    std::int64_t src;
-    std::uint64_t selected;
-    std::uint64_t written;
-  };
-
   template <int Size, bool Copies>
   static void write(const MaskedTableWriter& writer, MaskedBlock block,
                     MaskedBlock coming) noexcept;
 
+  static void write_long(const MaskedTableWriter& writer, MaskedBlock block,
+                         MaskedBlock coming) noexcept;
+
   const OffsetTable& table_;
   std::int64_t run_;
   bool zeroes_;
-  RunValue value_;
+  bool copies_;
+  bool prefetches_;
+  CopyBytes copy_bytes_;
+  RunValueOf<longest_masked_table_run> value_;
   decltype(&write<0, false>) write_;
   Delay<MaskedBlock> delay_;
 };
