@@ -15,6 +15,8 @@ using std::int64_t;
 constexpr int64_t least_run_weight = 8;
 /// Waking a team of threads takes a few microseconds, in which one thread writes about this much.
 constexpr int64_t inline_bytes = int64_t{256} << 10;
+/// A launch of up to this size fits the first-level cache, and its lines are mostly near already.
+constexpr int64_t most_unprefetched_bytes = int64_t{32} << 10;
 /// Shares meet at multiples of this, so that few cache lines have two writers.
 constexpr int64_t share_unit = 4096;
 
@@ -91,7 +93,8 @@ HostWork::HostWork(Plans plans, int64_t* ends, const Policy& policy) : plans_(pl
     // A source takes as much of the cache as its destination.
     bytes += plan.work == works::copy ? 2 * plan_bytes : plan_bytes;
   }
-  stores_ = {policy.store_bytes, bytes >= policy.streaming_bytes};
+  const bool streaming = bytes >= policy.streaming_bytes;
+  stores_ = {policy.store_bytes, streaming, !streaming && bytes <= most_unprefetched_bytes};
   small_ = weight < policy.inline_bytes;
 }
 

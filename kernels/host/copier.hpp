@@ -28,6 +28,8 @@ template <class T>
 /// For runs of exactly one `T`.
 template <class T>
 struct OneMove {
+  static constexpr std::int64_t bytes = sizeof(T);
+
   explicit OneMove(std::int64_t /*run*/ = sizeof(T)) noexcept {}
 
   [[gnu::always_inline]] void operator()(Byte* to, const Byte* from, Signs signs) const noexcept {

@@ -45,9 +45,9 @@ template <class D>
 HWY_NOINLINE void run_with(D d, const Plan& plan, int64_t begin, int64_t end, Stores stores) {
   const int64_t run = plan.run;
   const bool masked_stores = STRIDEFILL_MASKED_STORES != 0 && stores.bytes >= cache_line;
-  switch (choose_kernel(plan, {masked_stores, stores.streaming})) {
+  switch (choose_kernel(plan, {masked_stores, stores.streaming, !stores.small})) {
     case HostKernel::long_runs:
-      return long_runs(d, plan, begin, end, stores.streaming);
+      return long_runs(d, plan, begin, end, stores);
     case HostKernel::short_runs:
       return write_short_runs(plan, begin / run, end / run);
     case HostKernel::offset_table:
@@ -65,7 +65,7 @@ HWY_NOINLINE void run_with(D d, const Plan& plan, int64_t begin, int64_t end, St
       return;
     case HostKernel::matrix_pattern: {
       Byte matrix[longest_period];
-      return long_runs(d, as_pattern(plan, matrix), begin, end, stores.streaming);
+      return long_runs(d, as_pattern(plan, matrix), begin, end, stores);
     }
     case HostKernel::long_copies:
       return copy_long_runs({plan, begin, end}, stores);
@@ -160,7 +160,7 @@ std::string explain(const Plan& plan, Stores stores) {
                   stores.streaming ? ", streaming long runs past the cache" : "");
   const char* mixed = masked_stores ? "; masked stores where a row's elements lie close"
                                     : "; one store for each selected element of a mixed block";
-  switch (choose_kernel(plan, {masked_stores, stores.streaming})) {
+  switch (choose_kernel(plan, {masked_stores, stores.streaming, !stores.small})) {
     case HostKernel::long_runs:
       return "kernel: long runs" + vectors;
     case HostKernel::identity_rows:

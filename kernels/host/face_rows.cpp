@@ -27,7 +27,8 @@ void prefetch_start(int64_t dst, int64_t src, int64_t bytes) noexcept {
 }  // namespace
 
 FaceRows::FaceRows(const Plan& plan, Stores stores) noexcept
-    : period_(plan.period),
+    : rules_(*plan.face.rules),
+      period_(plan.period),
       run_(plan.run),
       signs_(Signs::of(plan.signs, plan.period)),
       // The next step reads ghost cells, so they are never streamed.
@@ -82,36 +83,33 @@ inline void FaceRows::Targets<Capacity>::add(const Target& target) noexcept {
   ++count;
 }
 
-inline FaceRows::Target FaceRows::target_of(int64_t offset, const GhostSource& source, int cell_run,
-                                            int64_t channel) const noexcept {
-  const int64_t dst = offset + cell_offsets_[cell_run];
-  const int64_t own_channel = channel + cell_channels_[cell_run];
-  const Byte* const constant =
-      source.constant_per_channel ? source.constant + own_channel * period_ : source.constant;
-  return {dst, dst + source.offset, run_, constant, source.negates(own_channel)};
+inline FaceRows::Target FaceRows::target_of(const Place& cell, int cell_run) const noexcept {
+  const GhostEffect effect =
+      effect_of(rules_, sides_ | cell.sides, channel_ + cell_channels_[cell_run], period_);
+  const int64_t offset = cell_offsets_[cell_run];
+  return {cell.dst + offset, cell.src + offset, run_, effect.constant, effect.negated};
 }
 
-void FaceRows::set_rules(const GhostSource& later, const GhostSource& earlier,
-                         int64_t channel) noexcept {
+void FaceRows::change_rules(ActingSides sides, int64_t channel) noexcept {
+  sides_ = sides;
+  channel_ = channel;
   middle_cell_.count = 0;
   other_ends_.count = 0;
   end_copy_count_ = 0;
   if (run_ == 0) return;
   if (middle_.first < middle_.end) {
-    const int64_t offset = folded_.offset_of(middle_.first);
-    const GhostSource source = later.then(earlier);
-    for (int i = 0; i < cell_runs_; ++i) middle_cell_.add(target_of(offset, source, i, channel));
+    const Place cell = folded_.place_of(middle_.first);
+    for (int i = 0; i < cell_runs_; ++i) middle_cell_.add(target_of(cell, i));
   }
   if (!writes_ends_) return;
   Targets<most_end_runs> copies;
   for (const Range end :
        {Range{0, folded_.unfolded.first}, Range{folded_.unfolded.end, folded_.extent}}) {
     for (int64_t position = end.first; position < end.end; ++position) {
-      const GhostSource source = later.then(folded_.source_of(position)).then(earlier);
-      Targets<most_end_runs>& targets =
-          source.constant == nullptr && run_ <= cache_line ? copies : other_ends_;
+      const Place cell = folded_.place_of(position);
       for (int i = 0; i < cell_runs_; ++i) {
-        targets.add(target_of(folded_.offset_of(position), source, i, channel));
+        const Target target = target_of(cell, i);
+        (target.constant == nullptr && run_ <= cache_line ? copies : other_ends_).add(target);
       }
     }
   }
@@ -140,13 +138,13 @@ void FaceRows::set_end_copies(const Targets<most_end_runs>& copies) noexcept {
     }
   }
   end_copy_bytes_ = bytes;
-  copy_ends_ = copy_row_ends_for(bytes, end_copy_count_);
+  copy_ends_ = copy_row_ends_for(end_copies_, end_copy_count_, bytes);
 }
 
 void FaceRows::write(const RowStretch& rows) const noexcept {
   const int passes = middle_cell_.count + other_ends_.count + (end_copy_count_ > 0 ? 1 : 0);
   const int64_t cached_bytes = (middle_.end - middle_.first) * cell_runs_ * run_ + 2 * cache_line;
-  const bool one_group = passes <= 1 || rows.count <= group_bytes / cached_bytes;
+  const bool one_group = passes <= 1 || rows.count * cached_bytes <= group_bytes;
   const int64_t group = one_group ? rows.count : group_bytes / cached_bytes + 1;
   for (int64_t first = 0; first < rows.count; first += group) {
     const RowStretch part{rows.dst + first * rows.dst_stride, rows.src + first * rows.src_stride,

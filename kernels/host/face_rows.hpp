@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "kernels/host/ghost_source.hpp"
+#include "kernels/host/face_axis.hpp"
 #include "kernels/host/row_ends.hpp"
 #include "kernels/host/stores.hpp"
 #include "kernels/host/vector_copy.hpp"
@@ -19,18 +19,16 @@ class FaceRows {
 
   /// How many of the plan's axes lie within a row.
   int axes() const noexcept { return axes_; }
-  /// The folded one among them, or an axis of one position.
-  const FaceAxis& folded() const noexcept { return folded_; }
   std::int64_t bytes() const noexcept { return folded_.extent * cell_runs_ * run_; }
 
   /// From now on writes only the piece's portion of each row.
   void keep_portion(const Piece& piece) noexcept;
 
-  /// Takes what the rules of the other axes say of the next rows: those that come later in the
-  /// sweep than the row's own, and those that come earlier. Their offsets are left to `write`'s
-  /// caller.
-  void set_rules(const GhostSource& later, const GhostSource& earlier,
-                 std::int64_t channel) noexcept;
+  /// Takes the channel of the next rows, and the sides of the other axes that act on them. Most
+  /// rows have those of the ones before, which then costs nothing.
+  void set_rules(ActingSides sides, std::int64_t channel) noexcept {
+    if (sides != sides_ || channel != channel_) change_rules(sides, channel);
+  }
 
   void write(const RowStretch& rows) const noexcept;
 
@@ -57,28 +55,31 @@ class FaceRows {
     Target list[Capacity];
   };
 
-  Target target_of(std::int64_t offset, const GhostSource& source, int cell_run,
-                   std::int64_t channel) const noexcept;
+  void change_rules(ActingSides sides, std::int64_t channel) noexcept;
+  Target target_of(const Place& cell, int cell_run) const noexcept;
   void set_end_copies(const Targets<most_end_runs>& copies) noexcept;
   void write_strided(const Target& target, const RowStretch& runs) const noexcept;
   void write_constant(const Target& target, const RowStretch& runs) const noexcept;
   void write_middles(const RowStretch& rows) const noexcept;
 
   // The layout of a row.
+  const BoundaryRules& rules_;
   int period_;
   std::int64_t run_;
   Signs signs_;
   CopyBytes copy_bytes_;
   bool prefetches_;
   int axes_ = 0;
-  FaceAxis folded_ = FaceAxis::single();
+  FaceAxis folded_ = FaceAxis::single();  ///< The folded one among them, if there is one.
   Range middle_{};
   bool writes_ends_ = true;
   int cell_runs_ = 1;
   std::int64_t cell_offsets_[most_cell_runs];
   std::int64_t cell_channels_[most_cell_runs];
 
-  // What `set_rules` has made of it.
+  // What `set_rules` has made of it. No channel is -1, so its first call changes the rules.
+  ActingSides sides_ = 0;
+  std::int64_t channel_ = -1;
   Targets<most_cell_runs> middle_cell_;
   Targets<most_end_runs> other_ends_;  ///< Constants and long runs.
   int end_copy_count_ = 0;

@@ -21,23 +21,6 @@ constexpr int64_t longest_repeated_stretch = 128;
 constexpr int64_t fewest_divided_rows = 256;
 constexpr int64_t shortest_divided_row = 16384;
 
-/// A position on some of the axes outside a row, and what their rules make of it.
-struct Place {
-  int64_t dst = 0;
-  int64_t source_offset = 0;
-  int64_t channel = 0;
-  GhostSource sources[most_folded_axes];  ///< By their place in the sweep, and with no offsets.
-
-  void move(const FaceAxis& axis, int64_t position, const GhostSource& source) noexcept {
-    dst += axis.offset_of(position);
-    channel += position * axis.channel_step;
-    if (axis.rules_number < 0) return;
-    source_offset += source.offset;
-    sources[axis.rules_number] = source;
-    sources[axis.rules_number].offset = 0;
-  }
-};
-
 /// Counts through the positions of some axes, the first fastest.
 class Odometer {
  public:
@@ -48,10 +31,10 @@ class Odometer {
     }
   }
 
-  void move(Place& place) const noexcept {
-    for (int i = 0; i < count_; ++i) {
-      place.move(axes_[i], positions_[i], axes_[i].source_of(positions_[i]));
-    }
+  Place place() const noexcept {
+    Place sum;
+    for (int i = 0; i < count_; ++i) sum = sum + axes_[i].place_of(positions_[i]);
+    return sum;
   }
 
   /// Returns false when it starts over.
@@ -74,6 +57,7 @@ class FaceWalk {
  public:
   FaceWalk(const Plan& plan, Stores stores) noexcept : rows_(plan, stores) {
     start_.dst = address_of(plan.dst.pointer());
+    start_.src = start_.dst;
     start_.channel = plan.selector.offset;
     for (int i = rows_.axes(); i < plan.rank; ++i, ++count_) axes_[count_] = FaceAxis(plan, i);
     walked_ = count_;
@@ -97,9 +81,8 @@ class FaceWalk {
     const int64_t walks_before = range.first == 0 ? 0 : range.first / extent;
     Odometer outer(axes_ + walked_ + 1, count_ - walked_ - 1, walks_before);
     for (int64_t start = walks_before * extent; start < range.end; start += extent) {
-      Place place = start_;
-      outer.move(place);
-      walk(place, std::max<int64_t>(range.first - start, 0), std::min(range.end - start, extent));
+      walk(start_ + outer.place(), std::max<int64_t>(range.first - start, 0),
+           std::min(range.end - start, extent));
       outer.next();
     }
   }
@@ -108,38 +91,17 @@ class FaceWalk {
   void walk(const Place& outer, int64_t position, int64_t end) noexcept {
     const FaceAxis& axis = axes_[walked_];
     while (position < end) {
-      const GhostSource source = axis.source_of(position);
+      const Place first = axis.place_of(position);
       const FaceAxis::Stretch stretch = axis.stretch_from(
-          position, source, walked_ > 0 ? std::min(end, position + longest_repeated_stretch) : end);
+          position, first, walked_ > 0 ? std::min(end, position + longest_repeated_stretch) : end);
       Odometer inner(axes_, walked_, 0);
       do {
-        Place place = outer;
-        place.move(axis, position, source);
-        inner.move(place);
-        set_rules(place);
-        rows_.write({place.dst, place.dst + place.source_offset, axis.stride, stretch.src_stride,
-                     stretch.count});
+        const Place place = outer + first + inner.place();
+        rows_.set_rules(place.sides, place.channel);
+        rows_.write({place.dst, place.src, axis.stride, stretch.src_stride, stretch.count});
       } while (inner.next());
       position += stretch.count;
     }
-  }
-
-  /// Most stretches have the rules of the one before, which the rows then keep.
-  void set_rules(const Place& place) noexcept {
-    GhostSource later;
-    GhostSource earlier;
-    for (int k = most_folded_axes - 1; k >= 0; --k) {
-      GhostSource& side = k > rows_.folded().rules_number ? later : earlier;
-      side = side.then(place.sources[k]);
-    }
-    if (place.channel == channel_ && later.differs_only_in_offset(later_) &&
-        earlier.differs_only_in_offset(earlier_)) {
-      return;
-    }
-    later_ = later;
-    earlier_ = earlier;
-    channel_ = place.channel;
-    rows_.set_rules(later, earlier, place.channel);
   }
 
   FaceRows rows_;
@@ -147,11 +109,6 @@ class FaceWalk {
   FaceAxis axes_[max_rank + 1];
   int count_ = 0;
   int walked_ = 0;
-
-  // The rules that the rows have. No channel is -1, so at first they have none.
-  GhostSource later_;
-  GhostSource earlier_;
-  int64_t channel_ = -1;
 };
 
 }  // namespace

@@ -29,6 +29,13 @@ class IndexReader {
     return static_cast<std::int64_t>(static_cast<std::uint64_t>(address) + index * stride_);
   }
 
+  /// The same reader. Given its own stride as a constant, it moves without a multiplication.
+  IndexReader with_stride(std::int64_t stride) const noexcept {
+    IndexReader reader = *this;
+    reader.stride_ = static_cast<std::uint64_t>(stride);
+    return reader;
+  }
+
  private:
   int size_;
   std::uint64_t first_;

@@ -20,8 +20,8 @@ constexpr int64_t most_lines_in_table_row = 4 * prefetch_distance / cache_line;
 constexpr int64_t fewest_pattern_matrices = 8;
 /// Laying out tiles costs about as much as copying this many runs without them.
 constexpr int64_t fewest_tiled_runs = 512;
-/// A row of fewer runs than this costs more to start than to copy.
-constexpr int64_t shortest_copied_row = 16;
+/// A row of fewer runs than this costs more to start than to write.
+constexpr int64_t shortest_scalar_row = 16;
 
 bool repays_table(const Plan& plan) noexcept { return plan.runs() >= fewest_table_runs; }
 
@@ -40,11 +40,13 @@ bool suits_blocks(const Plan& plan, StoreKinds stores) noexcept {
 HostKernel for_fill(const Plan& plan, StoreKinds stores) noexcept {
   if (plan.run > longest_table_run) return HostKernel::long_runs;
   if (plan.run > longest_short_run) {
-    return repays_table(plan) ? HostKernel::offset_table : HostKernel::long_runs;
+    return stores.prefetched && repays_table(plan) ? HostKernel::offset_table
+                                                   : HostKernel::long_runs;
   }
   if (plan.rank == 0) return HostKernel::short_runs;
   if (suits_blocks(plan, stores)) return HostKernel::blocks;
   const Axis& row = plan.axes[0];
+  if (!stores.prefetched && row.extent >= shortest_scalar_row) return HostKernel::short_runs;
   const bool long_rows =
       row.extent * std::min(row.dst, cache_line) > most_lines_in_table_row * cache_line;
   return repays_table(plan) && !long_rows ? HostKernel::offset_table : HostKernel::short_runs;
@@ -119,7 +121,7 @@ HostKernel for_copy(const Plan& plan, StoreKinds stores) noexcept {
   }
   if (plan.rank == 1 || plan.runs() < fewest_tiled_runs) return HostKernel::row_copies;
   if (row_layout_of(plan).order != RowOrder::strided) return HostKernel::row_copies;
-  if (row.extent < shortest_copied_row || source_crosses_rows(plan)) return HostKernel::tile_copies;
+  if (row.extent < shortest_scalar_row || source_crosses_rows(plan)) return HostKernel::tile_copies;
   // A strided loop prefetches only within its row, while a tile has the next tile prefetched.
   const int64_t row_span = row.extent * std::max(row.dst, std::abs(row.src));
   const bool waits_for_memory = row_span < 4 * prefetch_distance && outgrows_nearest_caches(plan);

@@ -32,8 +32,9 @@ enum class HostKernel {
 
 /// The kinds of store that a launch may use.
 struct StoreKinds {
-  bool masked;     ///< Those of any subset of a vector's bytes.
-  bool streaming;  ///< Those that go past the cache.
+  bool masked;      ///< Those of any subset of a vector's bytes.
+  bool streaming;   ///< Those that go past the cache.
+  bool prefetched;  ///< Those whose lines are asked for ahead.
 };
 
 /// The kernel for a plan. Throws if there is none for the plan's work.

@@ -68,9 +68,31 @@ HWY_NOINLINE void fill_runs(D d, const Plan& plan, int64_t first, int64_t end,
   }
 }
 
+/// Fills whole runs that are likely to be cached, where aligning and prefetching do not pay.
+template <class D>
+HWY_NOINLINE void fill_cached_runs(D d, const Plan& plan, int64_t first, int64_t end,
+                                   const UnrolledPattern& value) {
+  const int64_t run = plan.run;
+  const auto width = static_cast<int64_t>(hn::Lanes(d));
+  const bool one_vector = value.repeats_within <= width && width <= run && run <= 8 * width;
+  const auto vector = hn::LoadU(d, value.bytes);
+  for (Rows row(plan, first, end); row.count > 0; row.next()) {
+    int64_t dst = row.dst;
+    for (int64_t left = row.count; left > 0; --left, dst += row.step.dst) {
+      if (!one_vector) {
+        write_run(d, at(dst), run, value, 0, false);
+        continue;
+      }
+      for (int64_t i = 0; i < run - width; i += width) hn::StoreU(vector, d, at(dst + i));
+      hn::StoreU(vector, d, at(dst + run - width));
+    }
+  }
+}
+
 /// Any work of `HostKernel::long_runs`, cut at exactly the bytes `begin` and `end`.
 template <class D>
-HWY_NOINLINE void long_runs(D d, const Plan& plan, int64_t begin, int64_t end, bool streaming) {
+HWY_NOINLINE void long_runs(D d, const Plan& plan, int64_t begin, int64_t end, Stores stores) {
+  const bool streaming = stores.streaming;
   const UnrolledPattern value(plan.value, plan.period);
   const UnrolledPattern diagonal(plan.work == works::identity ? plan.diagonal : plan.value,
                                  plan.period);
@@ -91,7 +113,11 @@ HWY_NOINLINE void long_runs(D d, const Plan& plan, int64_t begin, int64_t end, b
   const int64_t last = end / run;
   if (plan.work != works::fill || first >= last) return act(begin, end);
   act(begin, first * run);
-  fill_runs(d, plan, first, last, value, streaming);
+  if (stores.small) {
+    fill_cached_runs(d, plan, first, last, value);
+  } else {
+    fill_runs(d, plan, first, last, value, streaming);
+  }
   act(last * run, end);
 }
 

@@ -1,7 +1,5 @@
 #include "kernels/host/row_ends.hpp"
 
-#include <algorithm>
-
 #include "kernels/host/copier.hpp"
 
 namespace stridefill::detail::host {
@@ -38,9 +36,49 @@ void copy_few_ends(const RowStretch& stretch, const EndCopy* copies, int /*count
   }
 }
 
+/// The same where the copies write neighbours two by two, as those of a mirror of even width do.
+/// Each pair is then one store, so that a mirror costs no more than a periodic side.
+template <class T, int Pairs>
+void copy_paired_ends(const RowStretch& stretch, const EndCopy* copies, int /*count*/,
+                      int64_t /*run*/) {
+  using Pair [[gnu::vector_size(2 * sizeof(T))]] = T;
+  struct {
+    int64_t dst;
+    int64_t src[2];
+    Pair signs;
+  } held[Pairs];
+  for (auto& pair : held) {
+    pair = {copies[0].dst,
+            {copies[0].src, copies[1].src},
+            Pair{static_cast<T>(copies[0].signs.low), static_cast<T>(copies[1].signs.low)}};
+    copies += 2;
+  }
+  for (RowStretch rows = stretch; rows.count > 0; --rows.count) {
+#pragma GCC unroll 4
+    for (const auto& pair : held) {
+      const Pair both{load<T>(at(rows.src + pair.src[0])), load<T>(at(rows.src + pair.src[1]))};
+      store(at(rows.dst + pair.dst), both ^ pair.signs);
+    }
+    rows.dst += rows.dst_stride;
+    rows.src += rows.src_stride;
+  }
+}
+
+bool come_in_pairs(const EndCopy* copies, int count, int64_t run) noexcept {
+  for (int i = 0; i < count; i += 2) {
+    if (copies[i + 1].dst != copies[i].dst + run) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
-CopyRowEnds copy_row_ends_for(int64_t run, int count) noexcept {
+CopyRowEnds copy_row_ends_for(const EndCopy* copies, int count, int64_t run) noexcept {
+  if ((count == 4 || count == 8) && (run == 4 || run == 8) && come_in_pairs(copies, count, run)) {
+    if (run == 4)
+      return count == 4 ? copy_paired_ends<std::uint32_t, 2> : copy_paired_ends<std::uint32_t, 4>;
+    return count == 4 ? copy_paired_ends<std::uint64_t, 2> : copy_paired_ends<std::uint64_t, 4>;
+  }
   return with_copier(run, [&](auto copier) -> CopyRowEnds {
     using Copier = decltype(copier);
     if (count == 1) return copy_few_ends<Copier, 1>;

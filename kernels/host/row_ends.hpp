@@ -30,6 +30,6 @@ using CopyRowEnds = void (*)(const RowStretch& rows, const EndCopy* copies, int 
                              std::int64_t run);
 
 /// For runs of up to a cache line.
-CopyRowEnds copy_row_ends_for(std::int64_t run, int count) noexcept;
+CopyRowEnds copy_row_ends_for(const EndCopy* copies, int count, std::int64_t run) noexcept;
 
 }  // namespace stridefill::detail::host

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <type_traits>
 
 #include "kernels/host/copier.hpp"
 #include "kernels/host/index_reader.hpp"
@@ -14,6 +15,8 @@ using std::int64_t;
 
 /// Runs that lie apart are asked for this many ahead: each needs a line of its own.
 constexpr int64_t runs_ahead = prefetch_distance / cache_line;
+/// Runs at random places also wait for their pages to be looked up, and are asked for sooner.
+constexpr int64_t indices_ahead = 2 * runs_ahead;
 
 template <class Copier>
 [[gnu::always_inline]] inline void copy_along(Copier copier, int64_t dst, int64_t src, Axis step,
@@ -45,39 +48,53 @@ void copy_strided(int64_t dst, int64_t src, const Axis& step, int64_t count, int
   copy_along(Copier{run}, dst, src, step, count, signs);
 }
 
-/// A row with an index for each run. A gather's loads overlap by themselves. A scatter's stores do
-/// not, so their lines are asked for ahead.
+/// An indexed operand that spans more than this is not in a core's own caches. Its lines are then
+/// asked for ahead, since the CPU itself looks only a few dozen runs ahead.
+constexpr int64_t largest_cached_span = int64_t{1} << 20;
+
+/// A row with an index for each run. `step` and `signs` may be constants that the compiler sees.
 template <int IndexSize, bool Gathers, class Copier>
 [[gnu::always_inline]] inline void copy_listed(Copier copier, IndexReader indices, const Rows& row,
-                                               Signs signs) noexcept {
-  const Axis step = row.step;
-  int64_t dst = row.dst;
-  int64_t src = row.src;
-  int64_t list = row.selector;
-#pragma GCC unroll 2
-  for (int64_t left = row.count; left > 0; --left) {
-    if (!Gathers && left > runs_ahead) {
-      const std::uint64_t later = indices.read<IndexSize>(list + runs_ahead * step.selector);
-      __builtin_prefetch(at(indices.move(dst, later)), 1);
-    }
-    const std::uint64_t index = indices.read<IndexSize>(list);
-    if (!indices.skips(index)) {
-      copier(at(Gathers ? dst : indices.move(dst, index)),
-             at(Gathers ? indices.move(src, index) : src), signs);
-    }
-    dst += step.dst;
-    src += step.src;
-    list += step.selector;
+                                               Axis step, Signs signs, bool prefetches) noexcept {
+  const int64_t dst = row.dst;
+  const int64_t src = row.src;
+  const int64_t list = row.selector;
+  const int64_t count = row.count;
+  const auto copy = [&](int64_t i) {
+    const std::uint64_t index = indices.read<IndexSize>(list + i * step.selector);
+    if (__builtin_expect(indices.skips(index), false)) return;
+    copier(at(Gathers ? dst + i * step.dst : indices.move(dst, index)),
+           at(Gathers ? indices.move(src, index) : src + i * step.src), signs);
+  };
+  int64_t i = 0;
+  for (const int64_t end = prefetches ? count - indices_ahead : 0; i < end; ++i) {
+    const std::uint64_t later = indices.read<IndexSize>(list + (i + indices_ahead) * step.selector);
+    __builtin_prefetch(at(indices.move(Gathers ? src : dst, later)), Gathers ? 0 : 1);
+    copy(i);
   }
+#pragma GCC unroll 4
+  for (; i < count; ++i) copy(i);
 }
 
 template <int IndexSize, bool Gathers, class Copier>
 [[gnu::noinline]] void copy_listed_rows(Copier copier, const Piece& piece) noexcept {
   const Plan& plan = piece.plan;
   const Signs signs = Signs::of(plan.signs, plan.period);
+  const IndexReader indices(plan);
+  const bool prefetches = plan.index_limit * std::abs(plan.index_stride) > largest_cached_span;
   const Range runs = piece.runs();
   for (Rows row(plan, runs.first, runs.end); row.count > 0; row.next()) {
-    copy_listed<IndexSize, Gathers>(copier, IndexReader(plan), row, signs);
+    // Between plain vectors of numbers, every instruction that a constant saves counts.
+    if constexpr (std::is_empty_v<Copier>) {
+      constexpr int64_t size = Copier::bytes;
+      if (!signs.any() && row.step.selector == IndexSize && plan.index_stride == size &&
+          (Gathers ? row.step.dst : row.step.src) == size) {
+        copy_listed<IndexSize, Gathers>(copier, indices.with_stride(size), row,
+                                        {0, size, IndexSize, size}, Signs{}, prefetches);
+        continue;
+      }
+    }
+    copy_listed<IndexSize, Gathers>(copier, indices, row, row.step, signs, prefetches);
   }
 }
 

@@ -15,6 +15,12 @@ template <int Size>
 [[gnu::always_inline]] inline void fill_strided(int64_t dst, int64_t stride, int64_t count,
                                                 const RunValue& value, int64_t run) noexcept {
   const int64_t ahead = std::max(prefetch_distance, prefetch_distance / cache_line * stride);
+  // Where this many runs lie within a line, one prefetch serves them all.
+  constexpr int group = 4;
+  for (; count >= group && stride <= cache_line / group; count -= group) {
+    __builtin_prefetch(at(dst + prefetch_distance), 1);
+    for (int i = 0; i < group; ++i, dst += stride) move_run<Size>(at(dst), value.bytes, run);
+  }
 #pragma GCC unroll 2
   for (; count > 0; --count, dst += stride) {
     __builtin_prefetch(at(dst + ahead), 1);
