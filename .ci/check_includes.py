@@ -17,7 +17,7 @@ RULES = {
     "core/": (("core/",), STANDARD),
     # message.hpp formats the text with which a kernel explains its choice.
     "kernels/": (("kernels/", "core/plan/", "core/include/", "core/interface/message.hpp"),
-                 STANDARD + r"|hwy/|Kokkos_|\w+intrin\.h$"),
+                 STANDARD + r"|hwy/|Kokkos_|\w+intrin\.h$|unistd\.h$"),
     "backends/": (("backends/", "core/", "kernels/"),
                   STANDARD + r"|Kokkos_|CL/|cuda\.h$|unistd\.h$|sys/"),
     # An adapter includes whichever library it adapts. The exchange also stages through a backend.

@@ -68,7 +68,7 @@ void launch_teams(const Space& space, const std::string& label, const char* oper
   using Teams = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<block_threads>, LightWeight>;
   check_launch(space, operation_name, [&] {
     Teams policy(space, static_cast<int>(teams), team_threads<Space>);
-    policy.set_scratch_size(0, Kokkos::PerTeam(static_cast<int>(scratch_bytes)));
+    policy.set_scratch_size(0, Kokkos::PerTeam(static_cast<ScratchSize>(scratch_bytes)));
     Kokkos::parallel_for(label, policy, functor);
   });
 }

@@ -1,5 +1,5 @@
 /// \file
-/// What differs between CUDA, HIP and a host compiler, which can run the same kernels for tests.
+/// What differs between CUDA, HIP, SYCL and a host compiler, which runs the same kernels for tests.
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -55,6 +55,8 @@ KOKKOS_FORCEINLINE_FUNCTION auto global(int64_t address) {
   using Type = typename Stored<Width>::type;
 #if defined(__HIP_DEVICE_COMPILE__)
   return (__attribute__((address_space(1))) Type*)address;
+#elif defined(__SYCL_DEVICE_ONLY__)
+  return (__attribute__((opencl_global)) Type*)address;
 #else
   auto* pointer = reinterpret_cast<Type*>(address);  // NOLINT(performance-no-int-to-ptr)
 #if defined(__CUDA_ARCH__) && CUDART_VERSION >= 11020
@@ -98,11 +100,18 @@ KOKKOS_FORCEINLINE_FUNCTION typename Stored<Width>::type stored(const Word<Width
 /// A team's scratch memory, so many bytes on, as a pointer that the compiler knows to be in it.
 template <int Width>
 KOKKOS_FORCEINLINE_FUNCTION auto in_scratch(unsigned char* scratch, uint32_t offset) {
-  auto* pointer = reinterpret_cast<typename Stored<Width>::type*>(scratch + offset);
+  using Type = typename Stored<Width>::type;
+  auto* pointer = reinterpret_cast<Type*>(scratch + offset);
+#if defined(__HIP_DEVICE_COMPILE__)
+  return (__attribute__((address_space(3))) Type*)pointer;
+#elif defined(__SYCL_DEVICE_ONLY__)
+  return (__attribute__((opencl_local)) Type*)pointer;
+#else
 #if defined(__CUDA_ARCH__) && CUDART_VERSION >= 11020
   __builtin_assume(__isShared(pointer));
 #endif
   return pointer;
+#endif
 }
 
 template <int Width>
@@ -123,7 +132,7 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] int64_t address) {
 #endif
 }
 
-/// A warp, or wavefront, is 2 to this power threads. A launch has whole ones.
+/// A warp (AMD's wavefront, SYCL's sub-group) is 2 to this power threads. A launch has whole ones.
 #if defined(KOKKOS_ENABLE_HIP)
 inline constexpr int warp_shift = 6;
 #else
@@ -138,6 +147,10 @@ KOKKOS_FORCEINLINE_FUNCTION bool holds_for_many([[maybe_unused]] bool condition)
   return __popc(__ballot_sync(~0U, condition)) > warp / 4;
 #elif defined(__HIP_DEVICE_COMPILE__)
   return warpSize == warp && __popcll(__ballot(condition)) > warp / 4;
+#elif defined(__SYCL_DEVICE_ONLY__) && defined(SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES)
+  const auto group = sycl::ext::oneapi::this_work_item::get_sub_group();
+  return group.get_max_local_range()[0] == warp &&
+         sycl::reduce_over_group(group, condition ? 1 : 0, sycl::plus<int>()) > warp / 4;
 #else
   return false;
 #endif

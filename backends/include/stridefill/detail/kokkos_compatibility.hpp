@@ -84,6 +84,9 @@ template <class Space>
 using PinnedSpaceOf =
     std::conditional_t<std::is_same_v<Space, GpuSpace>, GpuPinnedSpace, Kokkos::HostSpace>;
 
+/// The type of a size of scratch memory, which was once `int`.
+using ScratchSize = decltype(Kokkos::PerTeam(0).value);
+
 /// Whether the library holds compiled code for this execution space.
 template <class Space>
 inline constexpr bool is_built_in_space =
