@@ -1,3 +1,5 @@
+/// \file
+/// How other array types become arrays, and the marks `channels`, `inverted` and `along`.
 #pragma once
 
 #include <memory>
@@ -18,9 +20,12 @@ struct ArrayAdapter {
                 "<stridefill/kokkos.hpp>, or wrap it with stridefill::view(pointer, extents)");
 };
 
+/// A `View` is an array as it is.
 template <class T, class Owner>
 struct ArrayAdapter<View<T, Owner>> {
+  /// The view itself.
   static const View<T, Owner>& view(const View<T, Owner>& array) noexcept { return array; }
+  /// The handle that keeps its memory alive.
   static const Owner& owner(const View<T, Owner>& array) noexcept { return array.owner(); }
 };
 
@@ -77,14 +82,16 @@ auto view(A&& array) {
   return detail::with_descriptor(array, detail::borrow(array).descriptor());
 }
 
-/// Marks `axis` as the channels of a pixel.
+/// Marks `axis` as the channels: the colours of a pixel, or the variables of a cell. A value may
+/// then be `per_channel`, and a mask, a source or a halo's widths may leave that axis out.
+/// \throws Error if the array has no such axis.
 template <class A>
 auto channels(A&& array, int axis) {
   return detail::with_descriptor(array,
                                  detail::mark_channels(detail::borrow(array).descriptor(), axis));
 }
 
-/// Marks the last axis as the channels of a pixel.
+/// Marks the last axis as the channels.
 template <class A>
 auto channels(A&& array) {
   return channels(array, detail::borrow(array).rank() - 1);
@@ -99,6 +106,8 @@ auto inverted(A&& mask) {
 }
 
 /// Says that axis `i` of a mask, source or index list is axis `axes[i]` of the destination.
+/// So `along(mask, {0})` applies a mask of rank 1 to a matrix's rows.
+/// \throws Error unless `axes` has one number from 0 to 7 for each axis of `array`.
 template <class A>
 auto along(A&& array, const IndexList& axes) {
   return detail::with_descriptor(array,

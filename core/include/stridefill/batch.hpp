@@ -1,3 +1,5 @@
+/// \file
+/// Calls that are recorded once and run many times.
 #pragma once
 
 #include <cstddef>
@@ -21,7 +23,7 @@ class STRIDEFILL_EXPORT Batch {
     std::size_t index;  ///< Its place in the order of recording.
   };
 
-  /// Takes what an operation takes as its queue.
+  /// An empty batch on a Kokkos execution space instance or a `cl_command_queue`.
   template <class Q>
   explicit Batch(const Q& queue) : Batch(Queue(queue)) {}
   /// An empty batch on this queue.
@@ -29,8 +31,9 @@ class STRIDEFILL_EXPORT Batch {
 
   /// Takes over the entries. Any further use of `other` throws.
   Batch(Batch&& other) noexcept;
-  /// Likewise.
+  /// Drops this batch's entries and takes over those of `other`, whose further use throws.
   Batch& operator=(Batch&& other) noexcept;
+  /// Releases the arrays that the batch kept alive.
   ~Batch();
 
   /// \name Recording
@@ -68,7 +71,7 @@ class STRIDEFILL_EXPORT Batch {
     return record(detail::identity_call(detail::borrow(dst), identity), dst);
   }
 
-  /// The same with 1 on the diagonal and 0 off it.
+  /// Records a `stridefill::set_identity` with 1 on the diagonal and 0 off it.
   template <class Dst>
   Entry set_identity(Dst&& dst) {
     detail::check_has_one_and_zero<detail::ElementOf<Dst>>();
@@ -83,7 +86,7 @@ class STRIDEFILL_EXPORT Batch {
                   dst);
   }
 
-  /// The same with one width for both sides of each axis.
+  /// Records a `stridefill::fill_halo` with one width for both sides of each axis.
   template <class Dst, class V = detail::Braced<Dst>>
   Entry fill_halo(Dst&& dst, const IndexList& widths, const V& filling) {
     return fill_halo(dst, widths, widths, filling);
@@ -97,7 +100,7 @@ class STRIDEFILL_EXPORT Batch {
                   dst, indices);
   }
 
-  /// Records a `copy`.
+  /// Records a `stridefill::copy`.
   template <class Dst, class Src>
   Entry copy(Dst&& dst, Src&& src) {
     return record(
@@ -105,7 +108,7 @@ class STRIDEFILL_EXPORT Batch {
         src);
   }
 
-  /// Records a `pack`.
+  /// Records a `stridefill::pack`.
   template <class Flat, class Src>
   Entry pack(Flat&& buffer, Src&& array, Order order = Order::row_major) {
     return record(detail::copy_call(detail::Operation::pack, detail::borrow(buffer),
@@ -113,7 +116,7 @@ class STRIDEFILL_EXPORT Batch {
                   buffer, array);
   }
 
-  /// Records an `unpack`.
+  /// Records a `stridefill::unpack`.
   template <class Dst, class Flat>
   Entry unpack(Dst&& array, Flat&& buffer, Order order = Order::row_major) {
     return record(detail::copy_call(detail::Operation::unpack, detail::borrow(array),
@@ -121,7 +124,7 @@ class STRIDEFILL_EXPORT Batch {
                   array, buffer);
   }
 
-  /// Records a `gather`.
+  /// Records a `stridefill::gather`. A batch does not count skipped indices.
   template <class Dst, class Src, class Indices>
   Entry gather(Dst&& dst, Src&& src, Indices&& indices) {
     return record(detail::indexed_copy_call(detail::Operation::gather, detail::borrow(dst),
@@ -129,7 +132,7 @@ class STRIDEFILL_EXPORT Batch {
                   dst, src, indices);
   }
 
-  /// Records a `scatter`.
+  /// Records a `stridefill::scatter`. A batch does not count skipped indices.
   template <class Dst, class Indices, class Src>
   Entry scatter(Dst&& dst, Indices&& indices, Src&& src) {
     return record(detail::indexed_copy_call(detail::Operation::scatter, detail::borrow(dst),
@@ -140,13 +143,18 @@ class STRIDEFILL_EXPORT Batch {
   /// @}
 
   /// Changes an entry's value, or an identity's diagonal, for later runs, without planning again.
-  /// A `per_channel` value can replace only a `per_channel` value.
+  /// \param entry What recording the call returned.
+  /// \param value Converted as `fill` converts it. A `per_channel` value can replace only a
+  ///   `per_channel` value.
+  /// \throws Error if the entry has no value, as a copy has none, or its element cannot hold this.
   void set_value(Entry entry, const Value& value);
-  /// Likewise for the value off an identity's diagonal.
+  /// Changes the value off an identity's diagonal, by the rules of `set_value`.
   void set_off_diagonal(Entry entry, const Value& value);
 
-  /// Plans and uploads the table, which may allocate and block. `run` and `launches` do this when
-  /// an entry is new; call it yourself before you capture `run` into a graph.
+  /// Groups the entries into launches, and uploads a table of them to the device. This may allocate
+  /// and block. `run` and `launches` do it when an entry is new. Call it yourself before you
+  /// capture `run` into a graph. \throws Error if memory runs out. The batch is then as it was
+  /// before.
   void prepare();
 
   /// Enqueues every entry. Once prepared, it allocates and copies nothing.

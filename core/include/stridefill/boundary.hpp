@@ -50,19 +50,22 @@ class STRIDEFILL_EXPORT Side {
 
   /// The ghosts are not written. Other axes' rules treat them as data.
   static Side skip() noexcept { return {}; }
-  /// `v v`. The value is converted as `fill` converts it, and may be `per_channel`.
+  /// The ghosts are `v v`, a constant. The value is converted as for `fill`, and may be
+  /// `per_channel`.
   static Side constant(const Value& value) noexcept {
     Side side(Kind::constant);
     side.value_.emplace(value);
     return side;
   }
-  /// `a a`: an outflow. NumPy calls it `edge`.
+  /// The ghosts are `a a`, as at an outflow. NumPy calls it `edge`.
   static Side nearest() noexcept { return Side(Kind::nearest); }
-  /// `b a`: a wall between two cells, NumPy's `symmetric`. On an axis on nodes it is `reflect()`.
+  /// The ghosts are `b a`, as at a wall between two cells. NumPy calls it `symmetric`. On an axis
+  /// on nodes it is the same as `reflect()`.
   static Side mirror() noexcept { return Side(Kind::mirror); }
-  /// `c b`: a wall through the end point, NumPy's `reflect`.
+  /// The ghosts are `c b`, as at a wall through the end point. NumPy calls it `reflect` too.
   static Side reflect() noexcept { return Side(Kind::reflect); }
-  /// `c d`, NumPy's `wrap`. On an axis on nodes, where `d` is `a` again, it gives `b c`.
+  /// The ghosts are `c d`, from the far end. NumPy calls it `wrap`. On an axis on nodes, where `d`
+  /// is `a` again, they are `b c`.
   static Side periodic() noexcept { return Side(Kind::periodic); }
 
   /// This rule, with the sign of every channel changed at each fold. The elements must be floating
@@ -77,7 +80,7 @@ class STRIDEFILL_EXPORT Side {
     return negating<std::initializer_list<IndexList::Entry>>(channels);
   }
 
-  /// The same from any container of integers.
+  /// This rule, with the sign changed of the channels that a container of integers lists.
   template <class Container, class = decltype(std::begin(std::declval<const Container&>()))>
   [[nodiscard]] Side negating(const Container& channels) const {
     check_copies();
@@ -126,7 +129,7 @@ class STRIDEFILL_EXPORT Boundary {
   Boundary& low(int axis, const Side& side) &;
   /// Sets the rule after the interior's last index.
   Boundary& high(int axis, const Side& side) &;
-  /// Sets both.
+  /// Sets the rule on both sides of an axis.
   Boundary& both(int axis, const Side& side) & { return low(axis, side).high(axis, side); }
   /// Says that the axis's end points lie on the boundary, as a staggered grid's do. They belong to
   /// the interior, are never written, and are shared with the periodic image or the neighbour.
@@ -140,16 +143,22 @@ class STRIDEFILL_EXPORT Boundary {
   /// \name The same on a temporary
   /// These return a value, so that `const auto& walls = Boundary().both(...)` does not dangle.
   /// @{
+
+  /// `low` on a temporary.
   Boundary low(int axis, const Side& side) && { return std::move(low(axis, side)); }
+  /// `high` on a temporary.
   Boundary high(int axis, const Side& side) && { return std::move(high(axis, side)); }
+  /// `both` on a temporary.
   Boundary both(int axis, const Side& side) && { return std::move(both(axis, side)); }
+  /// `on_nodes` on a temporary.
   Boundary on_nodes(int axis) && { return std::move(on_nodes(axis)); }
+  /// `without_corners` on a temporary.
   Boundary without_corners() && { return std::move(without_corners()); }
   /// @}
 
   /// The rule of an axis's low side.
   const Side& low_side(int axis) const;
-  /// The rule of its high side.
+  /// The rule of an axis's high side.
   const Side& high_side(int axis) const;
   /// Whether `on_nodes` has named the axis.
   bool is_on_nodes(int axis) const;

@@ -1,3 +1,5 @@
+/// \file
+/// Memory on any queue's device.
 #pragma once
 
 #include <cstddef>
@@ -40,7 +42,10 @@ class STRIDEFILL_EXPORT Storage {
 template <class T>
 class Buffer {
  public:
-  /// Takes what an operation takes as its queue.
+  /// Allocates the array.
+  /// \param queue A `Queue`, a Kokkos execution space instance or a `cl_command_queue`.
+  /// \param extents The shape, of rank 0 to 8.
+  /// \throws Error if an extent is negative, or the memory cannot be allocated.
   template <class Q>
   Buffer(const Q& queue, const IndexList& extents)
       : storage_(Queue(queue), element_of<T>(), extents) {}
@@ -53,22 +58,33 @@ class Buffer {
   /// The number of elements.
   std::size_t size() const noexcept { return storage_.size(); }
 
-  /// Copies `count` host elements in, from element `first` on, after the queue's earlier work.
-  /// Blocks until they have arrived.
+  /// Copies contiguous host elements into the buffer. It comes after the queue's earlier work, and
+  /// blocks until they have arrived. For strided arrays, see `stridefill::upload`.
+  /// \param from The elements, in host memory.
+  /// \param count How many to copy.
+  /// \param first The element of the buffer that gets the first of them, in row-major order.
+  /// \throws Error if they reach past the buffer's end, or `from` is null.
   void upload(const T* from, std::size_t count, std::size_t first = 0) const {
     storage_.upload(from, count, first);
   }
 
-  /// Copies `count` elements out to the host, likewise.
+  /// Copies contiguous elements of the buffer to the host. It comes after the queue's earlier work,
+  /// and blocks until they have arrived.
+  /// \param to Room for the elements, in host memory.
+  /// \param count How many to copy.
+  /// \param first The first element of the buffer to copy, in row-major order.
+  /// \throws Error if they reach past the buffer's end, or `to` is null.
   void download(T* to, std::size_t count, std::size_t first = 0) const {
     storage_.download(to, count, first);
   }
 
-  /// The same for a contiguous container, which gives the count.
+  /// Uploads all of a contiguous container, such as a `std::vector`, to the buffer's start.
   template <class Container>
   void upload(const Container& from) const {
     upload(from.data(), from.size());
   }
+
+  /// Downloads `to.size()` elements from the buffer's start. The container is not resized.
   template <class Container>
   void download(Container& to) const {
     download(to.data(), to.size());
@@ -79,9 +95,12 @@ class Buffer {
   detail::Storage storage_;
 };
 
+/// Makes a `Buffer` an array.
 template <class T>
 struct ArrayAdapter<Buffer<T>> {
+  /// The whole buffer.
   static View<T> view(const Buffer<T>& buffer) { return View<T>(buffer.storage_.descriptor()); }
+  /// What a batch keeps, so that the memory outlives it.
   static std::shared_ptr<const void> owner(const Buffer<T>& buffer) {
     return buffer.storage_.owner();
   }

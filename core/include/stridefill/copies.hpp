@@ -9,8 +9,8 @@
 
 namespace stridefill {
 
-/// Holds functions that argument-dependent lookup must not find, so that they never take the place
-/// of a program's own `copy(queue, from, to)`. Call them as members of `stridefill`.
+// Holds functions that argument-dependent lookup must not find, so that they never take the place
+// of a program's own `copy(queue, from, to)`. Call them as members of `stridefill`.
 namespace without_adl {
 
 /// Marks a source whose sign bits are to be flipped on the way, so that 0 becomes -0 and a NaN
@@ -26,7 +26,7 @@ auto negated(A&& source) {
   return detail::with_descriptor(source, descriptor);
 }
 
-/// Copies one array into another, whatever their layouts.
+/// Copies one array into another, whatever their layouts. No type is converted.
 /// \param queue Where the work runs.
 /// \param dst The destination.
 /// \param src The source. It has rank 0 or the rank of `dst`, with or without its channel axis, and
@@ -81,7 +81,8 @@ void gather(Q&& queue, Dst&& dst, Src&& src, Indices&& indices) {
                                        detail::borrow(src), detail::borrow(indices)));
 }
 
-/// The same, and sets the rank-0 integer array `skipped` to the number of indices skipped.
+/// As the other `gather`, and sets `skipped` to the number of indices that were out of range.
+/// `skipped` is a 32- or 64-bit integer array of rank 0, in memory that the queue reaches.
 template <class Q, class Dst, class Src, class Indices, class Count>
 void gather(Q&& queue, Dst&& dst, Src&& src, Indices&& indices, Count&& skipped) {
   detail::submit_on<Dst, Src, Indices, Count>(
@@ -105,7 +106,8 @@ void scatter(Q&& queue, Dst&& dst, Indices&& indices, Src&& src) {
                                        detail::borrow(src), detail::borrow(indices)));
 }
 
-/// The same, and sets the rank-0 integer array `skipped` to the number of indices skipped.
+/// As the other `scatter`, and sets `skipped` to the number of indices that were out of range.
+/// `skipped` is a 32- or 64-bit integer array of rank 0, in memory that the queue reaches.
 template <class Q, class Dst, class Indices, class Src, class Count>
 void scatter(Q&& queue, Dst&& dst, Indices&& indices, Src&& src, Count&& skipped) {
   detail::submit_on<Dst, Indices, Src, Count>(

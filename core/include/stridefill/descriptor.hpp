@@ -1,3 +1,5 @@
+/// \file
+/// An array with its type erased: where it lies, its shape and its strides.
 #pragma once
 
 #include <cstdint>
@@ -11,16 +13,16 @@ namespace stridefill {
 /// Who can reach an array's memory.
 enum class MemoryKind : std::uint8_t {
   host,    ///< A pointer for CPU threads.
-  device,  ///< A CUDA or HIP device pointer.
+  device,  ///< A CUDA, HIP or SYCL device pointer.
   shared,  ///< A pointer for both: managed or pinned memory.
   opencl   ///< A `cl_mem`.
 };
 
 /// Where an array's element (0, ..., 0) lies.
 struct Memory {
-  MemoryKind kind = MemoryKind::host;
-  void* handle = nullptr;
-  std::int64_t byte_offset = 0;
+  MemoryKind kind = MemoryKind::host;  ///< Who can reach it.
+  void* handle = nullptr;              ///< The pointer, or the `cl_mem`.
+  std::int64_t byte_offset = 0;        ///< The element's distance from `handle`.
   /// The number of the GPU that holds `device` memory, or -1 if it is not known. A queue on another
   /// GPU refuses the array.
   int device = -1;
@@ -28,16 +30,16 @@ struct Memory {
 
 /// The one strided array that every adapter produces and every operation takes.
 struct Descriptor {
-  Memory memory;
-  Element element;
-  int rank = 0;
-  int channel_axis = -1;   ///< Set by `channels`.
-  bool inverted = false;   ///< Set by `inverted`.
-  bool has_along = false;  ///< Set by `along`, with the destination's axis for each of ours.
-  std::int8_t along[max_rank] = {};
-  std::int64_t extents[max_rank] = {};
-  std::int64_t byte_strides[max_rank] = {};
-  bool negated = false;    ///< Set by `negated`.
+  Memory memory;                             ///< Where element (0, ..., 0) lies.
+  Element element;                           ///< The type of an element.
+  int rank = 0;                              ///< The number of axes.
+  int channel_axis = -1;                     ///< Set by `channels`.
+  bool inverted = false;                     ///< Set by `inverted`.
+  bool has_along = false;                    ///< Set by `along`.
+  std::int8_t along[max_rank] = {};          ///< The destination's axis for each of ours.
+  std::int64_t extents[max_rank] = {};       ///< The number of indices of each axis.
+  std::int64_t byte_strides[max_rank] = {};  ///< The bytes from one index to the next.
+  bool negated = false;                      ///< Set by `negated`.
   bool read_only = false;  ///< The array's owner forbids writing, so it cannot be a destination.
   /// In an index list, the number that names an axis's first element: 0, or 1 as in Fortran.
   int first_index = 0;
@@ -45,15 +47,23 @@ struct Descriptor {
 
 /// The strides of a view: a list in elements, `byte_strides(list)`, or none for row-major.
 struct Strides {
-  enum class Unit { row_major, elements, bytes };
+  /// What the strides count.
+  enum class Unit {
+    row_major,  ///< None are given: the array is dense, and its last index runs fastest.
+    elements,   ///< Elements.
+    bytes       ///< Bytes.
+  };
 
+  /// Dense and row-major.
   Strides() = default;
+  /// Strides in elements, from a braced list.
   Strides(std::initializer_list<IndexList::Entry> list) : unit(Unit::elements), values(list) {}
+  /// Strides in elements, from a container or an `IndexList`.
   template <class List, std::enable_if_t<std::is_convertible_v<const List&, IndexList>, int> = 0>
   Strides(const List& list) : unit(Unit::elements), values(list) {}
 
-  Unit unit = Unit::row_major;
-  IndexList values;
+  Unit unit = Unit::row_major;  ///< What `values` count.
+  IndexList values;             ///< One stride for each axis.
 };
 
 /// Strides in bytes, as an image's pitch is given.

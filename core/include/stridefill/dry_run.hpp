@@ -1,3 +1,5 @@
+/// \file
+/// Asking how a call would run.
 #pragma once
 
 #include <string>
@@ -14,6 +16,7 @@ namespace stridefill {
 ///     std::cout << dry.text();
 class DryRun {
  public:
+  /// Stands in for a `Queue`, a Kokkos execution space instance or a `cl_command_queue`.
   template <class Q>
   explicit DryRun(const Q& queue) : queue_(queue) {}
 

@@ -1,3 +1,5 @@
+/// \file
+/// The exception that the library throws.
 #pragma once
 
 #include <stdexcept>
@@ -18,8 +20,10 @@ enum class ErrorCode {
 /// What the library throws. The message names the operation, the argument and the numbers.
 class STRIDEFILL_EXPORT Error : public std::runtime_error {
  public:
+  /// An error whose `what()` is `message`.
   explicit Error(const std::string& message, ErrorCode code = ErrorCode::invalid_argument);
 
+  /// Why the call failed.
   ErrorCode code() const noexcept { return code_; }
 
  private:

@@ -1,3 +1,5 @@
+/// \file
+/// The visibility of names in a shared library.
 #pragma once
 
 /// Marks what the shared library exports. Everything else is hidden.

@@ -1,3 +1,5 @@
+/// \file
+/// The options of `set_identity`.
 #pragma once
 
 #include <cstdint>
@@ -7,21 +9,27 @@
 namespace stridefill {
 
 /// Which elements of a matrix `set_identity` writes. The diagonal is always among them.
-enum class Part { full, upper, lower };
+enum class Part {
+  full,   ///< All of them.
+  upper,  ///< The diagonal, and those above it.
+  lower   ///< The diagonal, and those below it.
+};
 
 /// The options of `set_identity`. Each setter returns the object, so that calls chain.
 class Identity {
  public:
+  /// What the setters have set.
   struct Settings {
-    Value diagonal = 1;
-    Value off_diagonal = 0;
-    std::int64_t offset = 0;
-    Part part = Part::full;
-    bool has_axes = false;
-    int row_axis = 0;
-    int column_axis = 0;
+    Value diagonal = 1;       ///< The value on the diagonal.
+    Value off_diagonal = 0;   ///< The value elsewhere.
+    std::int64_t offset = 0;  ///< How many columns to the right the diagonal lies.
+    Part part = Part::full;   ///< Which elements are written.
+    bool has_axes = false;    ///< Whether `axes` was called.
+    int row_axis = 0;         ///< The axis of the row index, if it was.
+    int column_axis = 0;      ///< The axis of the column index, if it was.
   };
 
+  /// The plain identity: 1 on the main diagonal, and 0 elsewhere.
   // Not defaulted: `Identity()` would then zero the values' unused room.
   Identity() noexcept {}  // NOLINT(modernize-use-equals-default)
 
@@ -57,6 +65,7 @@ class Identity {
     return *this;
   }
 
+  /// What has been set.
   const Settings& settings() const noexcept { return settings_; }
 
  private:

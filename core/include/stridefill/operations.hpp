@@ -89,10 +89,9 @@ void set_identity(Q&& queue, Dst&& dst) {
 /// \param high How many of its last.
 /// \param filling A `Boundary`, one `Side` for all sides, or a value as for `fill`. Under a value,
 ///   widths that meet cover the axis.
-/// \throws Error if the lists do not suit the rank, or a width is negative. Under rules, also if
-/// the
-///   widths exceed an extent, a copying side has an empty interior, a rule names an axis or a
-///   channel that `dst` lacks, or one negates elements that are not floating or complex.
+/// \throws Error if the lists do not suit the rank, or a width is negative. Under rules, also
+///   if the widths exceed an extent, a copying side has an empty interior, a rule names an axis or
+///   a channel that `dst` lacks, or one negates elements that are not floating or complex.
 template <class Q, class Dst, class V = detail::Braced<Dst>>
 void fill_halo(Q&& queue, Dst&& dst, const IndexList& low, const IndexList& high,
                const V& filling) {
@@ -101,7 +100,7 @@ void fill_halo(Q&& queue, Dst&& dst, const IndexList& low, const IndexList& high
                                detail::halo_filling_for<detail::ElementOf<Dst>>(filling)));
 }
 
-/// The same with one width for both sides of each axis.
+/// As the other `fill_halo`, with one width for both sides of each axis.
 template <class Q, class Dst, class V = detail::Braced<Dst>>
 void fill_halo(Q&& queue, Dst&& dst, const IndexList& widths, const V& filling) {
   fill_halo(queue, dst, widths, widths, filling);
@@ -121,7 +120,8 @@ void fill_indexed(Q&& queue, Dst&& dst, Indices&& indices, const V& value) {
                                   detail::value_for<detail::ElementOf<Dst>>(value)));
 }
 
-/// The same, and sets the rank-0 integer array `skipped` to the number of indices skipped.
+/// As the other `fill_indexed`, and sets `skipped` to the number of indices that were out of range.
+/// `skipped` is a 32- or 64-bit integer array of rank 0, in memory that the queue reaches.
 template <class Q, class Dst, class Indices, class V = detail::Braced<Dst>, class Count>
 void fill_indexed(Q&& queue, Dst&& dst, Indices&& indices, const V& value, Count&& skipped) {
   detail::submit_on<Dst, Indices, Count>(

@@ -1,3 +1,5 @@
+/// \file
+/// How a backend shapes its stores.
 #pragma once
 
 #include <array>
@@ -32,22 +34,25 @@ struct Policy {
   /// The device's preferred lanes for elements of 1, 2, 4 and 8 bytes: powers of two up to 64.
   /// 1 means no preference, and stands for as many as fit in `store_bytes`.
   std::array<int, 4> preferred_lanes = {1, 1, 1, 1};
+  /// Whose lanes count where the operands' elements differ in size.
   LaneStrategy strategy = LaneStrategy::destination;
 };
 
 /// What the choice of lanes needs to know of an operand whose rows are contiguous.
 struct LaneOperand {
-  std::int64_t element_size = 1;
-  std::int64_t address = 0;    ///< Of the first element. Only its low bits matter.
-  std::int64_t row_pitch = 0;  ///< Bytes between rows; 0 for a single row.
+  std::int64_t element_size = 1;  ///< In bytes.
+  std::int64_t address = 0;       ///< Of the first element. Only its low bits matter.
+  std::int64_t row_pitch = 0;     ///< Bytes between rows; 0 for a single row.
 };
 
 /// How many elements one thread takes at once. The destination is the first operand.
 /// Odd offsets and row ends are peeled off, so the count narrows only where no peeling aligns all
 /// the operands together. A pure function.
+/// \throws Error if the policy is not legal, there is no operand, or an element has no size.
 STRIDEFILL_EXPORT int choose_lanes(const Policy& policy, const LaneOperand* operands,
                                    std::size_t count);
 
+/// As the other `choose_lanes`, for a braced list of operands.
 inline int choose_lanes(const Policy& policy, std::initializer_list<LaneOperand> operands) {
   return choose_lanes(policy, operands.begin(), operands.size());
 }

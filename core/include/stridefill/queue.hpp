@@ -1,3 +1,5 @@
+/// \file
+/// Where calls run.
 #pragma once
 
 #include <memory>
@@ -51,23 +53,28 @@ class STRIDEFILL_EXPORT Queue {
   template <class Native, std::enable_if_t<!std::is_same_v<Native, Queue>, int> = 0>
   explicit Queue(const Native& native) : Queue(detail::QueueAdapter<Native>::wrap(native)) {}
 
-  /// For backends.
+  /// For the library's backends, which make their queues with it.
   explicit Queue(std::shared_ptr<detail::Backend> backend);
 
-  // A move copies, so that no Queue is ever without a backend.
+  /// Another handle to the same queue. A move copies too, so no `Queue` is ever without a backend.
   Queue(const Queue&) = default;
+  /// Makes this a handle to the other's queue, with its policy and options.
   Queue& operator=(const Queue&) = default;
+  /// Drops this handle.
   ~Queue() = default;
 
   /// Waits for all the work on this queue.
   void fence() const;
 
-  /// "cuda", "hip", "opencl", "openmp", "serial" or "host".
+  /// "cuda", "hip", "sycl", "opencl", "openmp", "threads", "serial" or "host". For any other Kokkos
+  /// space it is the space's own name.
   std::string backend_name() const;
   /// The device, in words.
   std::string device_name() const;
 
+  /// The device's default policy, or the one given to `with_policy`.
   const Policy& policy() const noexcept { return policy_; }
+  /// The default options, or those given to `with_options`.
   const QueueOptions& options() const noexcept { return options_; }
 
   /// The same queue with another policy. Throws if the policy is not legal.
@@ -75,7 +82,7 @@ class STRIDEFILL_EXPORT Queue {
   /// The same queue with other options.
   Queue with_options(const QueueOptions& options) const;
 
-  /// For backends.
+  /// For the library: the backend that runs this queue's calls.
   const std::shared_ptr<detail::Backend>& backend() const noexcept { return backend_; }
 
  private:

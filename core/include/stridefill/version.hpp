@@ -1,3 +1,5 @@
+/// \file
+/// The library's version.
 #pragma once
 
 #include <stridefill/export.hpp>
