@@ -11,7 +11,7 @@ Device open_device(const std::string& backend) {
   // The rest is left to the system and to the file cache, which it would have to give up.
   device.free_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 4 * 3;
   device.is_gpu = is_gpu_backend(backend);
-  if (backend == "host") {
+  if (backend == "host" || backend == "serial") {
     device.share_out = [](Index count, const RangeWork& work) { work(0, count); };
   }
   // This stands where a shared stridefill keeps its Kokkos to itself, so that it cannot be asked.

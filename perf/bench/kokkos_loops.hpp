@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 
 #include "kokkos_peers.hpp"
 #include "kokkos_spaces.hpp"
@@ -94,12 +95,20 @@ struct TiledLoop {
   /// Enough to hide the cost of finding a tile, and few enough to keep all threads busy.
   static constexpr int tile_size = 4096;
 
+  /// Square tiles keep a transposed source's lines in the cache until they are used up.
+  static constexpr int square_side = 64;
+
+  static bool transposes(const Loops& nest) {
+    const int down_the_source = std::abs(nest.strides[1][2]);
+    return down_the_source > 0 && down_the_source < std::abs(nest.strides[0][2]);
+  }
+
   TiledLoop(const Body& element_body, const Loops& nest)
       : body(element_body),
         loops(nest),
         columns(nest.extents[0].divisor),
         rows(nest.extents[1].divisor),
-        width(std::min(columns, tile_size)),
+        width(std::min(columns, transposes(nest) ? square_side : tile_size)),
         height(tile_size / width),
         across((columns + width - 1) / width),
         down((rows + height - 1) / height) {}

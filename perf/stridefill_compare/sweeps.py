@@ -10,7 +10,7 @@ SUITES = ("random", "random_copies")
 LAMBDA = "Kokkos lambda"
 # No layout is to be slower than this, against any peer that it is held to.
 FLOOR = 0.95
-HELD_TO = {"random": (LAMBDA,), "random_copies": ("Kokkos deep_copy", "PyTorch")}
+HELD_TO = {"random": (LAMBDA, "best peer"), "random_copies": ("Kokkos deep_copy", "PyTorch")}
 # The least geometric mean of the suite "random" over the lambda. Other backends have no targets.
 LEAST_MEANS = {"cuda": 2.0, "openmp": 2.5}
 # The least median share of the limit, for copies where neither side has a step.
@@ -27,7 +27,7 @@ def _verdicts(row: Row, against: str, ratios: list[float]) -> str:
     if backend not in LEAST_MEANS or against not in HELD_TO[suite]:
         return ""
     text = f"worst {verdict(min(ratios), FLOOR, 0)} (needs {FLOOR})"
-    if suite == "random":
+    if against == LAMBDA:
         wanted = LEAST_MEANS[backend]
         text += f"; mean {verdict(geometric_mean(ratios), wanted, row.noise)} (needs {wanted})"
     return text
