@@ -1,19 +1,8 @@
-include(CheckSourceCompiles)
-check_source_compiles(Fortran "
-  interface
-    subroutine s(a, text) bind(c)
-      type(*), optional :: a(..)
-      character(len=*), optional :: text
-    end subroutine
-  end interface
-  end" STRIDEFILL_FORTRAN_HAS_DESCRIPTORS SRC_EXT f90)
+include(module.cmake)
 
-# The descriptors' layout is the Fortran compiler's own, so the header must be too.
-list(TRANSFORM CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES APPEND /include OUTPUT_VARIABLE hints)
-find_file(STRIDEFILL_FORTRAN_BINDING ISO_Fortran_binding.h
-          HINTS ${CMAKE_Fortran_IMPLICIT_INCLUDE_DIRECTORIES} ${hints})
-
-if(NOT STRIDEFILL_FORTRAN_HAS_DESCRIPTORS OR NOT STRIDEFILL_FORTRAN_BINDING)
+set(binding "${CMAKE_CURRENT_BINARY_DIR}/binding")
+stridefill_find_fortran_binding("${binding}" has_binding)
+if(NOT has_binding)
   set(severity STATUS)
   if("fortran" IN_LIST STRIDEFILL_EXPECT)
     set(severity FATAL_ERROR)
@@ -23,21 +12,17 @@ if(NOT STRIDEFILL_FORTRAN_HAS_DESCRIPTORS OR NOT STRIDEFILL_FORTRAN_BINDING)
   return()
 endif()
 
-# A copy, since its own folder holds headers that would confuse another C++ compiler.
-configure_file("${STRIDEFILL_FORTRAN_BINDING}" binding/ISO_Fortran_binding.h COPYONLY)
-
 set(modules "${CMAKE_CURRENT_BINARY_DIR}/modules")
-add_library(stridefill_fortran stridefill.f90 descriptors.cpp procedures.cpp)
-set_target_properties(stridefill_fortran PROPERTIES
-  Fortran_MODULE_DIRECTORY "${modules}" CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
-  POSITION_INDEPENDENT_CODE ON)
-target_include_directories(stridefill_fortran PUBLIC "$<BUILD_INTERFACE:${modules}>")
-target_include_directories(stridefill_fortran SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/binding")
-target_compile_options(stridefill_fortran PRIVATE
+stridefill_fortran_objects(stridefill_fortran_objects "${modules}" "${binding}")
+target_compile_options(stridefill_fortran_objects PRIVATE
   $<$<COMPILE_LANGUAGE:CXX>:${STRIDEFILL_HOST_ONLY_FLAG}>)
-target_link_libraries(stridefill_fortran PRIVATE stridefill)
-stridefill_warnings(stridefill_fortran)
-stridefill_export(stridefill_fortran fortran)
+stridefill_warnings(stridefill_fortran_objects)
+stridefill_fortran_libraries(stridefill_fortran_objects "${modules}")
+if(STRIDEFILL_HAS_MPI_FORTRAN)
+  add_subdirectory(mpi)
+endif()
+
 if(STRIDEFILL_INSTALL)
-  install(FILES "${modules}/stridefill.mod" TYPE INCLUDE)
+  # Some compilers read the modules that a module uses, too.
+  install(DIRECTORY "${modules}/" TYPE INCLUDE FILES_MATCHING PATTERN "stridefill*.mod")
 endif()

@@ -1,0 +1,142 @@
+! On any number of ranks, each block equals its part of sf_fill_halo on the undivided array.
+
+!> As a program that has the older module passes its communicator.
+module integer_handles
+  use mpi
+  use stridefill_mpi
+  implicit none
+  private
+  public :: create_periodic_line
+
+contains
+
+  subroutine create_periodic_line(exchange)
+    type(sf_exchange), intent(out) :: exchange
+    integer :: line, ranks, error
+
+    call MPI_Comm_size(MPI_COMM_WORLD, ranks, error)
+    call MPI_Cart_create(MPI_COMM_WORLD, 1, [ranks], [.true.], .false., line, error)
+    call sf_exchange_create(exchange, line, dims=2)
+    call MPI_Comm_free(line, error)
+  end subroutine
+end module
+
+program exchange_test
+  use checks
+  use integer_handles
+  use mpi_f08
+  use stridefill
+  use stridefill_mpi
+  implicit none
+
+  integer, parameter :: cells(2) = [11, 9]
+  type(MPI_Comm) :: grid
+  integer :: ranks, rank, blocks(2), place(2), first(2), last(2)
+
+  call MPI_Init()
+  call MPI_Comm_size(MPI_COMM_WORLD, ranks)
+  call MPI_Comm_rank(MPI_COMM_WORLD, rank)
+  blocks = 0
+  call MPI_Dims_create(ranks, 2, blocks)
+  call MPI_Cart_create(MPI_COMM_WORLD, 2, blocks, [.true., .false.], .false., grid)
+  call MPI_Cart_coords(grid, rank, 2, place)
+  first = cells * place / blocks + 1
+  last = cells * (place + 1) / blocks
+
+  call blocks_equal_the_undivided_array()
+  call a_line_of_ranks_divides_the_dimension_named()
+  call wrong_use_gives_a_status()
+  call MPI_Comm_free(grid)
+  call MPI_Finalize()
+  call finish()
+
+contains
+
+  subroutine blocks_equal_the_undivided_array()
+    real(8) :: whole_u(3, -1:cells(1) + 2, -1:cells(2) + 2)
+    integer :: whole_nodes(0:cells(1) + 1, 0:cells(2) + 2), state, nodal, i
+    real(8), allocatable, target :: u(:, :, :), next_u(:, :, :)
+    integer, allocatable, target :: nodes(:, :)
+    type(sf_boundary) :: walls, staggered
+    type(sf_exchange) :: exchange
+
+    walls%low(:2) = [sf_side_periodic(), sf_side_mirror(negating=3)]
+    walls%high(:2) = [sf_side_periodic(), sf_side_constant([1, 2, 3])]
+    staggered%low(:2) = [sf_side_periodic(), sf_side_mirror()]
+    staggered%high = staggered%low
+    staggered%on_nodes(2) = .true.
+    whole_u = reshape([(i, i=1, size(whole_u))], shape(whole_u))
+    whole_nodes = reshape([(i, i=1, size(whole_nodes))], shape(whole_nodes))
+    call sf_fill_halo(whole_u, 2, walls, channel_dim=1)
+    call sf_fill_halo(whole_nodes, 1, staggered)
+
+    associate (x0 => first(1), x1 => last(1), y0 => first(2), y1 => last(2))
+      allocate (u(3, x0 - 2:x1 + 2, y0 - 2:y1 + 2), source=-1d0)
+      allocate (nodes(x0 - 1:x1 + 1, y0 - 1:y1 + 2), source=-1)
+      u(:, x0:x1, y0:y1) = whole_u(:, x0:x1, y0:y1)
+      nodes(x0:x1, y0:y1 + 1) = whole_nodes(x0:x1, y0:y1 + 1)
+      next_u = u
+
+      call sf_exchange_create(exchange, grid)
+      call sf_exchange_add(exchange, sf_view(u), 2, walls, channel_dim=1, field=state)
+      call sf_exchange_add(exchange, sf_view(nodes), 1, staggered, field=nodal)
+      call check(state == 1 .and. nodal == 2, 'fields count from 1')
+      call sf_exchange_prepare(exchange)
+      call sf_exchange_run(exchange, [state])
+      call check(all(u == whole_u(:, x0 - 2:x1 + 2, y0 - 2:y1 + 2)), 'a field with channels')
+      call check(all(nodes(x0 - 1, :) == -1), 'a field that is not named is left alone')
+      call sf_exchange_rebind(exchange, state, sf_view(next_u))
+      call sf_exchange_start(exchange)
+      call sf_exchange_finish(exchange)
+      call check(all(next_u == u), 'another array')
+      call check(all(nodes == whole_nodes(x0 - 1:x1 + 1, y0 - 1:y1 + 2)), 'a field on nodes')
+    end associate
+    call sf_exchange_destroy(exchange)
+  end subroutine
+
+  subroutine a_line_of_ranks_divides_the_dimension_named()
+    integer, target :: a(2, 3)
+    type(sf_exchange) :: exchange
+
+    a = rank
+    call create_periodic_line(exchange)
+    call sf_exchange_add(exchange, sf_view(a), [0, 1])
+    call sf_exchange_run(exchange)
+    call check(all(a == spread(modulo(rank + [-1, 0, 1], ranks), 1, 2)), 'an integer handle')
+    call sf_exchange_destroy(exchange)
+  end subroutine
+
+  subroutine wrong_use_gives_a_status()
+    real, target :: a(6, 6)
+    type(sf_exchange) :: exchange
+
+    a = 9
+    call sf_exchange_run(exchange, stat=stat, errmsg=message)
+    call refused('make it with sf_exchange_create')
+    call sf_exchange_create(exchange, MPI_COMM_WORLD, stat=stat, errmsg=message)
+    call refused('Cartesian')
+    call sf_exchange_create(exchange, grid, dims=[0, 1], stat=stat, errmsg=message)
+    call refused('dims names dimension 0')
+
+    call sf_exchange_create(exchange, grid)
+    call sf_exchange_add(exchange, sf_view(a), 1)
+    call sf_exchange_run(exchange, 2, stat, message)
+    call refused('field 2')
+    call sf_exchange_destroy(exchange)
+
+    ! A mistake on one rank is an error on all, and none waits for ever.
+    call sf_exchange_create(exchange, grid)
+    if (rank == 0) then
+      call sf_exchange_add(exchange, sf_view(a), 1, 0.0, stat=stat, errmsg=message)
+    else
+      call sf_exchange_add(exchange, sf_view(a), 1)
+    end if
+    if (rank == 0) call refused('sf_side_constant')
+    if (ranks > 1) then
+      call sf_exchange_run(exchange, stat=stat, errmsg=message)
+      call refused('field')
+    end if
+    call sf_exchange_destroy(exchange)
+    call check(all(a == 9), 'nothing is written')
+  end subroutine
+end program

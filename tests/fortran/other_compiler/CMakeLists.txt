@@ -1,0 +1,31 @@
+# Builds the Fortran module and its tests with another Fortran compiler, without building the C++
+# library again. LIBRARY is the file of a libstridefill_host that is built already.
+cmake_minimum_required(VERSION 3.22)
+project(other_fortran_compiler C CXX Fortran)
+enable_testing()
+
+cmake_path(SET checkout NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../../..")
+find_package(Threads REQUIRED)
+find_package(hwy REQUIRED)
+add_library(stridefill_host INTERFACE)
+target_link_libraries(stridefill_host INTERFACE "${LIBRARY}" hwy::hwy Threads::Threads)
+foreach(part core backends interop)
+  target_include_directories(stridefill_host INTERFACE "${checkout}/${part}/include")
+endforeach()
+
+include("${checkout}/interop/fortran/module.cmake")
+stridefill_find_fortran_binding("${PROJECT_BINARY_DIR}/binding" has_binding)
+if(NOT has_binding)
+  message(FATAL_ERROR "${CMAKE_Fortran_COMPILER} lacks C descriptors or ISO_Fortran_binding.h.")
+endif()
+set(modules "${PROJECT_BINARY_DIR}/modules")
+stridefill_fortran_objects(objects "${modules}" "${PROJECT_BINARY_DIR}/binding")
+add_library(fortran_host STATIC $<TARGET_OBJECTS:objects>)
+target_link_libraries(fortran_host PRIVATE stridefill_host)
+target_include_directories(fortran_host PUBLIC "${modules}")
+
+include(../programs.cmake)
+stridefill_fortran_host_tests(fortran_host "${modules}")
+add_executable(fortran_test ../fortran_test.f90)
+target_link_libraries(fortran_test PRIVATE fortran_host)
+add_test(NAME interop.fortran.host COMMAND fortran_test host)
