@@ -71,7 +71,8 @@ def fortran_source(block: Block, name: str) -> str:
     if FILE_SCOPE.search(block.code):
         code = re.sub(r"^program.*", f"subroutine {name}", block.code, flags=re.M)
         return block.origin + re.sub(r"^end( program.*)?$", "end", code, flags=re.M)
-    return f"subroutine {name}\nuse stridefill\n{block.origin}{block.code}end\n"
+    source = f"subroutine {name}\nuse stridefill\n{block.origin}{block.code}end\n"
+    return f"#ifdef HAS_mpi_fortran\n{source}#endif\n" if "stridefill_mpi" in source else source
 
 
 def c_family_source(block: Block, name: str) -> str:
