@@ -49,16 +49,17 @@ struct MaskedStores {
 #endif
 };
 
-/// Whole blocks of contiguous 1- or 2-byte elements under a dense mask of bytes, where there are no
+/// Whole blocks of contiguous 1- or 2-byte elements under a dense mask, where there are no
 /// masked stores. `value` holds a block's worth. Returns how many elements it has done.
-template <int Size, bool Copies>
+template <class Mask, int Size, bool Copies>
 int64_t write_small_elements(Block runs, const Byte* value, bool inverted) {
   const uint64_t flip = inverted ? ~uint64_t{0} : 0;
   Byte element[Size];
   move_bytes<Size>(element, value);
   int64_t i = 0;
   for (; i + block_runs <= runs.count; i += block_runs) {
-    uint64_t bits = nonzero_bits<Byte>(at(runs.selector + i), 1, block_runs) ^ flip;
+    uint64_t bits =
+        nonzero_bits_of_block<Mask>(at(runs.selector + i * int64_t{sizeof(Mask)})) ^ flip;
     if (bits == 0) continue;
     Byte* const dst = at(runs.dst + i * Size);
     const Byte* const src = Copies ? at(runs.src + i * Size) : value;
@@ -137,26 +138,51 @@ class BlockWriter {
     move_selected_(bits, at(dst), step_.dst, copies_ ? at(src) : value_.bytes, step_.src, run_);
   }
 
-  /// Writes whole blocks of `count` runs under a dense mask of bytes, which is the commonest case,
-  /// with all that it needs in registers. It may stop early. Returns how many runs it has done.
-  HWY_INLINE int64_t write_under_bytes(const Plan& plan, Block runs) const {
-    if (plan.selector_size != 1 || step_.selector != 1) return 0;
-#if STRIDEFILL_MASKED_STORES
-    if (masked_stores_.runs > 0) {
-      return copies_ ? write_blocks<true>(runs, plan.inverted)
-                     : write_blocks<false>(runs, plan.inverted);
-    }
-#endif
-    if (!dense_ || zeroes_ || run_ > 2) return 0;
-    const auto write =
-        run_ == 1 ? (copies_ ? write_small_elements<1, true> : write_small_elements<1, false>)
-                  : (copies_ ? write_small_elements<2, true> : write_small_elements<2, false>);
-    return write(runs, value_.bytes, plan.inverted);
+  /// Writes whole blocks of `count` runs under a dense mask, which is the commonest case, with all
+  /// that it needs in registers. It may stop early. Returns how many runs it has done.
+  HWY_INLINE int64_t write_under_dense_mask(const Plan& plan, Block runs) const {
+    const int size = plan.selector_size;
+    if (size == 0 || step_.selector != size) return 0;
+    if (size == 1) return write_under<std::uint8_t>(runs, plan.inverted);
+    if (size == 4) return write_under<std::uint32_t>(runs, plan.inverted);
+    return size == 8 ? write_under<std::uint64_t>(runs, plan.inverted)
+                     : write_under<std::uint16_t>(runs, plan.inverted);
   }
 
  private:
+  template <class Mask>
+  HWY_NOINLINE int64_t write_under(Block runs, bool inverted) const {
 #if STRIDEFILL_MASKED_STORES
-  template <bool Copies>
+    if (masked_stores_.runs > 0) {
+      return copies_ ? write_blocks<Mask, true>(runs, inverted)
+                     : write_blocks<Mask, false>(runs, inverted);
+    }
+#endif
+    if (!dense_ || zeroes_ || run_ > 2) return write_mixed_blocks<Mask>(runs, inverted);
+    const auto write_small =
+        run_ == 1
+            ? (copies_ ? write_small_elements<Mask, 1, true> : write_small_elements<Mask, 1, false>)
+            : (copies_ ? write_small_elements<Mask, 2, true>
+                       : write_small_elements<Mask, 2, false>);
+    return write_small(runs, value_.bytes, inverted);
+  }
+
+  /// Returns at a block that is all selected, which the caller joins with the next ones.
+  template <class Mask>
+  HWY_INLINE int64_t write_mixed_blocks(Block runs, bool inverted) const {
+    const uint64_t flip = inverted ? ~uint64_t{0} : 0;
+    int64_t i = 0;
+    for (; i + block_runs <= runs.count; i += block_runs) {
+      const uint64_t bits =
+          nonzero_bits_of_block<Mask>(at(runs.selector + i * int64_t{sizeof(Mask)})) ^ flip;
+      if (bits == ~uint64_t{0} && dense_) break;
+      write(bits, runs.dst + i * step_.dst, runs.src + i * step_.src, block_runs);
+    }
+    return i;
+  }
+
+#if STRIDEFILL_MASKED_STORES
+  template <class Mask, bool Copies>
   HWY_INLINE int64_t write_blocks(Block runs, bool inverted) const {
     const hn::ScalableTag<Byte> d;
     const MaskedStores stores = masked_stores_;
@@ -170,8 +196,8 @@ class BlockWriter {
     const int64_t pitch = step_.dst;
     int64_t i = 0;
     for (; i + block_runs <= runs.count; i += block_runs) {
-      __builtin_prefetch(at(runs.selector + i + prefetch_distance));
-      const uint64_t bits = nonzero_lanes(d, hn::LoadU(d, at(runs.selector + i))) ^ flip;
+      const uint64_t bits =
+          nonzero_bits_of_block<Mask>(at(runs.selector + i * int64_t{sizeof(Mask)})) ^ flip;
       if (bits == 0 && !zeroes) continue;
       if (stops_at_full_block && bits == ~uint64_t{0}) break;
       stores.write<Copies>(value, bits, zeroes ? ~uint64_t{0} : bits, runs.dst + i * pitch,

@@ -6,6 +6,7 @@
 #include "kernels/host/copier.hpp"
 #include "kernels/host/kernel_choice.hpp"
 #include "kernels/host/short_copies.hpp"
+#include "kernels/host/shuffles.hpp"
 
 namespace stridefill::detail::host {
 namespace {
@@ -84,14 +85,30 @@ inline void FaceRows::Targets<Capacity>::add(const Target& target) noexcept {
 }
 
 inline FaceRows::Target FaceRows::target_of(const Place& cell, int cell_run) const noexcept {
-  const GhostEffect effect =
-      effect_of(rules_, sides_ | cell.sides, channel_ + cell_channels_[cell_run], period_);
+  const GhostEffect effect = effect_of(rules_, sides_ | (cell.sides & acting_),
+                                       channel_ + cell_channels_[cell_run], period_);
   const int64_t offset = cell_offsets_[cell_run];
   return {cell.dst + offset, cell.src + offset, run_, effect.constant, effect.negated};
 }
 
+ActingSides FaceRows::sides_acting_on(int64_t channel) const noexcept {
+  const bool one_channel = cell_runs_ == 1 && channel < most_listed_channels;
+  ActingSides sides = 0;
+  for (int k = 0; k < rules_.axis_count; ++k) {
+    for (int high = 0; high < 2; ++high) {
+      const SideRule side = rules_.axes[k].sides[high];
+      const bool spares_channel = one_channel && side.rule != rule_constant &&
+                                  side.per_channel != 0 &&
+                                  (rules_.axes[k].negated_channels[high] >> channel & 1) == 0;
+      if (!spares_channel) sides |= side_bit(k, high);
+    }
+  }
+  return sides;
+}
+
 void FaceRows::change_rules(ActingSides sides, int64_t channel) noexcept {
-  sides_ = sides;
+  if (channel != channel_) acting_ = sides_acting_on(channel);
+  sides_ = sides & acting_;
   channel_ = channel;
   middle_cell_.count = 0;
   other_ends_.count = 0;
@@ -138,7 +155,29 @@ void FaceRows::set_end_copies(const Targets<most_end_runs>& copies) noexcept {
     }
   }
   end_copy_bytes_ = bytes;
-  copy_ends_ = copy_row_ends_for(end_copies_, end_copy_count_, bytes);
+  while (join_end_copies()) {
+  }
+  copy_ends_ = copy_row_ends_for(end_copies_, end_copy_count_, end_copy_bytes_);
+}
+
+/// Joins the copies two by two where only their signs keep them apart, as with the channels of a
+/// cell. Returns whether it could.
+bool FaceRows::join_end_copies() noexcept {
+  const int64_t bytes = end_copy_bytes_;
+  if (end_copy_count_ % 2 != 0 || !fits_lane(bytes)) return false;
+  for (int i = 0; i < end_copy_count_; i += 2) {
+    const EndCopy& first = end_copies_[i];
+    const EndCopy& second = end_copies_[i + 1];
+    if (second.dst != first.dst + bytes || second.src != first.src + bytes) return false;
+  }
+  for (int i = 0; i < end_copy_count_; i += 2) {
+    const EndCopy first = end_copies_[i];
+    end_copies_[i / 2] = {first.dst, first.src,
+                          Signs::joined(first.signs, end_copies_[i + 1].signs, bytes)};
+  }
+  end_copy_count_ /= 2;
+  end_copy_bytes_ *= 2;
+  return true;
 }
 
 void FaceRows::write(const RowStretch& rows) const noexcept {

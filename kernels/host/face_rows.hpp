@@ -27,7 +27,7 @@ class FaceRows {
   /// Takes the channel of the next rows, and the sides of the other axes that act on them. Most
   /// rows have those of the ones before, which then costs nothing.
   void set_rules(ActingSides sides, std::int64_t channel) noexcept {
-    if (sides != sides_ || channel != channel_) change_rules(sides, channel);
+    if (channel != channel_ || (sides & acting_) != sides_) change_rules(sides, channel);
   }
 
   void write(const RowStretch& rows) const noexcept;
@@ -57,7 +57,9 @@ class FaceRows {
 
   void change_rules(ActingSides sides, std::int64_t channel) noexcept;
   Target target_of(const Place& cell, int cell_run) const noexcept;
+  ActingSides sides_acting_on(std::int64_t channel) const noexcept;
   void set_end_copies(const Targets<most_end_runs>& copies) noexcept;
+  bool join_end_copies() noexcept;
   void write_strided(const Target& target, const RowStretch& runs) const noexcept;
   void write_constant(const Target& target, const RowStretch& runs) const noexcept;
   void write_middles(const RowStretch& rows) const noexcept;
@@ -78,6 +80,7 @@ class FaceRows {
   std::int64_t cell_channels_[most_cell_runs];
 
   // What `set_rules` has made of it. No channel is -1, so its first call changes the rules.
+  ActingSides acting_ = 0;  ///< All the sides that can act on the channels of these rows.
   ActingSides sides_ = 0;
   std::int64_t channel_ = -1;
   Targets<most_cell_runs> middle_cell_;

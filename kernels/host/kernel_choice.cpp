@@ -37,6 +37,14 @@ bool suits_blocks(const Plan& plan, StoreKinds stores) noexcept {
   return has_dense_rows(plan) && extent > block_runs;
 }
 
+/// Whether a short row can prefetch the one some steps along axis 1. That goes astray near the end
+/// of the axis, so the axis must be several times longer.
+bool can_prefetch_later_rows(const Plan& plan) noexcept {
+  constexpr int64_t least_ratio = 8;
+  const int64_t rows = rows_in_flight(plan);
+  return plan.rank > 1 && rows > 1 && plan.axes[1].extent >= least_ratio * rows;
+}
+
 HostKernel for_fill(const Plan& plan, StoreKinds stores) noexcept {
   if (plan.run > longest_table_run) return HostKernel::long_runs;
   if (plan.run > longest_short_run) {
@@ -46,7 +54,9 @@ HostKernel for_fill(const Plan& plan, StoreKinds stores) noexcept {
   if (plan.rank == 0) return HostKernel::short_runs;
   if (suits_blocks(plan, stores)) return HostKernel::blocks;
   const Axis& row = plan.axes[0];
-  if (!stores.prefetched && row.extent >= shortest_scalar_row) return HostKernel::short_runs;
+  if (row.extent >= shortest_scalar_row && (!stores.prefetched || can_prefetch_later_rows(plan))) {
+    return HostKernel::short_runs;
+  }
   const bool long_rows =
       row.extent * std::min(row.dst, cache_line) > most_lines_in_table_row * cache_line;
   return repays_table(plan) && !long_rows ? HostKernel::offset_table : HostKernel::short_runs;

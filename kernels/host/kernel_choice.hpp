@@ -71,6 +71,16 @@ inline bool outgrows_nearest_caches(const Plan& plan) noexcept {
   return plan.bytes() > largest_cached_copy;
 }
 
+/// How many of a plan's rows it takes to touch as many lines as should be asked for ahead. It is a
+/// power of two, which spares small calls a division.
+inline std::int64_t rows_in_flight(const Plan& plan) noexcept {
+  const Axis& row = plan.axes[0];
+  const std::int64_t touched = row.extent * std::clamp<std::int64_t>(row.dst, 1, cache_line);
+  const int whole_doublings =
+      __builtin_clzll(static_cast<std::uint64_t>(touched)) - __builtin_clzll(prefetch_distance);
+  return std::int64_t{1} << std::max(whole_doublings, 0);
+}
+
 /// How many of the innermost axes fit whole in a block, which leaves at least one out.
 inline int axes_within_block(const Plan& plan) noexcept {
   int axes = 0;

@@ -41,11 +41,33 @@ HWY_INLINE uint64_t nonzero_lanes(D d, hn::VFromD<D> vector) {
   return bits;
 }
 
+/// The bits of a whole block's contiguous mask. The mask's lines further on are asked for, since a
+/// wide mask is most of what such a kernel reads.
+template <class T>
+HWY_INLINE uint64_t nonzero_bits_of_block(const Byte* mask) {
+  for (int64_t i = 0; i < block_runs * int64_t{sizeof(T)}; i += cache_line) {
+    __builtin_prefetch(at(address_of(mask) + prefetch_distance + i));
+  }
+  const hn::CappedTag<T, block_runs / sizeof(T)> d;
+  const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+  const T* const elements = reinterpret_cast<const T*>(mask);
+  uint64_t zeros = 0;
+  HWY_UNROLL(16)
+  for (int64_t i = 0; i < block_runs; i += lanes) {
+    uint64_t bits = 0;
+    hn::StoreMaskBits(d, hn::Eq(hn::LoadU(d, elements + i), hn::Zero(d)),
+                      reinterpret_cast<std::uint8_t*>(&bits));
+    zeros |= bits << i;
+  }
+  return ~zeros;
+}
+
 template <class T>
 HWY_INLINE uint64_t nonzero_bits(const Byte* mask, int64_t stride, int64_t n) {
   uint64_t bits = 0;
   int64_t i = 0;
   if (stride == sizeof(T)) {
+    if (sizeof(T) > 1 && n == block_runs) return nonzero_bits_of_block<T>(mask);
     const hn::CappedTag<T, block_runs / sizeof(T)> d;
     const auto lanes = static_cast<int64_t>(hn::Lanes(d));
     const T* elements = reinterpret_cast<const T*>(mask);

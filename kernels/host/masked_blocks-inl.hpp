@@ -44,9 +44,9 @@ HWY_NOINLINE inline void masked_blocks(const Plan& plan, int64_t first, int64_t 
       writer.write(bits, row.dst + i * step.dst, row.src + i * step.src, n);
       const int64_t next = i + n;
       if (row.count - next < block_runs) continue;
-      i += writer.write_under_bytes(plan,
-                                    {row.dst + next * step.dst, row.selector + next * step.selector,
-                                     row.src + next * step.src, row.count - next});
+      i += writer.write_under_dense_mask(
+          plan, {row.dst + next * step.dst, row.selector + next * step.selector,
+                 row.src + next * step.src, row.count - next});
     }
     if (full > 0)
       writer.write_all(row.dst + (i - full) * step.dst, row.src + (i - full) * step.src, full);

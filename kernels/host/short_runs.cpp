@@ -11,29 +11,39 @@ namespace {
 
 using std::int64_t;
 
+/// The bytes from a run to the one whose line is asked for as it is written: further on in its row,
+/// or in a later row if the rows are short.
+int64_t prefetch_offset(const Plan& plan) noexcept {
+  if (plan.rank == 0) return 0;
+  const int64_t rows = rows_in_flight(plan);
+  if (rows > 1 && plan.rank > 1) return rows * plan.axes[1].dst;
+  return std::max(prefetch_distance, prefetch_distance / cache_line * plan.axes[0].dst);
+}
+
 template <int Size>
 [[gnu::always_inline]] inline void fill_strided(int64_t dst, int64_t stride, int64_t count,
-                                                const RunValue& value, int64_t run) noexcept {
-  const int64_t ahead = std::max(prefetch_distance, prefetch_distance / cache_line * stride);
-  // Where this many runs lie within a line, one prefetch serves them all.
-  constexpr int group = 4;
-  for (; count >= group && stride <= cache_line / group; count -= group) {
-    __builtin_prefetch(at(dst + prefetch_distance), 1);
-    for (int i = 0; i < group; ++i, dst += stride) move_run<Size>(at(dst), value.bytes, run);
-  }
-#pragma GCC unroll 2
-  for (; count > 0; --count, dst += stride) {
-    __builtin_prefetch(at(dst + ahead), 1);
-    move_run<Size>(at(dst), value.bytes, run);
-  }
+                                                int64_t ahead, const RunValue& value,
+                                                int64_t run) noexcept {
+  // One prefetch serves a group of runs that lie within a line.
+  const auto fill_groups_of = [&](int group) {
+    for (; count >= group; count -= group) {
+      __builtin_prefetch(at(dst + ahead), 1);
+      for (int i = 0; i < group; ++i, dst += stride) move_run<Size>(at(dst), value.bytes, run);
+    }
+  };
+  if (Size <= 8 && stride <= cache_line / 8) fill_groups_of(8);
+  if (Size <= 16 && stride <= cache_line / 4) fill_groups_of(4);
+  if (stride <= cache_line / 2) fill_groups_of(2);
+  fill_groups_of(1);
 }
 
 template <int Size>
 void fill(const Plan& plan, int64_t first, int64_t end) noexcept {
   const RunValue value(plan, plan.value);
   const int64_t run = plan.run;
+  const int64_t ahead = prefetch_offset(plan);
   for (Rows row(plan, first, end); row.count > 0; row.next()) {
-    fill_strided<Size>(row.dst, row.step.dst, row.count, value, run);
+    fill_strided<Size>(row.dst, row.step.dst, row.count, ahead, value, run);
   }
 }
 
@@ -69,16 +79,18 @@ void identity(const Plan& plan, int64_t first, int64_t end) noexcept {
   const RunValue diagonal(plan, plan.diagonal);
   const int64_t run = plan.run;
   const Part part = plan.part;
+  const int64_t ahead = prefetch_offset(plan);
   for (Rows row(plan, first, end); row.count > 0; row.next()) {
     const int64_t stride = row.step.dst;
     if (row.step.selector == 0) {
       if (!is_written(part, row.selector)) continue;
-      fill_strided<Size>(row.dst, stride, row.count, RunValue(row.selector == 0 ? diagonal : value),
-                         run);
+      fill_strided<Size>(row.dst, stride, row.count, ahead,
+                         RunValue(row.selector == 0 ? diagonal : value), run);
       continue;
     }
     const DiagonalCut cut = cut_at_diagonal(part, row.selector, row.step.selector, row.count);
-    fill_strided<Size>(row.dst + cut.begin * stride, stride, cut.end - cut.begin, value, run);
+    fill_strided<Size>(row.dst + cut.begin * stride, stride, cut.end - cut.begin, ahead, value,
+                       run);
     if (cut.has_diagonal())
       move_run<Size>(at(row.dst + cut.diagonal * stride), diagonal.bytes, run);
   }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 
 #include "kernels/host/bytes.hpp"
 
@@ -12,6 +11,7 @@ namespace stridefill::detail::host {
 struct Signs {
   static constexpr int period = 16;
 
+  /// The first and the second eight bytes, each with its first byte lowest.
   std::uint64_t low = 0;
   std::uint64_t high = 0;
 
@@ -27,10 +27,18 @@ struct Signs {
 
   /// The signs of the bytes that start `offset` further on.
   Signs from(std::int64_t offset) const noexcept {
-    if (!any()) return {};
-    const std::uint64_t twice[] = {low, high, low, high};
-    const Byte* const start = reinterpret_cast<const Byte*>(twice) + (offset & (period - 1));
-    return {load<std::uint64_t>(start), load<std::uint64_t>(start + 8)};
+    const std::uint64_t first = (offset & 8) == 0 ? low : high;
+    const std::uint64_t second = (offset & 8) == 0 ? high : low;
+    const int shift = 8 * static_cast<int>(offset & 7);
+    if (shift == 0) return {first, second};
+    return {first >> shift | second << (64 - shift), second >> shift | first << (64 - shift)};
+  }
+
+  /// The signs of two neighbouring runs of 1, 2, 4 or 8 bytes, as those of one run.
+  static Signs joined(Signs first, Signs second, std::int64_t run) noexcept {
+    if (run == 8) return {first.low, second.low};
+    const std::uint64_t own_bytes = (std::uint64_t{1} << 8 * run) - 1;
+    return {(first.low & own_bytes) | (second.low & own_bytes) << 8 * run, 0};
   }
 };
 

@@ -27,9 +27,8 @@ CopyBytes copy_bytes_on_target(Stores /*stores*/) { return copy_without_vectors;
 
 template <class D>
 HWY_INLINE hn::VFromD<D> sign_vector(D d, Signs signs) {
-  if (!signs.any()) return hn::Zero(d);
-  alignas(Signs::period) const std::uint64_t halves[] = {signs.low, signs.high};
-  return hn::LoadDup128(d, reinterpret_cast<const Byte*>(halves));
+  const hn::Repartition<std::uint64_t, D> halves;
+  return hn::BitCast(d, hn::OddEven(hn::Set(halves, signs.high), hn::Set(halves, signs.low)));
 }
 
 template <std::size_t Width>
@@ -40,10 +39,15 @@ void copy_through_cache(Byte* to, const Byte* from, int64_t n, Signs signs) {
   // An unaligned vector at each end overlaps the aligned ones between. Both are read first and
   // written last, so that a negation in place flips no byte twice.
   const int64_t last = n - width;
-  const auto head = hn::Xor(hn::LoadU(d, from), sign_vector(d, signs));
-  const auto tail = hn::Xor(hn::LoadU(d, from + last), sign_vector(d, signs.from(last)));
   int64_t i = width - (address_of(to) & (width - 1));
-  const auto flips = sign_vector(d, signs.from(i));
+  auto head = hn::LoadU(d, from);
+  auto tail = hn::LoadU(d, from + last);
+  auto flips = hn::Zero(d);
+  if (signs.any()) {
+    head = hn::Xor(head, sign_vector(d, signs));
+    tail = hn::Xor(tail, sign_vector(d, signs.from(last)));
+    flips = sign_vector(d, signs.from(i));
+  }
   for (; last - i > prefetch_distance; i += cache_line) {
     __builtin_prefetch(to + i + prefetch_distance, 1);
     for (int64_t k = 0; k < cache_line; k += width) {
@@ -63,7 +67,7 @@ void copy_past_cache(Byte* to, const Byte* from, int64_t n, Signs signs) {
   const auto width = static_cast<int64_t>(hn::Lanes(d));
   int64_t i = std::min(-address_of(to) & (cache_line - 1), n);
   if (i > 0) copy_few(to, from, i, signs);
-  const Signs line_signs = signs.from(i);
+  const Signs line_signs = signs.any() ? signs.from(i) : signs;
   const auto flips = sign_vector(d, line_signs);
   for (; n - i >= cache_line; i += cache_line) {
     if (n - i > prefetch_distance) prefetch_for_later(address_of(from) + i + prefetch_distance);
