@@ -9,9 +9,6 @@ target_include_directories(stridefill_mpi PRIVATE "${stridefill_SOURCE_DIR}")
 target_compile_options(stridefill_mpi PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
 set_target_properties(stridefill_mpi PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON POSITION_INDEPENDENT_CODE ON)
-if(BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
-  target_link_options(stridefill_mpi PRIVATE
-    "LINKER:--version-script=${stridefill_SOURCE_DIR}/cmake/exports.map")
-endif()
+stridefill_limit_exports(stridefill_mpi)
 stridefill_warnings(stridefill_mpi)
 stridefill_export(stridefill_mpi mpi)
