@@ -21,6 +21,7 @@ constexpr Phrase phrases[] = {
     {"a Buffer made on", "a stridefill_buffer made on"},
     {"while a stridefill::ScopeGuard lives, or between Kokkos::initialize and Kokkos::finalize",
      "between stridefill_initialize and stridefill_finalize"},
+    {"choose another of opencl_devices()", "choose another device"},
     {" QueueOptions::host_fallback would run the call on the host.", ""}};
 
 /// "pass along(mask, {0, 2})" becomes "set the mask's has_along to 1 and its along to {0, 2}".

@@ -1,11 +1,16 @@
-# The GoogleTest program stridefill_<name>_tests, and its test.
-function(stridefill_interop_tests name)
+# The GoogleTest program stridefill_<name>_tests.
+function(stridefill_interop_program name)
   stridefill_test_program(${name}_tests ${ARGN})
   if(STRIDEFILL_HAS_OPENCL)
     target_link_libraries(stridefill_${name}_tests PRIVATE stridefill::opencl)
     target_compile_definitions(stridefill_${name}_tests PRIVATE
       STRIDEFILL_HAS_OPENCL CL_TARGET_OPENCL_VERSION=120)
   endif()
+endfunction()
+
+# The same, and a test that runs all of it.
+function(stridefill_interop_tests name)
+  stridefill_interop_program(${name} ${ARGN})
   add_test(NAME interop.${name} COMMAND stridefill_${name}_tests)
 endfunction()
 
@@ -69,14 +74,22 @@ endif()
 find_path(STRIDEFILL_OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv5 opencv4)
 find_library(STRIDEFILL_OPENCV_LIBRARY opencv_core)
 if(STRIDEFILL_OPENCV_INCLUDE_DIR AND STRIDEFILL_OPENCV_LIBRARY)
-  stridefill_interop_tests(opencv opencv_test.cpp)
+  stridefill_interop_program(opencv opencv_test.cpp)
   target_include_directories(stridefill_opencv_tests SYSTEM PRIVATE
     "${STRIDEFILL_OPENCV_INCLUDE_DIR}")
   target_link_libraries(stridefill_opencv_tests PRIVATE "${STRIDEFILL_OPENCV_LIBRARY}")
-  # Left alone, OpenCV takes only a GPU.
-  set_tests_properties(interop.opencv PROPERTIES ENVIRONMENT "OPENCV_OPENCL_DEVICE=:GPU|CPU:")
+  # The tests on a cv::UMat wait for many OpenCL kernels to compile.
+  set(on_umat "OpenCv/1.*:OpenCvUMat.*")
+  stridefill_test(interop.opencv opencv_tests "-${on_umat}")
+  if(STRIDEFILL_HAS_OPENCL)
+    stridefill_test(interop.opencv_umat opencv_tests "${on_umat}" slow)
+    # Left alone, OpenCV takes only a GPU.
+    set_tests_properties(interop.opencv interop.opencv_umat PROPERTIES
+      ENVIRONMENT "OPENCV_OPENCL_DEVICE=:GPU|CPU:")
+  endif()
   if("opencl" IN_LIST STRIDEFILL_EXPECT)
-    set_tests_properties(interop.opencv PROPERTIES FAIL_REGULAR_EXPRESSION "SKIPPED")
+    set_tests_properties(interop.opencv_umat PROPERTIES
+      FAIL_REGULAR_EXPRESSION "SKIPPED|Running 0 tests from")
   endif()
 else()
   stridefill_missing_part(opencv "OpenCV was not found")

@@ -39,7 +39,8 @@ template <class Span>
 View<typename Span::element_type> mdspan_view(const Span& span, MemoryKind kind) {
   using T = typename Span::element_type;
   static_assert(Span::is_always_strided(), "stridefill: an mdspan needs a strided layout");
-  static_assert(std::is_same_v<typename Span::data_handle_type, T*> &&
+  // The handle of a managed Kokkos View also counts references, and converts to a pointer.
+  static_assert(std::is_constructible_v<T*, const typename Span::data_handle_type&> &&
                     std::is_same_v<typename Span::reference, T&>,
                 "stridefill: an mdspan's accessor must give plain pointers and references");
   static_assert(Span::rank() <= max_rank, "stridefill: an array has rank 8 at most");
@@ -52,7 +53,7 @@ View<typename Span::element_type> mdspan_view(const Span& span, MemoryKind kind)
     }
   }
   // A layout of the user's own need not map the first element to offset 0.
-  T* first = span.data_handle();
+  T* first = static_cast<T*>(span.data_handle());
   if (!span.empty()) first += std::apply(span.mapping(), decltype(extents){});
   return view(first, extents, strides, kind);
 }
