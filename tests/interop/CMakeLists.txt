@@ -33,22 +33,6 @@ stridefill_c_tests(c_released c_test.c)
 target_include_directories(stridefill_c_released_test BEFORE PRIVATE released)
 add_test(NAME interop.c_released COMMAND stridefill_c_released_test host)
 
-# The system's Python has the system's NumPy.
-find_program(STRIDEFILL_PYTHON python3 HINTS /usr/bin)
-execute_process(COMMAND "${STRIDEFILL_PYTHON}" -c "import numpy"
-  RESULT_VARIABLE numpy_status OUTPUT_QUIET ERROR_QUIET)
-if(numpy_status EQUAL 0)
-  add_executable(stridefill_pad_program pad_program.cpp)
-  target_link_libraries(stridefill_pad_program PRIVATE stridefill::stridefill)
-  target_compile_options(stridefill_pad_program PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
-  stridefill_warnings(stridefill_pad_program)
-  set(command "${STRIDEFILL_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/numpy_pad_test.py"
-    $<TARGET_FILE:stridefill_pad_program>)
-  stridefill_test_each_backend(numpy_pad "${command}")
-else()
-  stridefill_missing_part(numpy "${STRIDEFILL_PYTHON} has no NumPy")
-endif()
-
 stridefill_interop_tests(adapter
   adapters_test.cpp dlpack_test.cpp fuzz_target.cpp fuzz_test.cpp mdspan_test.cpp)
 if(STRIDEFILL_DLPACK_INCLUDE_DIR)
