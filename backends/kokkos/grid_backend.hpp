@@ -1,9 +1,9 @@
 #pragma once
 
 #include <exception>
+#include <mutex>
 #include <utility>
 
-#include "backends/host/host_backend.hpp"
 #include "backends/kokkos/device_check.hpp"
 #include "backends/kokkos/device_facts.hpp"
 #include "backends/kokkos/grid_launcher.hpp"
@@ -11,6 +11,17 @@
 #include "core/launch/shared_staging.hpp"
 
 namespace stridefill::detail {
+
+/// Kokkos's own label for a fence is a string that it allocates each time. Kokkos 3.4 takes none.
+template <class Space>
+auto fence_without_allocating(const Space& space, int /*preferred*/)
+    -> decltype(space.fence(std::string())) {
+  space.fence("stridefill");
+}
+template <class Space>
+void fence_without_allocating(const Space& space, long /*otherwise*/) {
+  space.fence();
+}
 
 /// Runs the grid kernels with `parallel_for`. It is meant for CUDA and HIP, and is right on any
 /// space, which lets a machine without a GPU test it.
@@ -52,7 +63,7 @@ class GridBackend : public Backend {
     return std::make_unique<DeviceTable>(*this, stages, tuning);
   }
 
-  void fence() override { (*instance_).fence(); }
+  void fence() override { fence_without_allocating(*instance_, 0); }
 
   Allocation allocate(std::size_t bytes) override {
     return allocate_in<typename Space::memory_space>(bytes, *instance_);
@@ -74,8 +85,15 @@ class GridBackend : public Backend {
   }
 
   Backend& host() override {
-    static HostBackend calling_thread;
-    return calling_thread;
+    Staging& kept = staging();
+    std::call_once(kept.host_made, [&] {
+#ifdef KOKKOS_ENABLE_OPENMP
+      kept.host = make_queue("openmp").backend();
+#else
+      kept.host = host_queue().backend();
+#endif
+    });
+    return *kept.host;
   }
 
   Staging& staging() override {

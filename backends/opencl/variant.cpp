@@ -36,7 +36,8 @@ std::string Variant::definitions(const DeviceFacts& facts) const {
       const Work work = grid::work_of_kernel(kernel);
       const grid::Shape shape = grid::shape_of_kernel(kernel);
       jobs += concatenate(" X(", kernel, ", ", int{work.which}, ", ", int{work.what}, ", ",
-                          int{work.where}, ", ", shape.width, ", ", shape.lanes, ")");
+                          int{work.where}, ", ", shape.width, ", ", shape.lanes, ", ",
+                          shape.mask_bytes, ")");
     }
   }
   if (buffers == 0)

@@ -94,6 +94,9 @@ class Backend {
     std::mutex mutex;  ///< Held for a whole transfer.
     Allocation pinned;
     Allocation on_device;
+    /// For a backend whose `host` has to be made, and must not outlive its runtime.
+    std::shared_ptr<Backend> host;
+    std::once_flag host_made;
   };
   /// The backend for the host's half of a transfer: this one, if it runs on the host.
   virtual Backend& host() = 0;

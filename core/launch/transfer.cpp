@@ -55,14 +55,17 @@ Plan staging_copy(Plan piece, const Operand& array, std::int64_t Axis::*stride,
 /// whichever way the data goes.
 class Pipeline {
  public:
-  Pipeline(Backend& device, const Memory& device_memory, Tuning tuning)
+  Pipeline(Backend& device, const Memory& device_memory, std::int64_t bytes, Tuning tuning)
       : device_(device),
         host_(device.host()),
         device_memory_(device_memory),
         tuning_(tuning),
         host_policy_(host_.default_policy()),
         staging_(device.staging()),
-        lock_(staging_.mutex) {}
+        lock_(staging_.mutex) {
+    // It is the whole transfer that passes through the host's cache, not one piece.
+    if (bytes >= host_policy_.streaming_bytes) host_policy_.streaming_bytes = 0;
+  }
 
   void upload(const Plan& piece) {
     const Operand on_host = host_buffer(piece);
@@ -177,7 +180,8 @@ void transfer(Backend& backend, const Call& call, Tuning tuning) {
   const bool uploads = call.operation == Operation::upload;
   if (uploads) swap_operands(plan);
   simplify(plan);
-  Pipeline pipeline(backend, (uploads ? call.destination : call.source)->memory, tuning);
+  Pipeline pipeline(backend, (uploads ? call.destination : call.source)->memory, plan.bytes(),
+                    tuning);
   backend.fence();  // Earlier work may still be writing the host's array.
   try {
     for_each_piece(plan, piece_bytes, [&](const Plan& piece) {

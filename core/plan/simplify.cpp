@@ -1,5 +1,6 @@
 #include "core/plan/simplify.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace stridefill::detail {
@@ -18,6 +19,10 @@ void sort_axes(Plan& plan) noexcept {
   const auto key = [&](const Axis& axis) {
     return std::abs(axis.dst != 0 ? axis.dst : plan.index_stride);
   };
+  // Row-major axes come in the worst order for an insertion sort.
+  if (plan.rank > 1 && plan.axes[0].dst > plan.axes[plan.rank - 1].dst) {
+    std::reverse(plan.axes, plan.axes + plan.rank);
+  }
   int kept = 0;
   for (int i = 0; i < plan.rank; ++i) {
     Axis axis = plan.axes[i];

@@ -28,6 +28,20 @@ std::string advice_on_rank(const Descriptor& array, const Descriptor& dst, Argum
                      axis > dst.rank ? "axes" : "{" + list + "}", ")");
 }
 
+/// Whether each axis steps over all those within it, in row-major or in column-major order. That
+/// settles most arrays with no sorting.
+bool is_plainly_nested(const Descriptor& array) noexcept {
+  if (array.rank == 0) return true;
+  const bool column_major = array.byte_strides[0] < array.byte_strides[array.rank - 1];
+  auto span = static_cast<std::int64_t>(array.element.size);
+  for (int i = 0; i < array.rank; ++i) {
+    const int axis = column_major ? i : array.rank - 1 - i;
+    if (array.extents[axis] > 1 && array.byte_strides[axis] < span) return false;
+    span += array.byte_strides[axis] * (array.extents[axis] - 1);
+  }
+  return true;
+}
+
 }  // namespace
 
 bool check_shape(const Descriptor& array, Argument argument) {
@@ -120,6 +134,7 @@ void check_aligned(const Descriptor& array, const Operand& operand, Argument arg
 }
 
 void check_distinct_elements(const char* operation, const Descriptor& dst) {
+  if (is_plainly_nested(dst)) return;
   const Overlap verdict = self_overlap(dst);
   if (verdict == Overlap::no) return;
   refuse(operation,

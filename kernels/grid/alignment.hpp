@@ -2,6 +2,9 @@
 /// The small sums that laying out any job needs.
 #pragma once
 
+#include <algorithm>
+#include <cstring>
+
 #include "core/plan/plan.hpp"
 #include "kernels/grid/arithmetic.h"
 #include "kernels/grid/device.hpp"
@@ -46,7 +49,11 @@ inline int64_t origin_of(const Operand& operand, const Device& device) noexcept 
 /// Repeats a pattern of `period` bytes through `count` four-byte parts.
 inline void unroll(const unsigned char* pattern, int period, uint32_t* parts, int count) noexcept {
   auto* bytes = reinterpret_cast<unsigned char*>(parts);
-  for (int i = 0; i < 4 * count; ++i) bytes[i] = i < period ? pattern[i] : bytes[i - period];
+  const int size = 4 * count;
+  std::memcpy(bytes, pattern, static_cast<std::size_t>(std::min(period, size)));
+  for (int done = period; done < size; done *= 2) {
+    std::memcpy(bytes + done, bytes, static_cast<std::size_t>(std::min(done, size - done)));
+  }
 }
 
 }  // namespace stridefill::detail::grid

@@ -53,5 +53,22 @@ STRIDEFILL_FUNCTION uint32_t nonzero_bytes(uint32_t bytes) {
   return tops * 0x00204081U >> 28;
 }
 
+/// Likewise for the first `lanes` elements of `size` bytes each, which `parts` holds in a row.
+STRIDEFILL_FUNCTION uint32_t nonzero_lanes(const uint32_t* parts, int lanes, int size) {
+  uint32_t bits = 0;
+  STRIDEFILL_UNROLL
+  for (int i = 0; i < 4; ++i) {
+    const int first = size == 8 ? 2 * i : size == 4 ? i : i / 2;
+    if (size == 1) {
+      if (4 * i < lanes) bits |= nonzero_bytes(parts[i]) << 4 * i;
+    } else if (i < lanes) {  // A mask wider than bytes has four lanes at most.
+      uint32_t element = size == 2 ? parts[first] >> (i % 2 * 16) & 0xFFFF : parts[first];
+      if (size == 8) element |= parts[first + 1];
+      bits |= (element != 0 ? 1U : 0U) << i;
+    }
+  }
+  return bits;
+}
+
 STRIDEFILL_END_NAMESPACE
 #endif

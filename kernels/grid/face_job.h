@@ -46,6 +46,9 @@ typedef struct FaceJob {
   uint8_t walk_axis;
   /// Whether a thread's items are neighbours, as suits a CPU. If not, neighbouring threads' are.
   uint8_t walks_in_a_row;
+  /// In a batch, each thread that is launched does the work of 2 to this power of the job's, to
+  /// repay its search through the table.
+  uint8_t rounds_shift;
 } FaceJob;
 
 /// What the faces of one launch share.
@@ -77,6 +80,11 @@ typedef struct Ghost {
   uint64_t negated_channels;
   bool negates_all;
 } Ghost;
+
+/// The threads that a batch launches for the job. Each takes every so many of the job's own.
+STRIDEFILL_FUNCTION uint32_t launched_threads(STRIDEFILL_IN_JOB FaceJob* job) {
+  return ((job->threads - 1) >> job->rounds_shift) + 1;
+}
 
 /// Applies one axis's rules to a cell that has this index on it.
 STRIDEFILL_FUNCTION void fold_ghost(Ghost* ghost, STRIDEFILL_IN_JOB AxisRules* rules, int64_t index,

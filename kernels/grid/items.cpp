@@ -32,28 +32,31 @@ constexpr int64_t largest_scalar = 8;
 /// A matrix's two values, if they are longer than this, leave a packet no room for wider words.
 constexpr int64_t longest_period_of_wide_words = 128;
 
-/// Whether the plan has contiguous rows of scalars, under a contiguous mask of bytes or in a
+/// Whether the plan has contiguous rows of scalars, under a contiguous mask or in a
 /// matrix.
 bool has_rows_for_vectors(const Plan& plan) noexcept {
   if (plan.rank == 0 || plan.run > largest_scalar || aligned_word(plan) != plan.run) return false;
   const Axis& row = plan.axes[0];
   if (row.dst != plan.run || (plan.reads_source() && row.src != plan.run)) return false;
   return plan.work.which == which_matrix ||
-         (plan.work.which == which_masked && plan.selector_size == 1 && row.selector == 1 &&
+         (plan.work.which == which_masked && row.selector == plan.selector_size &&
           plan.signs == nullptr);
 }
+
+/// `Shape::mask_bytes`.
+int mask_bytes_of(const Plan& plan) noexcept { return std::max(plan.selector_size, 1); }
 
 /// The lanes that the policy gives such a plan.
 int64_t lanes_for(const Plan& plan, const Policy& policy, const Device& device) {
   const std::size_t count = !plan.reads_selector() ? 1 : plan.reads_source() ? 3 : 2;
   const int64_t fewest = std::max(fewest_vectors, fewest_strips << device.warp_shift);
   int64_t lanes = std::min(plan.axes[0].extent / fewest, plan.dst.placement.alignment / plan.run);
-  if (count > 1) lanes = std::min(lanes, plan.selector.placement.alignment);
+  if (count > 1) lanes = std::min(lanes, plan.selector.placement.alignment / mask_bytes_of(plan));
   if (count > 2) lanes = std::min(lanes, plan.src.placement.alignment / plan.run);
   for (int i = 0; i < plan.rank; ++i) {
     const Axis pitch = i > 0 ? plan.axes[i] : Axis{};
     const LaneOperand operands[] = {{plan.run, plan.dst.address(), pitch.dst},
-                                    {1, plan.selector.address(), pitch.selector},
+                                    {mask_bytes_of(plan), plan.selector.address(), pitch.selector},
                                     {plan.run, plan.src.address(), pitch.src}};
     lanes = std::min<int64_t>(lanes, choose_lanes(policy, operands, count));
   }
@@ -67,7 +70,7 @@ Shape widest_vector(const Plan& plan, const Policy& policy, const Device& device
   const int64_t lanes = lanes_for(plan, policy, device);
   for (const Shape& shape : shapes) {
     if (shape.width == shape.lanes * plan.run && shape.width <= widest && shape.lanes <= lanes &&
-        shape.lanes > vector.lanes) {
+        shape.lanes > vector.lanes && shape.mask_bytes == mask_bytes_of(plan)) {
       vector = shape;
     }
   }
@@ -133,7 +136,10 @@ Items choose_items(const Plan& plan, const Policy& policy, const Device& device)
     widest = std::min<int64_t>(widest, ragged_width);
   }
   if (const Shape vector = widest_vector(plan, policy, device, widest); vector.lanes > 1) {
-    return {vector, plan.axes[0].extent, device.is_gpu() ? device.sector_bytes : vector.width,
+    // Strips start on a sector, but no more than one turn of a warp before the row.
+    const int boundary =
+        device.is_gpu() ? std::min(device.sector_bytes, 1 << device.warp_shift) : vector.width;
+    return {vector, plan.axes[0].extent, boundary,
             "as many lanes as the policy, the row and the operands' alignments allow"};
   }
   widest = std::max(widest, narrowest_safe_word(plan));

@@ -7,6 +7,25 @@
 
 namespace stridefill::detail::grid {
 
+namespace {
+
+/// A thread of a face takes up to 2 to this power rounds. More would leave the last warps alone.
+constexpr int64_t largest_rounds_shift = 2;
+/// It takes more than one only while each multiprocessor keeps this many threads.
+constexpr int64_t threads_to_keep_queued = 2048;
+
+uint8_t rounds_shift_of(const FaceJob& job, int64_t stage_bytes, const Device& device) noexcept {
+  const int64_t stage_threads = stage_bytes / (int64_t{job.width} * job.per_thread);
+  uint8_t shift = 0;
+  while (shift < largest_rounds_shift && job.threads >> (shift + 1 + device.warp_shift) > 0 &&
+         stage_threads >> (shift + 1) >= threads_to_keep_queued * device.multiprocessors) {
+    ++shift;
+  }
+  return shift;
+}
+
+}  // namespace
+
 JobTable::JobTable(const Policy& policy, const Device& device) : policy_(policy), device_(device) {
   // A thread has its job to find and to load, which takes more stores to repay.
   constexpr int most = 4096;
@@ -68,7 +87,8 @@ void JobTable::add_face(const Plan& piece, int64_t stage_bytes, const BufferSlot
   FaceAxis axes[most_face_axes];
   FaceRules rules;
   lay_out_face(piece, policy_, device_, stage_bytes, job, axes);
-  add_slot(job.threads, face_kernel, buffers);
+  job.rounds_shift = rounds_shift_of(job, stage_bytes, device_);
+  add_slot(launched_threads(&job), face_kernel, buffers);
   append(&job, sizeof job);
   append(axes, job.rank * sizeof(FaceAxis));
   append(&rules, lay_out_rules(piece, rules));

@@ -14,11 +14,39 @@ namespace stridefill::detail::grid {
 struct Shape {
   int width;
   int lanes;
+  int mask_bytes = 1;  ///< Of each lane's mask element.
 };
 
-inline constexpr Shape shapes[] = {{1, 1},  {2, 1},   {4, 1},  {8, 1},  {16, 1},  {4, 4},
-                                   {8, 4},  {16, 16}, {16, 8}, {16, 4}, {16, 2},  {32, 1},
-                                   {64, 1}, {32, 16}, {32, 8}, {32, 4}, {64, 16}, {64, 8}};
+inline constexpr Shape shapes[] = {
+    // Words.
+    {1, 1},
+    {2, 1},
+    {4, 1},
+    {8, 1},
+    {16, 1},
+    {32, 1},
+    {64, 1},
+    // Vectors of a matrix, or under a mask of bytes.
+    {4, 4},
+    {8, 4},
+    {16, 16},
+    {16, 8},
+    {16, 4},
+    {16, 2},
+    {32, 16},
+    {32, 8},
+    {32, 4},
+    {64, 16},
+    {64, 8},
+    // Vectors under a wider mask: an int over any scalar, and any size over floats and doubles.
+    {4, 4, 4},
+    {8, 4, 4},
+    {16, 4, 2},
+    {16, 4, 4},
+    {16, 4, 8},
+    {16, 2, 2},
+    {16, 2, 4},
+    {16, 2, 8}};
 inline constexpr int shape_count = static_cast<int>(std::size(shapes));
 
 /// The work that a `Job` can describe.
@@ -48,8 +76,9 @@ constexpr bool job_kernel_exists(int number, int widest_store) noexcept {
     case which_all:
       return shape.lanes == 1;
     case which_masked:
-    case which_matrix:
       return true;
+    case which_matrix:
+      return shape.mask_bytes == 1;
     case which_skipped:
       return shape.lanes == 1 && (shape.width == 4 || shape.width == 8);
   }
@@ -61,7 +90,8 @@ inline int job_kernel_for(const Plan& plan, const Shape& shape, int widest_store
   int number = 0;
   while (number < job_kernel_count && work_of_kernel(number) != plan.work) number += shape_count;
   for (int i = 0; i < shape_count && number < job_kernel_count; ++i) {
-    const bool matches = shapes[i].width == shape.width && shapes[i].lanes == shape.lanes;
+    const bool matches = shapes[i].width == shape.width && shapes[i].lanes == shape.lanes &&
+                         shapes[i].mask_bytes == shape.mask_bytes;
     if (matches && job_kernel_exists(number + i, widest_store)) return number + i;
   }
   refuse_work(plan, "grid");

@@ -118,8 +118,8 @@ void deal_half(TileHalf& half, Cut along, Cut across, int64_t words, int lanes) 
   half.row_words = divisor_of(row_words);
   half.tile_words = static_cast<uint32_t>(row_words * across.tile);
   half.lanes = static_cast<uint16_t>(lanes);
-  half.rows_per_pass =
-      static_cast<uint16_t>(pass_words % row_words == 0 ? pass_words / row_words : 0);
+  half.rows_per_pass = static_cast<uint16_t>(
+      pass_words % row_words == 0 && row_words % lanes == 0 ? pass_words / row_words : 0);
 }
 
 constexpr int64_t power_of_two_below(int64_t n) noexcept {

@@ -167,14 +167,18 @@ STRIDEFILL_FUNCTION uint32_t x_of(const TileJob* job, Spot spot) {
   return job->run_words.value == 1 ? spot.word : divide(spot.word, job->run_words);
 }
 
-/// Where scratch memory holds lane `lane` of a spot in the destination's half. The lanes of a
-/// short row go on into the next.
-STRIDEFILL_FUNCTION uint32_t lane_offset(const TileJob* job, int width, Spot spot, int lane) {
-  if (lane == 0) {
-    const uint32_t x = x_of(job, spot);
-    const uint32_t words = job->run_words.value;
-    return scratch_offset(job, width, x, spot.row * words + spot.word - x * words);
-  }
+/// Where scratch memory holds a spot of the destination's half.
+STRIDEFILL_FUNCTION uint32_t spot_offset(const TileJob* job, int width, Spot spot) {
+  const uint32_t x = x_of(job, spot);
+  const uint32_t words = job->run_words.value;
+  return scratch_offset(job, width, x, spot.row * words + spot.word - x * words);
+}
+
+/// Likewise for one of its lanes, if it has several. Where `wraps` says that a row is no whole
+/// number of such spots, its last lanes go on into the next row.
+STRIDEFILL_FUNCTION uint32_t lane_offset(const TileJob* job, int width, Spot spot, int lane,
+                                         bool wraps) {
+  if (!wraps) return scratch_offset(job, width, spot.word, spot.row) + (uint32_t)lane * job->pitch;
   uint32_t x = spot.word + (uint32_t)lane;
   uint32_t y = spot.row;
   // A row has two words or more, and a thread four lanes at most.

@@ -25,16 +25,18 @@ struct JobKernel {
   static constexpr Where where = work_of_kernel(Number).where;
   static constexpr int width = shape_of_kernel(Number).width;
   static constexpr int lanes = shape_of_kernel(Number).lanes;
+  static constexpr int mask_bytes = shape_of_kernel(Number).mask_bytes;
 
   KOKKOS_FORCEINLINE_FUNCTION static void run(const Job& job, const GridAxis* axes,
                                               const uint32_t* pattern, uint32_t thread) {
     const Cursor cursor = start_walk(
         &job, axes, thread, which != which_all || where != where_strides, what == what_source);
     if constexpr (lanes > 1 && which == which_matrix) {
-      Vectors<width, lanes>(job, cursor, job.diagonal_step).identity(job, pattern);
+      Vectors<width, lanes, 1>(job, cursor, job.diagonal_step).identity(job, pattern);
     } else if constexpr (lanes > 1) {
       static_assert(which == which_masked && where == where_strides);
-      Vectors<width, lanes>(job, cursor, 1).template masked<what == what_source>(job, pattern);
+      Vectors<width, lanes, mask_bytes>(job, cursor, mask_bytes)
+          .template masked<what == what_source>(job, pattern);
     } else if constexpr (what == what_pattern) {
       fill_words<which, where, width>(job, pattern, cursor);
     } else if constexpr (what == what_source) {
@@ -146,7 +148,13 @@ struct TableJobs {
     if (Ghosts && kernel == face_kernel) {
       const auto* face = reinterpret_cast<const FaceJob*>(place);
       const auto* axes = reinterpret_cast<const FaceAxis*>(face + 1);
-      return run_face(face, axes, reinterpret_cast<const FaceRules*>(axes + face->rank), own);
+      const auto* rules = reinterpret_cast<const FaceRules*>(axes + face->rank);
+      const uint32_t launched = launched_threads(face);
+      if (own >= launched) return;
+      STRIDEFILL_NO_UNROLL
+      for (uint32_t next = own; next < face->threads; next += launched)
+        run_face(face, axes, rules, next);
+      return;
     }
     const Job job = *reinterpret_cast<const Job*>(place);
     const auto* axes = reinterpret_cast<const GridAxis*>(place + sizeof(Job));

@@ -87,15 +87,16 @@ struct Tiles {
 
   /// The words of a spot in the destination's half, side by side, with their signs flipped.
   template <int Lanes>
-  KOKKOS_FORCEINLINE_FUNCTION Word<Width * Lanes> collect(unsigned char* scratch,
-                                                          const Spot& spot) const {
+  KOKKOS_FORCEINLINE_FUNCTION Word<Width * Lanes> collect(unsigned char* scratch, const Spot& spot,
+                                                          bool wraps = false) const {
     Word<Width * Lanes> word;
     STRIDEFILL_UNROLL
     for (int i = 0; i < Word<Width * Lanes>::count; ++i) word.parts[i] = job.signs[i];
     STRIDEFILL_UNROLL
     for (int lane = 0; lane < Lanes; ++lane) {
-      const auto one =
-          word_of<Width>(*in_scratch<Width>(scratch, lane_offset(&job, Width, spot, lane)));
+      const uint32_t offset =
+          Lanes == 1 ? spot_offset(&job, Width, spot) : lane_offset(&job, Width, spot, lane, wraps);
+      const auto one = word_of<Width>(*in_scratch<Width>(scratch, offset));
       STRIDEFILL_UNROLL
       for (int i = 0; i < Word<Width>::count; ++i)
         word.parts[i] ^= one.parts[i] << 8 * Width * lane;
@@ -108,12 +109,14 @@ struct Tiles {
                                                 uint32_t thread) const {
     const TileHalf* half = &job.destination;
     const Window window = destination_window(&job, &tile);
+    const bool wraps = !WholeRows && job.tile_x % Lanes != 0;
     STRIDEFILL_NO_UNROLL
     for (Spot spot = spot_of(half, &window, thread * Lanes); spot.row < window.rows;) {
       STRIDEFILL_UNROLL
       for (int k = 0; k < depth / 2; ++k) {
         if (lies_in(&window, spot)) {
-          store(tile.at.dst + operand_offset(half, &window, spot), collect<Lanes>(scratch, spot));
+          store(tile.at.dst + operand_offset(half, &window, spot),
+                collect<Lanes>(scratch, spot, wraps));
         }
         spot = next_spot(half, &window, spot, Lanes, WholeRows);
       }

@@ -1,5 +1,5 @@
 /// \file
-/// The kernel for long contiguous rows under a byte mask, or of an identity. A warp takes a strip
+/// The kernel for long contiguous rows under a mask, or of an identity. A warp takes a strip
 /// of neighbouring vectors. It stores them whole where it can, and otherwise deals the strip's
 /// elements to its threads in turn, so that each sector is still written once.
 #pragma once
@@ -10,7 +10,7 @@ namespace stridefill::detail::grid {
 
 // Offsets within a warp's strips have 32 bits on purpose.
 // NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result)
-template <int Width, int Lanes>
+template <int Width, int Lanes, int MaskBytes>
 class Vectors {
  public:
   /// `selector_step` is from one element of a row to the next.
@@ -29,16 +29,17 @@ class Vectors {
   template <bool Copies>
   KOKKOS_FORCEINLINE_FUNCTION void masked(const Job& job, const uint32_t* pattern) {
     // Strips whose loads are in flight together, against the registers that they take.
-    constexpr int depth = Lanes == 16 ? 2 : 4;
+    constexpr int depth = Lanes == 16 || mask_width > 16 ? 2 : 4;
     const Vector value = Copies ? Vector{} : pattern_word<Width>(job, pattern, 0);
     STRIDEFILL_NO_UNROLL
-    for (; end_ > 0; advance(depth * strip, 1)) {
+    for (; end_ > 0; advance(depth * strip, MaskBytes)) {
       uint32_t turns = write_vectors<Copies, depth>(job, value) & turns_in_row();
-      Offsets at{at_.dst + thread_ * size, at_.selector + thread_, at_.src + thread_ * size};
-      constexpr Offsets step{warp * size, warp, warp * size};
+      Offsets at{at_.dst + thread_ * size, at_.selector + thread_ * MaskBytes,
+                 at_.src + thread_ * size};
+      constexpr Offsets step{warp * size, warp * MaskBytes, warp * size};
       STRIDEFILL_NO_UNROLL
       for (; turns != 0; turns >>= words_deep) {
-        write_selected<Copies>(job, 1, turns, at, step, extract(value, 0));
+        write_selected<Copies>(job, MaskBytes, turns, at, step, extract(value, 0));
         at = moved(at, step, words_deep);
       }
     }
@@ -68,7 +69,9 @@ class Vectors {
   static constexpr int warp = 1 << warp_shift;
   static constexpr int strip = warp * Lanes;
   static constexpr uint32_t all = (1U << Lanes) - 1;
+  static constexpr int mask_width = Lanes * MaskBytes;
   using Vector = Word<Width>;
+  using Mask = Word<mask_width>;
   using Lane = Word<size>;
 
   KOKKOS_FORCEINLINE_FUNCTION static Lane extract(const Vector& vector, int lane) {
@@ -77,12 +80,16 @@ class Vectors {
     return result;
   }
 
-  /// A bit for each lane whose byte of the mask is not zero.
-  KOKKOS_FORCEINLINE_FUNCTION static uint32_t nonzero_lanes(const Word<Lanes>& mask) {
-    uint32_t bits = 0;
-    STRIDEFILL_UNROLL
-    for (int i = 0; i < Word<Lanes>::count; ++i) bits |= nonzero_bytes(mask.parts[i]) << 4 * i;
-    return bits;
+  KOKKOS_FORCEINLINE_FUNCTION static Mask load_mask(int64_t address) {
+    if constexpr (mask_width <= 16) {
+      return load<mask_width>(address);
+    } else {
+      const Word<16> halves[] = {load<16>(address), load<16>(address + 16)};
+      Mask mask;
+      STRIDEFILL_UNROLL
+      for (int i = 0; i < 8; ++i) mask.parts[i] = halves[i / 4].parts[i % 4];
+      return mask;
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static void keep_lanes(Vector& vector, uint32_t kept) {
@@ -132,11 +139,11 @@ class Vectors {
   /// Writes those of the next strips that suit vectors. Returns a bit for each turn of the others.
   template <bool Copies, int Depth>
   KOKKOS_FORCEINLINE_FUNCTION uint32_t write_vectors(const Job& job, const Vector& value) const {
-    Word<Lanes> masks[Depth];
+    Mask masks[Depth];
     STRIDEFILL_UNROLL
     for (int k = 0; k < Depth; ++k) {
-      const int64_t mask = at_.selector + thread_ * Lanes;
-      masks[k] = is_whole(k) ? load<Lanes>(mask + k * strip) : Word<Lanes>{};
+      const int64_t mask = at_.selector + thread_ * mask_width;
+      masks[k] = is_whole(k) ? load_mask(mask + k * strip * MaskBytes) : Mask{};
     }
     const int64_t dst = at_.dst + thread_ * Width;
     const bool zeroes = Copies && job.zero_unselected;
@@ -145,7 +152,7 @@ class Vectors {
     Vector vectors[Depth];
     STRIDEFILL_UNROLL
     for (int k = 0; k < Depth; ++k) {
-      bits[k] = nonzero_lanes(masks[k]) ^ (job.inverted ? all : 0);
+      bits[k] = nonzero_lanes(masks[k].parts, Lanes, MaskBytes) ^ (job.inverted ? all : 0);
       if (!is_whole(k) || (!zeroes && holds_for_many(bits[k] != 0 && bits[k] != all))) {
         // A turn of small elements writes a lone sector or two, which the cache is slow to fill.
         if (size <= 2 && is_whole(k)) prefetch(dst + k * warp * Width);

@@ -1,5 +1,5 @@
 // The kernel that the host enqueues. It is compiled for one purpose, which the host defines:
-//   ONE_JOB(X)        as X(number, which, what, where, width, lanes), for one job;
+//   ONE_JOB(X)        as X(number, which, what, where, width, lanes, mask_bytes), for one job;
 //   FACES             for the faces of a boundary;
 //   TILE_WIDTH        for a copy through tiles;
 //   BUFFERS           as the number of buffer arguments, for a batch's table. Then also:
@@ -10,10 +10,10 @@
 // what a kernel does not use.
 
 INLINE void run_job(const int which, const int what, const int where, const int width,
-                    const int lanes, const Job* job, IN_JOB uint* pattern, Buffers buffers,
-                    Cursor cursor) {
+                    const int lanes, const int mask_bytes, const Job* job, IN_JOB uint* pattern,
+                    Buffers buffers, Cursor cursor) {
   if (lanes > 1) {
-    write_vectors(which, what, width, lanes, job, pattern, buffers, cursor);
+    write_vectors(which, what, width, lanes, mask_bytes, job, pattern, buffers, cursor);
   } else if (what == what_pattern) {
     fill_words(which, where, width, job, pattern, buffers, cursor);
   } else if (what == what_source) {
@@ -25,8 +25,8 @@ INLINE void run_job(const int which, const int what, const int where, const int 
 
 #if defined(ONE_JOB)
 
-#define RUN(number, which, what, where, width, lanes) \
-  run_job(which, what, where, width, lanes, job, packet.pattern, buffers, cursor);
+#define RUN(number, which, what, where, width, lanes, mask_bytes) \
+  run_job(which, what, where, width, lanes, mask_bytes, job, packet.pattern, buffers, cursor);
 
 kernel void stridefill(global uchar* dst, global const uchar* selector, global const uchar* src,
                        const Packet packet) {
@@ -66,9 +66,9 @@ kernel void stridefill(global uchar* dst, global const uchar* selector, global c
   case i:               \
     chosen = buffer##i; \
     break;
-#define RUN(number, which, what, where, width, lanes)                          \
-  case number:                                                                 \
-    run_job(which, what, where, width, lanes, &job, pattern, buffers, cursor); \
+#define RUN(number, which, what, where, width, lanes, mask_bytes)                          \
+  case number:                                                                             \
+    run_job(which, what, where, width, lanes, mask_bytes, &job, pattern, buffers, cursor); \
     break;
 
 kernel void stridefill(global const uchar* table, const Launch launch EACH_BUFFER(ARGUMENT)) {
@@ -95,7 +95,12 @@ kernel void stridefill(global const uchar* table, const Launch launch EACH_BUFFE
   if (slot->kernel_number == FACE_KERNEL) {
     global const FaceJob* face = (global const FaceJob*)place;
     global const FaceAxis* axes = (global const FaceAxis*)(face + 1);
-    run_face(buffers.dst, face, axes, (global const FaceRules*)(axes + face->rank), thread);
+    const uint launched = launched_threads(face);
+    if (thread >= launched) return;
+#pragma unroll 1
+    for (uint next = thread; next < face->threads; next += launched) {
+      run_face(buffers.dst, face, axes, (global const FaceRules*)(axes + face->rank), next);
+    }
     return;
   }
 #endif

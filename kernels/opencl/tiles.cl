@@ -55,10 +55,13 @@ INLINE void load_passes(const int lanes, const bool whole_rows, const TileJob* j
 }
 
 // The words of a spot in the destination's half, side by side, with their signs flipped.
-INLINE Word collect(const int lanes, const TileJob* job, local const uchar* scratch, Spot spot) {
+INLINE Word collect(const int lanes, const TileJob* job, local const uchar* scratch, Spot spot,
+                    bool wraps) {
   Word word = {{job->signs[0], job->signs[1], job->signs[2], job->signs[3]}};
   UP_TO(lane, lanes, TILE_LANES) {
-    Word one = load_local(TILE_WIDTH, scratch + lane_offset(job, TILE_WIDTH, spot, lane));
+    const uint offset = lanes == 1 ? spot_offset(job, TILE_WIDTH, spot)
+                                   : lane_offset(job, TILE_WIDTH, spot, lane, wraps);
+    Word one = load_local(TILE_WIDTH, scratch + offset);
     one.parts[0] <<= 8 * TILE_WIDTH * lane % 32;
     word = flipped(word, one);
   }
@@ -75,7 +78,8 @@ INLINE void store_passes(const int lanes, const bool whole_rows, const TileJob* 
 #pragma unroll
     for (int k = 0; k < TILE_DEPTH / 2; ++k) {
       if (lies_in(&window, spot)) {
-        const Word word = collect(lanes, job, scratch, spot);
+        const Word word =
+            collect(lanes, job, scratch, spot, !whole_rows && job->tile_x % lanes != 0);
         store(TILE_WIDTH * lanes, dst + tile->at.dst + operand_offset(side, &window, spot), &word);
       }
       spot = next_spot(side, &window, spot, lanes, whole_rows);
@@ -104,7 +108,8 @@ INLINE void store_under_mask(const TileJob* job, const Tile* tile, Buffers buffe
     for (int k = 0; k < TILE_DEPTH / 2; ++k) {
       const bool selected = (masks[k] != 0) != (job->inverted != 0);
       if (!lies_in(&window, spots[k]) || !(selected || job->zero_unselected)) continue;
-      const Word word = choose_word(selected, collect(1, job, scratch, spots[k]), zero_word());
+      const Word word =
+          choose_word(selected, collect(1, job, scratch, spots[k], false), zero_word());
       store(TILE_WIDTH, buffers.dst + tile->at.dst + operand_offset(side, &window, spots[k]),
             &word);
     }

@@ -1,4 +1,4 @@
-// The kernel for long contiguous rows under a byte mask, or of an identity. A warp takes a strip of
+// The kernel for long contiguous rows under a mask, or of an identity. A warp takes a strip of
 // neighbouring vectors. It stores them whole where it can, and otherwise deals the strip's elements
 // to its work-items in turn, so that each sector is still written once.
 
@@ -44,11 +44,18 @@ INLINE uint turns_in_row(const Strips* strips) {
   return (turns < 32 ? (1U << turns) - 1 : ~0U) & ~0U << before;
 }
 
-// A bit for each lane whose byte of the mask is not zero.
-INLINE uint nonzero_lanes(const int lanes, const Word* mask) {
-  uint bits = 0;
-  UP_TO(i, (lanes + 3) / 4, 4) bits |= nonzero_bytes(mask->parts[i]) << 4 * i;
-  return bits;
+// The mask's elements for one vector.
+typedef struct {
+  uint parts[8];
+} Mask;
+
+INLINE Mask load_mask(const int bytes, global const uchar* from) {
+  const Word low = load(min(bytes, 16), from);
+  const Word high = bytes > 16 ? load(16, from + 16) : zero_word();
+  Mask mask;
+#pragma unroll
+  for (int i = 0; i < 8; ++i) mask.parts[i] = i < 4 ? low.parts[i % 4] : high.parts[i % 4];
+  return mask;
 }
 
 INLINE void keep_lanes(const int size, const int lanes, Word* vector, uint kept) {
@@ -91,27 +98,28 @@ INLINE void store_lanes(const int size, const int lanes, const bool uniform, glo
 
 // Strips whose loads are in flight together, against the registers that they take.
 #define MOST_STRIPS_DEEP (ON_CPU ? 1 : 4)
-#define STRIPS_DEEP (ON_CPU ? 1 : lanes == 16 ? 2 : 4)
+#define STRIPS_DEEP (ON_CPU ? 1 : lanes == 16 || lanes * mask_bytes > 16 ? 2 : 4)
 #define EACH_STRIP(k) UP_TO(k, STRIPS_DEEP, MOST_STRIPS_DEEP)
 
 // Writes those of the next strips that suit vectors. Returns a bit for each turn of the others.
-INLINE uint write_strips(const bool copies, const int size, const int lanes, const Job* job,
-                         Buffers buffers, const Strips* strips, const Word value) {
-  const Offsets step = {size, 1, size};
+INLINE uint write_strips(const bool copies, const int size, const int lanes, const int mask_bytes,
+                         const Job* job, Buffers buffers, const Strips* strips, const Word value) {
+  const Offsets step = {size, mask_bytes, size};
   const Offsets own = moved(strips->at, step, strips->thread * lanes);
   global uchar* dst = buffers.dst + own.dst;
-  Word masks[MOST_STRIPS_DEEP];
+  Mask masks[MOST_STRIPS_DEEP];
   EACH_STRIP(k) {
-    masks[k] = zero_word();
+    masks[k] = (Mask){{0}};
     if (is_whole(lanes, strips, k))
-      masks[k] = load(lanes, buffers.selector + own.selector + k * STRIP);
+      masks[k] =
+          load_mask(lanes * mask_bytes, buffers.selector + own.selector + k * STRIP * mask_bytes);
   }
   const bool zeroes = copies && job->zero_unselected;
   uint turns = 0;
   uint bits[MOST_STRIPS_DEEP];
   Word vectors[MOST_STRIPS_DEEP];
   EACH_STRIP(k) {
-    bits[k] = nonzero_lanes(lanes, &masks[k]) ^ (job->inverted ? ALL_LANES : 0);
+    bits[k] = nonzero_lanes(masks[k].parts, lanes, mask_bytes) ^ (job->inverted ? ALL_LANES : 0);
     if (!is_whole(lanes, strips, k) ||
         (!zeroes && holds_for_many(bits[k] != 0 && bits[k] != ALL_LANES))) {
       // A turn of small elements writes a lone sector or two, which the cache is slow to fill.
@@ -133,19 +141,19 @@ INLINE uint write_strips(const bool copies, const int size, const int lanes, con
   return turns;
 }
 
-INLINE void masked_vectors(const bool copies, const int size, const int lanes, const Job* job,
-                           const Word value, Buffers buffers, Cursor cursor) {
-  const Offsets step = {size, 1, size};
-  const Offsets turn = {WARP * size, WARP, WARP * size};
+INLINE void masked_vectors(const bool copies, const int size, const int lanes, const int mask_bytes,
+                           const Job* job, const Word value, Buffers buffers, Cursor cursor) {
+  const Offsets step = {size, mask_bytes, size};
+  const Offsets turn = {WARP * size, WARP * mask_bytes, WARP * size};
   Strips strips = first_strip(lanes, job, buffers, cursor, step);
 #pragma unroll 1
   for (; strips.end > 0; advance_strips(&strips, step, STRIPS_DEEP * STRIP)) {
-    uint turns = write_strips(copies, size, lanes, job, buffers, &strips, value);
+    uint turns = write_strips(copies, size, lanes, mask_bytes, job, buffers, &strips, value);
     if (turns == 0) continue;
     Offsets own = moved(strips.at, step, strips.thread);
 #pragma unroll 1
     for (turns &= turns_in_row(&strips); turns != 0; turns >>= WORDS_DEEP) {
-      write_selected(copies, size, job, 1, turns, buffers, own, turn, value);
+      write_selected(copies, size, job, mask_bytes, turns, buffers, own, turn, value);
       own = moved(own, turn, WORDS_DEEP);
     }
   }
@@ -174,15 +182,16 @@ INLINE void identity_vectors(const int size, const int lanes, const Job* job, co
 }
 
 INLINE void write_vectors(const int which, const int what, const int width, const int lanes,
-                          const Job* job, IN_JOB uint* pattern, Buffers buffers, Cursor cursor) {
+                          const int mask_bytes, const Job* job, IN_JOB uint* pattern,
+                          Buffers buffers, Cursor cursor) {
   const int size = width / lanes;
   const Word value = what == what_source ? zero_word() : pattern_word(width, pattern, 0);
   if (which == which_matrix) {
     identity_vectors(size, lanes, job, value, pattern_word(size, pattern + job->pattern_parts, 0),
                      buffers, cursor);
   } else if (what == what_source) {
-    masked_vectors(true, size, lanes, job, value, buffers, cursor);
+    masked_vectors(true, size, lanes, mask_bytes, job, value, buffers, cursor);
   } else {
-    masked_vectors(false, size, lanes, job, value, buffers, cursor);
+    masked_vectors(false, size, lanes, mask_bytes, job, value, buffers, cursor);
   }
 }
