@@ -40,7 +40,7 @@ target_link_options(stridefill_array_fuzzer PRIVATE ${sanitizers})
 if(STRIDEFILL_HAS_FORTRAN)
   add_subdirectory(fortran)
 endif()
-if(TARGET stridefill::mpi AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/mpi")
+if(TARGET stridefill::mpi)
   add_subdirectory(mpi)
 endif()
 # The suites "fortran" and "exchange" are programs of their own, which the driver starts.

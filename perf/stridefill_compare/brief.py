@@ -8,8 +8,6 @@ TITLES = {"main": "Fills, masks and batches", "copies": "Copies", "ghosts": "Gho
           "real": "Shapes from simulation codes", "hard": "Hard layouts",
           "exchange": "Ghost cells across ranks", "fortran": "Fortran", "own": "Your arrays"}
 SUITES = tuple(TITLES)
-SOFTWARE = {"compiler": "", "simd": "", "opencv": "OpenCV ", "pytorch": "PyTorch ", "fortran": "",
-            "mpi": ""}
 
 
 def _table(run: Run, backend: str, suite: str, with_arrays: bool) -> Section:
@@ -27,11 +25,10 @@ def _table(run: Run, backend: str, suite: str, with_arrays: bool) -> Section:
 def summarise(run: Run, images: dict[str, str], with_arrays: bool) -> list[Section]:
     """`images` names the plot of each backend that has one."""
     context = run.context
-    software = "; ".join(f"{name}{context[key]}" for key, name in SOFTWARE.items()
-                         if key in context)
     sections = []
     for backend in run.backends:
-        lines = [str(context.get(f"device:{backend}", "")), software]
+        lines = [str(context.get(f"device:{backend}", "")),
+                 "; ".join(run.software.get(backend, []))]
         sections.append(Section(backend, lines=list(filter(None, lines)),
                                 image=images.get(backend), level=2))
         sections += [_table(run, backend, suite, with_arrays) for suite in SUITES]

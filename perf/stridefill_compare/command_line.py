@@ -64,6 +64,8 @@ def _parser() -> argparse.ArgumentParser:
                      "2 and 4 on a GPU)")
     run.add_argument("--mpirun", type=shlex.split, default="mpirun", metavar="COMMAND",
                      help="what starts the ranks, before '-n RANKS' (default: mpirun)")
+    run.add_argument("--gpu-aware", action="store_true",
+                     help="for the suite 'exchange': give device memory straight to MPI")
     show.add_argument("saved", type=Path, nargs="+")
     show.add_argument("-b", "--backend", action="append", default=[], metavar="LIST",
                       help="only these backends")

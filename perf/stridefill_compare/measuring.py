@@ -23,8 +23,8 @@ IDLE_OPTIONS = {"--benchmark_min_time": "use --seconds",
                 "--benchmark_report_aggregates_only": "the table shows the repetitions' median"}
 
 
-def _peek(arguments: list[str]) -> argparse.Namespace:
-    """The options of stridefill-bench that matter to this program too."""
+def _peek(arguments: list[str]) -> tuple[argparse.Namespace, list[str]]:
+    """The options of stridefill-bench that matter to this program too, and the others."""
     parser = argparse.ArgumentParser(prog="stridefill-compare", add_help=False, allow_abbrev=False)
     parser.add_argument("-b", "--backend", action="extend", nargs="+", default=[])
     parser.add_argument("-a", "--array", action="append", default=[])
@@ -33,7 +33,7 @@ def _peek(arguments: list[str]) -> argparse.Namespace:
     parser.add_argument("--benchmark_out_format", choices=["json"])
     for flag in ("--quick", "--no-peers", "--no-retiming"):
         parser.add_argument(flag, action="store_true")
-    return parser.parse_known_args(arguments)[0]
+    return parser.parse_known_args(arguments)
 
 
 def split_names(lists: list[str]) -> list[str]:
@@ -50,7 +50,7 @@ class Measuring:
 
     def __init__(self, options: argparse.Namespace, arguments: list[str]) -> None:
         self.options = options
-        self.shared = _peek(arguments)
+        self.shared, self.bench_only = _peek(arguments)
         suites = split_names(options.suite) or ([] if self.shared.array else DEFAULT_SUITES)
         self.other_suites = [suite for suite in suites if suite in other_programs.PROGRAMS]
         suites = [suite for suite in suites if suite not in self.other_suites]
@@ -59,8 +59,10 @@ class Measuring:
         self.was_interrupted = False
         self.saved, self.report = output_files.run_files(options.out)
         self._check_files()
-        cases = bench.list_cases(self.arguments)
-        self.cases = cases if suites or self.shared.array else []
+        has_cases = bool(suites or self.shared.array)
+        # Without cases, a small array still gets the options checked and the backends named.
+        cases = bench.list_cases(self.arguments + ([] if has_cases else ["--array=u8[9,9]"]))
+        self.cases = cases if has_cases else []
         self.backends = list(dict.fromkeys(case["key"].split("/")[0] for case in cases))
         self.pytorch_backends = self._pytorch_backends()
 
@@ -93,8 +95,14 @@ class Measuring:
                  for flag, advice in IDLE_OPTIONS.items() if flag in flags]
         notes += [f"--pytorch {backend} has no effect: no case runs on such a backend"
                   for backend in self.pytorch_backends if backend not in self.backends]
-        if self.options.ranks and "exchange" not in self.other_suites:
-            notes.append("--ranks has no effect without the suite 'exchange'")
+        if "exchange" not in self.other_suites:
+            given = {"--ranks": self.options.ranks, "--gpu-aware": self.options.gpu_aware,
+                     "--mpirun": self.options.mpirun != ["mpirun"]}
+            notes += [f"{flag} has no effect without the suite 'exchange'"
+                      for flag, value in given.items() if value]
+        if not self.cases:
+            notes += [f"{word.partition('=')[0]} has no effect on the suites 'fortran' and "
+                      "'exchange'" for word in self.bench_only if word.startswith("-")]
         return notes
 
     def _add_pytorch(self) -> None:
@@ -125,6 +133,7 @@ class Measuring:
 
     def _add_exchange(self) -> None:
         arguments = ["--seconds", self.shared.seconds] + ["--quick"] * self.shared.quick
+        arguments += ["--gpu-aware"] * self.options.gpu_aware
         for backend in self.backends if self.shared.backend else self.backends[:1]:
             self._add_context_of(backend)
             is_gpu = self.document["context"][f"threads:{backend}"] == "GPU"

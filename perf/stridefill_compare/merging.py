@@ -34,11 +34,15 @@ def merge(runs: list[Run]) -> Run:
             elif field == "left_out":
                 merged.context[f"{name}:{number}"] = value
             elif str(value) not in str(merged.context.setdefault(name, value)):
-                merged.context[name] = f"{merged.context[name]} | {value}"
+                separator = "\n" if name == "report" else " | "
+                merged.context[name] = f"{merged.context[name]}{separator}{value}"
         for key, row in run.rows.items():
             key = key._replace(backend=names[key.backend])
             if key in merged.rows and merged.rows[key].own.label != row.own.label:
                 key = key._replace(name=f"{key.name}-of-run-{number + 1}")
             merged.rows[key] = replace(row, key=key)
+        for backend, name in names.items():
+            versions = merged.software.get(name, []) + run.software[backend]
+            merged.software[name] = list(dict.fromkeys(versions))
         merged.failures += run.failures
     return merged

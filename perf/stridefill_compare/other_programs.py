@@ -85,7 +85,8 @@ def add_exchange(document: dict[str, Any], backend: str, ranks: int, launcher: l
                  arguments: list[str]) -> None:
     command = [*launcher, "-n", str(ranks), str(find("exchange")), "--backend", backend, *arguments]
     is_gpu = document["context"][f"threads:{backend}"] == "GPU"
-    for entry in _run(document, command, f"{backend}/exchange", f"-on-{ranks}-ranks",
+    suffix = f"-on-{ranks}-ranks" + ("-gpu-aware" if "--gpu-aware" in arguments else "")
+    for entry in _run(document, command, f"{backend}/exchange", suffix,
                       {**RANK_ENVIRONMENT, **os.environ}):
         entry.update({"target:MPI subarrays": 2, "target:PETSc DMLocalToLocal": 1.5,
                       "target:deep_copy and MPI_Isend": 3 if is_gpu else 1.5})

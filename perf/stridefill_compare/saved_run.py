@@ -11,6 +11,9 @@ from . import UserError
 FORMAT = "1"
 OWN = "stridefill"
 SECONDS_PER_UNIT = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
+# The keys of the context that name software, and the words that go before their values.
+SOFTWARE = {"compiler": "", "simd": "", "opencv": "OpenCV ", "pytorch": "PyTorch ", "fortran": "",
+            "mpi": ""}
 # Times this close count as equal.
 GPU_NOISE = 0.03
 CPU_NOISE = 0.05
@@ -78,6 +81,8 @@ class Run:
     context: dict[str, Any]
     rows: dict[Key, Row] = field(default_factory=dict)
     failures: list[str] = field(default_factory=list)
+    # For each backend, the compiler and the peers' versions. Joined runs may differ in these.
+    software: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def backends(self) -> list[str]:
@@ -156,6 +161,8 @@ def parse(document: Any) -> Run:
             raise ValueError(f"benchmark {number}: {error} is missing or unknown") from error
         except (ValueError, TypeError, AttributeError) as error:
             raise ValueError(f"benchmark {number}: {error}") from error
+    versions = [f"{name}{context[key]}" for key, name in SOFTWARE.items() if key in context]
+    run.software = dict.fromkeys(run.backends, versions)
     for key, timing in others:
         if row := run.rows.get(key):
             role = timing.name.partition(": ")[0]

@@ -22,6 +22,8 @@ class OtherPrograms(ProgramTest):
         names = self.timed("-s", "fortran", "--quick")
         self.assertEqual(set(names), {"stridefill", "Fortran"})
         self.assertRegex(self.call("show", "run.json"), r"== Fortran on host\n.*\n.*x +Fortran\n")
+        self.assertIn("-c has no effect",
+                      self.call(*self.QUICK, "-s", "fortran", "--quick", "-c", "x"))
 
     @unittest.skipUnless(HAS_MPI, "this build has no MPI")
     def test_the_exchange_has_its_peers_and_its_share_inside_mpi(self):

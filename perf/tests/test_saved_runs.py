@@ -166,7 +166,9 @@ class SeveralRuns(unittest.TestCase):
     def test_another_device_is_kept_apart(self):
         other = sample(f64=800)
         other["context"]["device:cuda"] = "Another"
+        other["context"]["pytorch"] = "2"
         run = self.merged(sample(), other)
+        self.assertEqual((run.software["cuda"], run.software["cuda-2"]), ([], ["PyTorch 2"]))
         self.assertEqual(run.backends, ["cuda", "opencl", "cuda-2"])
         self.assertEqual(run.context["device:cuda-2"], "Another")
         self.assertAlmostEqual(run.select("cuda", "main")[0].own.seconds, 400e-6)
