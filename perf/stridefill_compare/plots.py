@@ -71,7 +71,8 @@ def _draw_ratios(left: Any, right: Any, rows: list[Row]) -> None:
         if share := row.speedup(row.limit):
             length = min(share, LONGEST_SHARE)
             left.barh(y, 100 * length, height=0.7, color=OWN_COLOUR)
-            left.annotate(f" {percent(share)}", (100 * length, y), va="center", fontsize=7)
+            left.annotate(percent(share), (100 * length + 2, y), va="center", fontsize=7,
+                          bbox={"facecolor": "white", "linewidth": 0, "pad": 0.5})
         if (ratio := row.speedup(row.best_peer)) and row.best_peer:
             right.barh(y, ratio - 1, left=1, height=0.7,
                        color=PEER_COLOUR if row.is_loss else OWN_COLOUR)

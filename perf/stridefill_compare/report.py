@@ -12,7 +12,7 @@ from .saved_run import Run
 from .summary import LISTED, summarise
 
 # These come before the figures, and the other sections after them.
-OVERVIEW = ("Context", "Failed", "Geometric means", "Losses")
+OVERVIEW = ("Context", "Failed", "Geometric means", "Sweeps", "Losses")
 
 
 def _data_url(plot: Any) -> str:
@@ -31,10 +31,11 @@ def as_html(run: Run, targets: bool = False) -> str:
     environment = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "templates"),
                                      autoescape=True, trim_blocks=True, lstrip_blocks=True)
     sections = summarise(run, all_peers=True, targets=targets)
-    return environment.get_template("report.html").render(
-        overview=[section for section in sections if section.title in OVERVIEW],
-        details=[section for section in sections if section.title not in OVERVIEW],
-        figures=figures)
+    overview = [section for section in sections if section.title.startswith(OVERVIEW)]
+    details = [section for section in sections if section not in overview]
+    details.sort(key=lambda section: section.title == "Environment")  # It is long, so it goes last.
+    return environment.get_template("report.html").render(overview=overview, details=details,
+                                                          figures=figures)
 
 
 def write(run: Run, path: Path, targets: bool) -> None:
