@@ -138,8 +138,8 @@ contains
 
     a = 9
     do last = 0, 4
-      call sf_fill(a(:, 5:last), 1)
-      call sf_copy(a(5:last, 1), a(5:last, 2))
+      call sf_fill(a(5:last, :), 1)
+      call sf_copy(a(:, 5:max(last, 4)), a(:, 5:max(last, 4)))
     end do
     call check(all(a == 9), 'empty sections')
   end subroutine
@@ -168,7 +168,7 @@ contains
     call check(all(x == [1, -1, -1]), 'copy of an assumed rank')
   end subroutine
 
-  ! gfortran 12 leaves a part of their descriptors unset.
+  ! gfortran leaves a part of their descriptors unset.
   subroutine arrays_that_an_intrinsic_allocated_are_whole()
     integer, allocatable, target :: a(:, :), b(:)
     type(sf_array) :: view
@@ -191,8 +191,14 @@ contains
     call sf_fill(words, 'one')
     call sf_fill(words(2), constant)
     call sf_masked_fill(words(3:), .true., deferred)
-    call sf_copy(words(4), 'ten')
+    call sf_fill(words(4:), trim('ten  '))
     call check(all(words == ['one', 'two', 'six', 'ten']), 'strings of every origin')
+    call sf_copy(words(1)(2:3), words(2)(:2), stat=stat, errmsg=message)
+    if (stat == sf_success) then
+      call check(all(words(:2) == ['otw', 'two']), 'substrings')
+    else
+      call refused('whose lengths gfortran may pass wrongly')
+    end if
     message = repeat('-', 30)
     call sf_fill(words, 'four', stat=stat, errmsg=message(3:12))
     call check(message(:14) == '--stridefill--', 'errmsg as a substring')

@@ -12,7 +12,7 @@ template <class Make>
 void make_array(const char* operation, PackedOperand* array, Argument stat, Argument errmsg,
                 const Make& make) noexcept {
   PackedOperand result{};
-  guarded(operation, stat, errmsg, [&] { result = pack_operand(make()); });
+  guarded(operation, stat, errmsg, [&] { pack_operand(make(), result); });
   *array = result;
 }
 

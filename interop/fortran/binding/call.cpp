@@ -276,6 +276,11 @@ extern "C" STRIDEFILL_API void stridefill_fortran_perform(
                         diagonal,  off_diagonal, offset,   part,    widths,     high};
   guarded(operation_names[number], stat, errmsg, [&] {
     Operand destination = to_operand(operation == Operation::pack ? "buffer" : "a", *a);
+    if (src != nullptr && has_doubtful_length(*a) && has_doubtful_length(*src)) {
+      refuse("a and src",
+             "are both character scalars, whose lengths gfortran may pass wrongly; assign the one "
+             "to the other");
+    }
     take_channel_dim(channel_dim, destination.array);
     const Request request{operation, destination, given};
     if (batch != nullptr) {

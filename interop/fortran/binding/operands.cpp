@@ -27,7 +27,7 @@ void check_usable(const char* name, const Operand& operand) {
   if (rank > max_rank) refuse(name, "has rank " + std::to_string(rank) + ", more than 8");
   check_intrinsic(name, operand.type);
   if (rank > 0 && operand.array.extents[rank - 1] == assumed_size) {
-    // gfortran 12 gives a(5:3) this mark too, when it passes that as an array of assumed rank.
+    // gfortran gives a(5:3) this mark too, when it passes that as an array of assumed rank.
     refuse(name,
            "is an assumed-size array, or an empty section like a(5:3), which can look the same; "
            "pass a section with both bounds, as in a(:, i:max(n, i - 1))");
@@ -103,11 +103,10 @@ Operand unpack_operand(const char* name, const PackedOperand& packed) {
   return operand;
 }
 
-PackedOperand pack_operand(const Operand& operand) noexcept {
+void pack_operand(const Operand& operand, PackedOperand& packed) noexcept {
   static_assert(sizeof(packed_tag) + sizeof(Operand) <= sizeof(PackedOperand));
-  PackedOperand packed{{packed_tag}};
+  packed.words[0] = packed_tag;
   std::memcpy(&packed.words[1], &operand, sizeof(operand));
-  return packed;
 }
 
 std::int64_t length_on_host(const char* name, const Operand& operand) {

@@ -42,7 +42,7 @@ const void* derived_scalar_of_size(const CFI_cdesc_t& argument, std::size_t size
 /// A Fortran array or scalar of an intrinsic type, or what an `sf_array` describes.
 STRIDEFILL_EXPORT Operand to_operand(const char* name, const CFI_cdesc_t& argument);
 STRIDEFILL_EXPORT Operand unpack_operand(const char* name, const PackedOperand& packed);
-PackedOperand pack_operand(const Operand& operand) noexcept;
+void pack_operand(const Operand& operand, PackedOperand& packed) noexcept;
 /// The argument's type, unless it is a derived one. Its shape does not matter.
 Type intrinsic_type_of(const char* name, const CFI_cdesc_t& argument);
 

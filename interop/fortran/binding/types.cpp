@@ -80,6 +80,14 @@ Type type_of(CFI_type_t code, std::size_t size) noexcept {
   return {{type, size}, code, logical};
 }
 
+bool has_doubtful_length([[maybe_unused]] const CFI_cdesc_t& argument) noexcept {
+#ifdef CFI_type_Logical
+  return argument.type == CFI_type_char && argument.rank == 0;
+#else
+  return false;
+#endif
+}
+
 bool is_opaque_floating([[maybe_unused]] const Type& type) noexcept {
 #ifdef CFI_type_float128
   return type.element.type == ElementType::opaque &&

@@ -23,6 +23,10 @@ struct Type {
 
 Type type_of(CFI_type_t code, std::size_t size) noexcept;
 
+/// Whether this is a character scalar from gfortran, which may give a substring its parent's
+/// length.
+bool has_doubtful_length(const CFI_cdesc_t& argument) noexcept;
+
 /// Whether this is a real or complex type that is opaque, yet has a zero of all zero bits.
 bool is_opaque_floating(const Type& type) noexcept;
 

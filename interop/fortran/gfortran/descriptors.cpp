@@ -1,4 +1,4 @@
-// What views.f90.in and operations_by_rank.f90.in need to read from gfortran's own descriptors.
+// What views.f90.in and front.f90.in need to read from gfortran's own descriptors.
 
 #include <algorithm>
 #include <cstddef>
@@ -57,7 +57,7 @@ std::int64_t extent_of(const NativeDescriptor::Dimension& dim) noexcept {
   return std::max<std::int64_t>(dim.upper_bound - dim.lower_bound + 1, 0);
 }
 
-/// After `a = reshape(...)` or its like has allocated an array, gfortran 12 leaves its span unset.
+/// After `a = reshape(...)` or its like has allocated an array, gfortran leaves its span unset.
 /// Such an array is dense, and begins where `malloc` aligns. If an array might be one, its span is
 /// ignored, as gfortran itself ignores it in any procedure with an assumed-shape argument.
 bool may_have_no_span(const NativeDescriptor& a) noexcept {
@@ -118,7 +118,7 @@ STRIDEFILL_API void stridefill_fortran_gfortran_view(PackedOperand* array, Argum
 
 STRIDEFILL_API void stridefill_fortran_gfortran_array_(PackedOperand* array,
                                                        const NativeDescriptor* a) {
-  *array = pack_operand(operand_of(*a));
+  pack_operand(operand_of(*a), *array);
 }
 
 /// A `class(*)` array begins with its descriptor. Only here can its size be assumed.
@@ -129,14 +129,17 @@ STRIDEFILL_API void stridefill_fortran_gfortran_class_array_(PackedOperand* arra
   if (last < max_rank && a->dim[last].upper_bound == -1) {
     operand.array.extents[last] = assumed_size;
   }
-  *array = pack_operand(operand);
+  pack_operand(operand, *array);
 }
 
 /// An `sf_array` stays as it is.
 STRIDEFILL_API void stridefill_fortran_gfortran_derived(PackedOperand* array, void* scalar,
                                                         std::size_t bytes) {
-  *array = bytes == sizeof(PackedOperand) ? *static_cast<const PackedOperand*>(scalar)
-                                          : pack_operand(scalar_at(scalar, CFI_type_struct, bytes));
+  if (bytes == sizeof(PackedOperand)) {
+    *array = *static_cast<const PackedOperand*>(scalar);
+  } else {
+    pack_operand(scalar_at(scalar, CFI_type_struct, bytes), *array);
+  }
 }
 
 }  // extern "C"

@@ -59,7 +59,8 @@ contains
     type(c_ptr), value :: pointer
     type(*), intent(in) :: mold(..), shape(..)
     type(*), intent(in), optional :: strides(..), offset(..)
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
     type(sf_array) :: array
 
     call make_array(array, memory_device, pointer, mold, shape, strides, offset, stat, errmsg)
@@ -70,7 +71,8 @@ contains
     type(c_ptr), value :: buffer
     type(*), intent(in) :: mold(..), shape(..)
     type(*), intent(in), optional :: strides(..), offset(..)
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
     type(sf_array) :: array
 
     call make_array(array, memory_opencl, buffer, mold, shape, strides, offset, stat, errmsg)
@@ -81,7 +83,8 @@ contains
     type(c_ptr), value :: pointer
     type(*), intent(in) :: mold(..), shape(..)
     type(*), intent(in), optional :: strides(..), offset(..)
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
     type(sf_array) :: array
 
     call make_array(array, memory_host, pointer, mold, shape, strides, offset, stat, errmsg)
@@ -93,7 +96,8 @@ contains
   function sf_section(a, lower, upper, step, stat, errmsg) result(array)
     type(sf_array), intent(in) :: a
     type(*), intent(in), optional :: lower(..), upper(..), step(..)
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
     type(sf_array) :: array
 
     call make_section(array, a, lower, upper, step, stat, errmsg)
@@ -104,7 +108,8 @@ contains
   function sf_reshape(a, shape, stat, errmsg) result(array)
     type(sf_array), intent(in) :: a
     type(*), intent(in) :: shape(..)
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
     type(sf_array) :: array
 
     call make_reshaped(array, a, shape, stat, errmsg)
@@ -115,7 +120,8 @@ contains
   function sf_diagonal(a, offset, dims, stat, errmsg) result(array)
     type(sf_array), intent(in) :: a
     type(*), intent(in), optional :: offset(..), dims(..)
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
     type(sf_array) :: array
 
     call make_diagonal(array, a, offset, dims, stat, errmsg)

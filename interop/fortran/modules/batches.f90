@@ -83,7 +83,8 @@ contains
   subroutine sf_batch_set_value(batch, entry, value, stat, errmsg)
     type(sf_batch), intent(in) :: batch
     type(*), intent(in) :: entry(..), value(..)
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call set_value(batch, entry, value=value, stat=stat, errmsg=errmsg)
   end subroutine
@@ -92,7 +93,8 @@ contains
   subroutine sf_batch_set_off_diagonal(batch, entry, value, stat, errmsg)
     type(sf_batch), intent(in) :: batch
     type(*), intent(in) :: entry(..), value(..)
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call set_value(batch, entry, off_diagonal=value, stat=stat, errmsg=errmsg)
   end subroutine
@@ -103,7 +105,8 @@ contains
     type(sf_array), intent(in) :: a
     type(*), intent(in) :: value(..)
     type(*), intent(in), optional :: channel_dim(..)
-    type(*), intent(inout), optional :: entry(..), stat(..), errmsg(..)
+    type(*), intent(inout), optional :: entry(..), stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call perform(operation_fill, a, value=value, channel_dim=channel_dim, batch=batch, &
                  entry=entry, stat=stat, errmsg=errmsg)
@@ -116,7 +119,8 @@ contains
     type(sf_array), intent(in) :: a, mask
     type(*), intent(in) :: value(..)
     type(*), intent(in), optional :: inverted(..), along(..), channel_dim(..)
-    type(*), intent(inout), optional :: entry(..), stat(..), errmsg(..)
+    type(*), intent(inout), optional :: entry(..), stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call perform(operation_masked_fill, a, mask=mask, value=value, inverted=inverted, &
                  along=along, channel_dim=channel_dim, batch=batch, entry=entry, stat=stat, &
@@ -130,7 +134,8 @@ contains
     type(sf_array), intent(in) :: a, mask, src
     type(*), intent(in), optional :: unselected(..), inverted(..), along(..), src_along(..), &
       negated(..), channel_dim(..)
-    type(*), intent(inout), optional :: entry(..), stat(..), errmsg(..)
+    type(*), intent(inout), optional :: entry(..), stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call perform(operation_masked_copy, a, mask=mask, src=src, unselected=unselected, &
                  inverted=inverted, along=along, src_along=src_along, negated=negated, &
@@ -144,7 +149,8 @@ contains
     type(sf_array), intent(in) :: a
     type(*), intent(in), optional :: diagonal(..), off_diagonal(..), offset(..), part(..), &
       channel_dim(..)
-    type(*), intent(inout), optional :: entry(..), stat(..), errmsg(..)
+    type(*), intent(inout), optional :: entry(..), stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call perform(operation_set_identity, a, diagonal=diagonal, off_diagonal=off_diagonal, &
                  offset=offset, part=part, channel_dim=channel_dim, batch=batch, entry=entry, &
@@ -157,7 +163,8 @@ contains
     type(sf_array), intent(in) :: a
     type(*), intent(in) :: widths(..), value(..)
     type(*), intent(in), optional :: high(..), channel_dim(..)
-    type(*), intent(inout), optional :: entry(..), stat(..), errmsg(..)
+    type(*), intent(inout), optional :: entry(..), stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call perform(operation_fill_halo, a, widths=widths, value=value, high=high, &
                  channel_dim=channel_dim, batch=batch, entry=entry, stat=stat, errmsg=errmsg)
@@ -170,7 +177,8 @@ contains
     type(sf_array), intent(in) :: a, indices
     type(*), intent(in) :: value(..)
     type(*), intent(in), optional :: dim(..), channel_dim(..)
-    type(*), intent(inout), optional :: entry(..), stat(..), errmsg(..)
+    type(*), intent(inout), optional :: entry(..), stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call perform(operation_fill_indexed, a, indices=indices, value=value, dim=dim, &
                  channel_dim=channel_dim, batch=batch, entry=entry, stat=stat, errmsg=errmsg)
@@ -181,7 +189,8 @@ contains
     type(sf_batch), intent(in) :: batch
     type(sf_array), intent(in) :: a, src
     type(*), intent(in), optional :: along(..), negated(..)
-    type(*), intent(inout), optional :: entry(..), stat(..), errmsg(..)
+    type(*), intent(inout), optional :: entry(..), stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call perform(operation_copy, a, src=src, src_along=along, negated=negated, batch=batch, &
                  entry=entry, stat=stat, errmsg=errmsg)
@@ -192,7 +201,8 @@ contains
     type(sf_batch), intent(in) :: batch
     type(sf_array), intent(in) :: buffer, src
     type(*), intent(in), optional :: order(..), negated(..)
-    type(*), intent(inout), optional :: entry(..), stat(..), errmsg(..)
+    type(*), intent(inout), optional :: entry(..), stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call perform(operation_pack, buffer, src=src, order=order, negated=negated, batch=batch, &
                  entry=entry, stat=stat, errmsg=errmsg)
@@ -203,7 +213,8 @@ contains
     type(sf_batch), intent(in) :: batch
     type(sf_array), intent(in) :: a, buffer
     type(*), intent(in), optional :: order(..), negated(..)
-    type(*), intent(inout), optional :: entry(..), stat(..), errmsg(..)
+    type(*), intent(inout), optional :: entry(..), stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call perform(operation_unpack, a, src=buffer, order=order, negated=negated, batch=batch, &
                  entry=entry, stat=stat, errmsg=errmsg)
@@ -214,7 +225,8 @@ contains
     type(sf_batch), intent(in) :: batch
     type(sf_array), intent(in) :: a, src, indices
     type(*), intent(in), optional :: dim(..), negated(..)
-    type(*), intent(inout), optional :: entry(..), stat(..), errmsg(..)
+    type(*), intent(inout), optional :: entry(..), stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call perform(operation_gather, a, src=src, indices=indices, dim=dim, negated=negated, &
                  batch=batch, entry=entry, stat=stat, errmsg=errmsg)
@@ -225,7 +237,8 @@ contains
     type(sf_batch), intent(in) :: batch
     type(sf_array), intent(in) :: a, indices, src
     type(*), intent(in), optional :: dim(..), negated(..)
-    type(*), intent(inout), optional :: entry(..), stat(..), errmsg(..)
+    type(*), intent(inout), optional :: entry(..), stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call perform(operation_scatter, a, indices=indices, src=src, dim=dim, negated=negated, &
                  batch=batch, entry=entry, stat=stat, errmsg=errmsg)

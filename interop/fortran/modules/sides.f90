@@ -37,7 +37,8 @@ contains
   !> Writes `value`, which is a scalar or has an entry for each channel.
   type(sf_side) function sf_side_constant(value, stat, errmsg) result(side)
     type(*), intent(in) :: value(..)
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call make_side(side, rule_constant, value, stat, errmsg)
   end function
@@ -45,7 +46,8 @@ contains
   !> Repeats the nearest interior cell: `a a`.
   type(sf_side) function sf_side_nearest(negating, stat, errmsg) result(side)
     type(*), intent(in), optional :: negating(..)
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call make_side(side, rule_nearest, negating, stat, errmsg)
   end function
@@ -53,7 +55,8 @@ contains
   !> Mirrors the interior at the boundary: `b a`, or `c b` on nodes.
   type(sf_side) function sf_side_mirror(negating, stat, errmsg) result(side)
     type(*), intent(in), optional :: negating(..)
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call make_side(side, rule_mirror, negating, stat, errmsg)
   end function
@@ -61,7 +64,8 @@ contains
   !> Mirrors the interior at its last cell: `c b`.
   type(sf_side) function sf_side_reflect(negating, stat, errmsg) result(side)
     type(*), intent(in), optional :: negating(..)
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call make_side(side, rule_reflect, negating, stat, errmsg)
   end function
@@ -69,7 +73,8 @@ contains
   !> Copies from the interior's other end: `c d`, or `b c` on nodes.
   type(sf_side) function sf_side_periodic(negating, stat, errmsg) result(side)
     type(*), intent(in), optional :: negating(..)
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call make_side(side, rule_periodic, negating, stat, errmsg)
   end function

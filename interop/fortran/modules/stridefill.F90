@@ -4,8 +4,8 @@
 !> call writes nothing and sets them, or stops the program with the message if `stat` is absent.
 !> Integer and logical arguments, `stat` among them, may have any kind.
 !>
-!> So that they may, they are declared `type(*)` and checked at run time. `errmsg` is too: as a
-!> `character(len=*)`, gfortran 12 would give it the length of any text in an earlier argument.
+!> So that they may, they are declared `type(*)` and checked at run time. In a `bind(c)` interface
+!> `errmsg` is too, since gfortran 12 crashes when it passes an optional `character(len=*)` there.
 module stridefill
   use stridefill_arrays
   use stridefill_batches
@@ -13,8 +13,8 @@ module stridefill
   use stridefill_sides
   use stridefill_types
   use stridefill_views
-#ifdef STRIDEFILL_OPERATIONS_BY_RANK
-  use stridefill_operations_by_rank
+#ifdef __GFORTRAN__
+  use stridefill_gfortran_front
 #else
   use stridefill_operations
 #endif

@@ -21,7 +21,8 @@ contains
   !> pointer so that nothing compiles but a pointer or a `target`, which no compiler copies.
   function sf_view(a, stat, errmsg) result(array)
     class(*), pointer, intent(in) :: a(..)
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
     type(sf_array) :: array
 
     if (associated(a)) then

@@ -103,7 +103,8 @@ contains
     type(MPI_Comm), intent(in) :: comm
     type(*), intent(in), optional :: dims(..), gpu_aware(..)
     type(sf_queue), intent(in), optional :: queue
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call create(exchange, int(comm%MPI_VAL, c_int64_t), dims, gpu_aware, queue, stat, errmsg)
   end subroutine
@@ -113,7 +114,8 @@ contains
     integer(c_int32_t), intent(in) :: comm
     type(*), intent(in), optional :: dims(..), gpu_aware(..)
     type(sf_queue), intent(in), optional :: queue
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call create(exchange, int(comm, c_int64_t), dims, gpu_aware, queue, stat, errmsg)
   end subroutine
@@ -123,7 +125,8 @@ contains
     integer(c_int64_t), intent(in) :: comm
     type(*), intent(in), optional :: dims(..), gpu_aware(..)
     type(sf_queue), intent(in), optional :: queue
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call create(exchange, comm, dims, gpu_aware, queue, stat, errmsg)
   end subroutine
@@ -137,7 +140,8 @@ contains
     type(sf_array), intent(in) :: a
     type(*), intent(in) :: widths(..)
     type(*), intent(in), optional :: boundary(..), high(..), channel_dim(..), dims(..)
-    type(*), intent(inout), optional :: field(..), stat(..), errmsg(..)
+    type(*), intent(inout), optional :: field(..), stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call add(exchange, a, widths, boundary, high, channel_dim, dims, field, stat, errmsg)
   end subroutine
@@ -147,7 +151,8 @@ contains
   subroutine sf_exchange_start(exchange, fields, stat, errmsg)
     type(sf_exchange), intent(in) :: exchange
     type(*), intent(in), optional :: fields(..)
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call start(exchange, fields, stat, errmsg)
   end subroutine
@@ -156,7 +161,8 @@ contains
   subroutine sf_exchange_run(exchange, fields, stat, errmsg)
     type(sf_exchange), intent(in) :: exchange
     type(*), intent(in), optional :: fields(..)
-    type(*), intent(inout), optional :: stat(..), errmsg(..)
+    type(*), intent(inout), optional :: stat(..)
+    character(len=*), intent(inout), optional :: errmsg
 
     call run(exchange, fields, stat, errmsg)
   end subroutine
