@@ -25,6 +25,7 @@ PARTS = {
     "opencl": r"\bcl_|opencl\.hpp|sf::opencl_|UMat|umat",
     "opencv": r"\bcv::|opencv",
     "dlpack": r"\bDL[A-Z]|dlpack",
+    "mpi": r"HaloExchange|mpi\.h|MPI_Comm",
 }
 
 PRELUDES = {
@@ -37,12 +38,20 @@ PRELUDES = {
 #ifdef HAS_opencl
 #include <stridefill/opencl.hpp>
 #endif
+#ifdef HAS_mpi
+#include <stridefill/mpi.hpp>
+#endif
 #ifdef KOKKOS_ENABLE_IMPL_MDSPAN
 #define HAS_mdspan
 #endif
 namespace sf = stridefill;
 """,
-    "c": "#include <stdio.h>\n#include <stridefill.h>\n",
+    "c": """#include <stdio.h>
+#include <stridefill.h>
+#ifdef HAS_mpi
+#include <stridefill_mpi.h>
+#endif
+""",
     "fortran": "",
 }
 FILES = {"cpp": "blocks.cpp", "c": "blocks.c", "fortran": "blocks.F90"}
