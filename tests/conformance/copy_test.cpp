@@ -254,6 +254,9 @@ TEST_P(Negated, IsTransposedBroadcastAndTakenInPlace) {
          {Numbers{n, n}, Numbers{n + 3, n + 1}, Numbers{n * n / 3 + 1, 3}}) {
       add_placed_copy(scene, element, row_major(extents), column_major(extents));
     }
+    // Long rows at odd addresses, where cache lines begin within an element.
+    const Numbers wide = {20, 3000 / size};
+    add_placed_copy(scene, element, {wide, {wide[1], 1}, 3}, column_major(wide));
     add_copy(scene, element, row_major({9, 70}), row_major({9, 1}));
     for (const Layout& layout : {rows[0], rows[3], matrices[1], matrices[7], Layout{}}) {
       Step& in_place = scene.add_step(Operation::copy, add_shifted(scene, element, layout));

@@ -21,6 +21,7 @@ Step& add_move(Scene& scene, Operation operation, std::int64_t size, std::int64_
   const Element index = scene.random.pick({element_of<std::int32_t>(), element_of<std::int64_t>()});
   step.selector = gathers ? scene.add_indices(index, row_major({count}), extent)
                           : scene.add_distinct_indices(index, row_major({count}), extent);
+  if (scene.random.one_in(4)) scene.count_from_one(step.selector);
   return step;
 }
 

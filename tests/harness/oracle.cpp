@@ -170,6 +170,7 @@ class Interpreter {
     for (std::int64_t i = 0; i < list.extents[0]; ++i) {
       std::uint64_t index = 0;
       std::memcpy(&index, first_of(list) + i * list.byte_strides[0], list.element.size);
+      index -= static_cast<std::uint64_t>(list.first_index);
       if (index < places_.size()) {
         places_[index] = i;
         list_.push_back(static_cast<std::int64_t>(index));

@@ -11,8 +11,11 @@ View<void> view_of(const Array& array, const Places& places) {
   if (array.element.size == 0) return View<void>(Descriptor{});
   Memory memory = places[array.allocation];
   memory.byte_offset += array.offset;
-  View<void> made =
-      untyped_view(memory, array.element, array.extents, byte_strides(array.byte_strides));
+  Descriptor descriptor =
+      untyped_view(memory, array.element, array.extents, byte_strides(array.byte_strides))
+          .descriptor();
+  descriptor.first_index = array.first_index;
+  View<void> made(descriptor);
   if (array.along) made = along(made, array.axes);
   if (array.negated) made = negated(made);
   return array.inverted ? inverted(made) : made;

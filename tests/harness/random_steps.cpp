@@ -153,6 +153,7 @@ void add_indices(Scene& scene, Step& step) {
   step.selector = step.operation == Operation::scatter
                       ? scene.add_distinct_indices(element, list, extent)
                       : scene.add_indices(element, list, gathers ? other : extent);
+  if (random.one_in(4)) scene.count_from_one(step.selector);
   if (step.operation != Operation::fill_indexed) {
     Numbers extents = step.destination.extents;
     extents[axis] = other;

@@ -40,6 +40,7 @@ void print(std::ostream& out, const char* role, const Array& array) {
   print(out, "shape", array.extents);
   print(out, "byte strides", array.byte_strides);
   if (array.along) print(out, "along", array.axes);
+  if (array.first_index == 1) out << " from 1";
   if (array.inverted) out << " inverted";
   if (array.negated) out << " negated, of type " << static_cast<int>(array.element.type);
 }
@@ -248,6 +249,16 @@ Array Scene::add_distinct_indices(const Element& element, const Layout& layout,
     write_integer(indices, indices.offset + i * indices.byte_strides[0], index);
   }
   return indices;
+}
+
+void Scene::count_from_one(Array& indices) {
+  indices.first_index = 1;
+  for (std::int64_t i = 0; i < indices.extents[0]; ++i) {
+    const std::int64_t at = indices.offset + i * indices.byte_strides[0];
+    std::int64_t index = 0;
+    std::memcpy(&index, allocations[indices.allocation].data() + at, indices.element.size);
+    write_integer(indices, at, index + 1);
+  }
 }
 
 void Scene::write_mask(const Array& array, MaskKind kind) {

@@ -57,6 +57,7 @@ struct Array {
   bool along = false;  ///< Whether the call states `axes`, or leaves them to the rank.
   bool inverted = false;
   bool negated = false;
+  int first_index = 0;  ///< Of an index list: 1 if it counts as Fortran does.
 };
 
 /// The bytes from an array's lowest element to the end of its highest.
@@ -183,6 +184,9 @@ struct Scene {
   Array add_indices(const Element& element, const Layout& layout, std::int64_t extent);
   /// The same without repeats, so that a scatter has one right result.
   Array add_distinct_indices(const Element& element, const Layout& layout, std::int64_t extent);
+
+  /// Makes a list count from 1, and still name the same slices.
+  void count_from_one(Array& indices);
 
   /// Makes an existing array of integers a mask of this kind.
   void write_mask(const Array& array, MaskKind kind);
