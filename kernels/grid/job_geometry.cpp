@@ -4,7 +4,7 @@
 #include "core/interface/message.hpp"
 #include "kernels/grid/alignment.hpp"
 #include "kernels/grid/geometry.hpp"
-#include "kernels/grid/prefetch.hpp"
+#include "kernels/grid/sector_use.hpp"
 #include "kernels/grid/walk.hpp"
 
 namespace stridefill::detail::grid {
@@ -92,7 +92,8 @@ int lay_out(const Plan& plan, const Policy& policy, const Device& device, Packet
   set_operands(plan, device, job);
   job.length = static_cast<uint32_t>(items.length);
   job.lead_mask = static_cast<uint32_t>(items.boundary - 1);
-  if (device.is_gpu() && items.shape.lanes == 1 && ends_need_prefetch(plan, device)) {
+  const SectorUse sectors = items.shape.lanes > 1 ? SectorUse::plain : sector_use_of(plan, device);
+  if (sectors == SectorUse::prefetched) {
     job.prefetch_mask = static_cast<uint8_t>(device.sector_bytes - 1);
   }
 
@@ -101,7 +102,9 @@ int lay_out(const Plan& plan, const Policy& policy, const Device& device, Packet
   const int rank = item_axes(plan, items, axes, has_columns);
   job.rank = static_cast<uint8_t>(rank);
   job.has_columns = has_columns;
-  const Walk walk = choose_walk(plan, items.shape, axes, rank, policy, device);
+  Walk walk = choose_walk(plan, items.shape, axes, rank, policy, device);
+  if (sectors == SectorUse::scattered && crossing_axis(plan, device.sector_bytes) == 0)
+    walk = {0, 0, 1};
   if (items.shape.lanes > 1) {
     // A warp takes whole strips, so that all its threads go the same way.
     axes[0].extent = divide_up(axes[0].extent, 1 << walk.block_shift) << walk.block_shift;

@@ -10,8 +10,12 @@ namespace {
 
 /// A smaller copy is all launch, and a plain launch costs less than one of teams.
 constexpr int64_t fewest_tiled_bytes = int64_t{64} << 10;
-/// A run this long uses whole sectors in any order.
-constexpr int64_t longest_tiled_run = 48;
+/// Tiles serve runs of one word. Longer ones use most of each sector in any order.
+constexpr int64_t longest_tiled_run = 16;
+/// If the source's compact axis comes within this many bytes in the destination's order, the
+/// nearest cache serves plain loads as well as a tile would. A destination whose rows are shorter
+/// than this, with gaps, is better off with the prefetches that plain words have.
+constexpr int64_t shortest_tiled_row = 256;
 /// Where the two groups span less together, as a small matrix of a batch does, a warp's loads are
 /// served by the nearest cache, and a tile would leave most of its team idle.
 constexpr int64_t fewest_plane_bytes = 8192;
@@ -51,13 +55,13 @@ int most_compact_axis(const Plan& plan, int64_t Axis::*stride, const Group& x,
 
 /// Gives x the destination's most compact axes and y the source's. Whichever is shorter chooses
 /// next. Returns false if both operands are most compact along the same axis.
-bool choose_groups(const Plan& plan, int most_axes, Group& x, Group& y) noexcept {
+bool choose_groups(const Plan& plan, Group& x, Group& y) noexcept {
   const int source_axis = most_compact_axis(plan, &Axis::src, x, y);
   if (source_axis <= 0 || plan.axes[0].src == 0) return false;
   x.add(plan, 0);
   y.add(plan, source_axis);
   const auto wants_more = [&](const Group& group) {
-    return group.rank < most_axes && group.extent * plan.run < long_group_bytes;
+    return group.rank < most_group_axes && group.extent * plan.run < long_group_bytes;
   };
   while (wants_more(x) || wants_more(y)) {
     const bool x_chooses = wants_more(x) && (!wants_more(y) || x.extent <= y.extent);
@@ -68,9 +72,8 @@ bool choose_groups(const Plan& plan, int most_axes, Group& x, Group& y) noexcept
   return true;
 }
 
-/// A group with one operand's strides, merged where that operand is dense. With `words` above 1,
-/// the index counts the words of each run first.
-AxisGroup flatten(const Plan& plan, const Group& group, int64_t Axis::*stride, int64_t words = 1) {
+/// A group with one operand's strides, merged where that operand is dense.
+AxisGroup flatten(const Plan& plan, const Group& group, int64_t Axis::*stride) {
   int64_t extents[most_group_axes] = {};
   AxisGroup flat{};
   const auto add = [&](int64_t extent, int64_t step) {
@@ -81,7 +84,6 @@ AxisGroup flatten(const Plan& plan, const Group& group, int64_t Axis::*stride, i
       flat.strides[flat.rank++] = step;
     }
   };
-  if (words > 1) add(words, plan.run / words);
   for (int i = 0; i < group.rank; ++i) {
     add(plan.axes[group.axes[i]].extent, plan.axes[group.axes[i]].*stride);
   }
@@ -112,11 +114,9 @@ int lanes_of(const TileHalf& half, Cut along, Cut across, int64_t width, int64_t
   return aligned_rows || joined_rows ? static_cast<int>(lanes) : 1;
 }
 
-void deal_half(TileHalf& half, Cut along, Cut across, int64_t words, int lanes) noexcept {
-  const int64_t row_words = along.tile * words;
+void deal_half(TileHalf& half, int64_t row_words, int lanes) noexcept {
   const int64_t pass_words = int64_t{tile_threads} * lanes;
   half.row_words = divisor_of(row_words);
-  half.tile_words = static_cast<uint32_t>(row_words * across.tile);
   half.lanes = static_cast<uint16_t>(lanes);
   half.rows_per_pass = static_cast<uint16_t>(
       pass_words % row_words == 0 && row_words % lanes == 0 ? pass_words / row_words : 0);
@@ -156,18 +156,34 @@ bool may_gain(const Plan& plan, const Device& device) noexcept {
          std::abs(plan.axes[0].selector) < device.sector_bytes;
 }
 
+/// Whether these tiles are likely to be faster than the words kernel, which can walk along the
+/// source too. `source_axis` is the source's most compact one.
+bool beats_words(const Plan& plan, const Device& device, const TileJob& job,
+                 int source_axis) noexcept {
+  if (job.source.lanes > 1 && job.destination.lanes > 1) return true;
+  int64_t bytes_before = plan.run;
+  int64_t row_bytes = plan.run;
+  for (int i = 0; i < source_axis; ++i) {
+    if (plan.axes[i].dst == row_bytes) row_bytes *= plan.axes[i].extent;
+    bytes_before *= plan.axes[i].extent;
+  }
+  if (bytes_before < shortest_tiled_row) return false;
+  // Words cannot walk a short axis, and would read the source once for each of its indices.
+  const bool words_can_walk = crossing_axis(plan, device.sector_bytes) != 0;
+  // A narrow word that moves alone costs more instructions in a tile than the tile saves.
+  return !words_can_walk || (plan.run >= bank_bytes && row_bytes >= shortest_tiled_row);
+}
+
 }  // namespace
 
 int lay_out_tiles(const Plan& plan, const Policy& policy, const Device& device,
                   TileJob& job) noexcept {
   if (!may_gain(plan, device)) return -1;
-  const int64_t width = std::min<int64_t>({aligned_word(plan), policy.store_bytes, ragged_width});
-  const int64_t words = plan.run / width;
-  // Each word must hold whole signs, and an element that is its own mask must be one word.
-  if (words > 1 && (plan.signs != nullptr || plan.selector_size == plan.run)) return -1;
+  const int64_t width = plan.run;
+  if (aligned_word(plan) != width || width > policy.store_bytes) return -1;
   Group x_axes;
   Group y_axes;
-  if (!choose_groups(plan, words > 1 ? most_group_axes - 1 : most_group_axes, x_axes, y_axes) ||
+  if (!choose_groups(plan, x_axes, y_axes) ||
       x_axes.extent * y_axes.extent * plan.run < fewest_plane_bytes) {
     return -1;
   }
@@ -192,19 +208,20 @@ int lay_out_tiles(const Plan& plan, const Policy& policy, const Device& device,
     src_bits |= axis.src;
   }
 
-  job.source.along = flatten(plan, y_axes, &Axis::src, words);
+  job.source.along = flatten(plan, y_axes, &Axis::src);
   job.source.across = flatten(plan, x_axes, &Axis::src);
-  job.destination.along = flatten(plan, x_axes, &Axis::dst, words);
+  job.destination.along = flatten(plan, x_axes, &Axis::dst);
   job.destination.across = flatten(plan, y_axes, &Axis::dst);
   job.mask_x = flatten(plan, x_axes, &Axis::selector);
   job.mask_y = flatten(plan, y_axes, &Axis::selector);
-  const bool may_join = words == 1 && policy.store_bytes >= bank_bytes;
-  deal_half(job.source, y, x, words, may_join ? lanes_of(job.source, y, x, width, src_bits) : 1);
+  const bool may_join = policy.store_bytes >= bank_bytes;
+  deal_half(job.source, y.tile, may_join ? lanes_of(job.source, y, x, width, src_bits) : 1);
   deal_half(
-      job.destination, x, y, words,
+      job.destination, x.tile,
       may_join && !plan.reads_selector() ? lanes_of(job.destination, x, y, width, dst_bits) : 1);
 
-  job.run_words = divisor_of(words);
+  if (!beats_words(plan, device, job, y_axes.axes[0])) return -1;
+
   job.extent_x = static_cast<uint32_t>(x.extent);
   job.extent_y = static_cast<uint32_t>(y.extent);
   job.tile_x = static_cast<uint32_t>(x.tile);

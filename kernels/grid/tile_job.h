@@ -4,6 +4,7 @@
 /// The axes along which the destination is compact are flattened into one index, x, and those along
 /// which the source is compact into another, y. A team reads a tile of (x, y) into its scratch
 /// memory with neighbouring threads along y, and writes it out with neighbouring threads along x.
+/// Each run of the plan is one word.
 #ifndef STRIDEFILL_GRID_TILE_JOB_H
 #define STRIDEFILL_GRID_TILE_JOB_H
 
@@ -36,7 +37,6 @@ typedef struct TileHalf {
   AxisGroup along;
   AxisGroup across;
   Divisor row_words;
-  uint32_t tile_words;
   /// The words that a thread moves at once: 1, or four bytes' worth of narrow ones.
   uint16_t lanes;
   /// If the team covers whole rows in one pass, how many; each thread then keeps its place along
@@ -53,8 +53,7 @@ typedef struct TileJob {
   GridAxis outer[most_outer_axes];
   Divisor tiles_x;
   Divisor tiles_y;
-  Divisor run_words;
-  uint32_t extent_x;  ///< Of the whole copy, in runs.
+  uint32_t extent_x;  ///< Of the whole copy.
   uint32_t extent_y;
   uint32_t tile_x;  ///< Of one tile.
   uint32_t tile_y;
@@ -120,15 +119,13 @@ STRIDEFILL_FUNCTION Tile find_tile(const TileJob* job, uint32_t number) {
   return tile;
 }
 
-STRIDEFILL_FUNCTION Window source_window(const TileJob* job, const Tile* tile) {
-  const uint32_t words = job->run_words.value;
-  const Window window = {tile->y * words, tile->x, tile->size_y * words, tile->size_x};
+STRIDEFILL_FUNCTION Window source_window(const Tile* tile) {
+  const Window window = {tile->y, tile->x, tile->size_y, tile->size_x};
   return window;
 }
 
-STRIDEFILL_FUNCTION Window destination_window(const TileJob* job, const Tile* tile) {
-  const uint32_t words = job->run_words.value;
-  const Window window = {tile->x * words, tile->y, tile->size_x * words, tile->size_y};
+STRIDEFILL_FUNCTION Window destination_window(const Tile* tile) {
+  const Window window = {tile->x, tile->y, tile->size_x, tile->size_y};
   return window;
 }
 
@@ -156,26 +153,13 @@ STRIDEFILL_FUNCTION int64_t operand_offset(const TileHalf* side, const Window* w
   return spot.word_offset + group_offset(&side->across, window->first_row + spot.row);
 }
 
-/// Scratch memory holds the tile in the source's order. `word` counts the words along y.
-STRIDEFILL_FUNCTION uint32_t scratch_offset(const TileJob* job, int width, uint32_t x,
-                                            uint32_t word) {
-  return x * job->pitch + (width < 4 ? x / 32 * job->skew : 0) + word * (uint32_t)width;
+/// Scratch memory holds the tile in the source's order.
+STRIDEFILL_FUNCTION uint32_t scratch_offset(const TileJob* job, int width, uint32_t x, uint32_t y) {
+  return x * job->pitch + (width < 4 ? x / 32 * job->skew : 0) + y * (uint32_t)width;
 }
 
-/// The x of a spot in the destination's half.
-STRIDEFILL_FUNCTION uint32_t x_of(const TileJob* job, Spot spot) {
-  return job->run_words.value == 1 ? spot.word : divide(spot.word, job->run_words);
-}
-
-/// Where scratch memory holds a spot of the destination's half.
-STRIDEFILL_FUNCTION uint32_t spot_offset(const TileJob* job, int width, Spot spot) {
-  const uint32_t x = x_of(job, spot);
-  const uint32_t words = job->run_words.value;
-  return scratch_offset(job, width, x, spot.row * words + spot.word - x * words);
-}
-
-/// Likewise for one of its lanes, if it has several. Where `wraps` says that a row is no whole
-/// number of such spots, its last lanes go on into the next row.
+/// Where it holds one lane of a spot in the destination's half. Where `wraps` says that a row is no
+/// whole number of such spots, its last lanes go on into the next row.
 STRIDEFILL_FUNCTION uint32_t lane_offset(const TileJob* job, int width, Spot spot, int lane,
                                          bool wraps) {
   if (!wraps) return scratch_offset(job, width, spot.word, spot.row) + (uint32_t)lane * job->pitch;
@@ -193,7 +177,7 @@ STRIDEFILL_FUNCTION uint32_t lane_offset(const TileJob* job, int width, Spot spo
 }
 
 STRIDEFILL_FUNCTION int64_t mask_offset(const TileJob* job, const Tile* tile, Spot spot) {
-  return tile->at.selector + group_offset(&job->mask_x, tile->x + x_of(job, spot)) +
+  return tile->at.selector + group_offset(&job->mask_x, tile->x + spot.word) +
          group_offset(&job->mask_y, tile->y + spot.row);
 }
 

@@ -145,17 +145,7 @@ struct TableJobs {
     const unsigned char* place = table + uint64_t{8} * slot->job;
     const uint32_t own = static_cast<uint32_t>(thread) - (slot->first_unit << launch.unit_shift);
     const int kernel = slot->kernel_number;
-    if (Ghosts && kernel == face_kernel) {
-      const auto* face = reinterpret_cast<const FaceJob*>(place);
-      const auto* axes = reinterpret_cast<const FaceAxis*>(face + 1);
-      const auto* rules = reinterpret_cast<const FaceRules*>(axes + face->rank);
-      const uint32_t launched = launched_threads(face);
-      if (own >= launched) return;
-      STRIDEFILL_NO_UNROLL
-      for (uint32_t next = own; next < face->threads; next += launched)
-        run_face(face, axes, rules, next);
-      return;
-    }
+    if (Ghosts && kernel == face_kernel) return run_face_in_table(place, own);
     const Job job = *reinterpret_cast<const Job*>(place);
     const auto* axes = reinterpret_cast<const GridAxis*>(place + sizeof(Job));
     run_any<0, End>(kernel, job, axes, reinterpret_cast<const uint32_t*>(axes + job.rank), own);

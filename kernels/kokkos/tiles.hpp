@@ -65,7 +65,7 @@ struct Tiles {
     constexpr int bytes = Width * Lanes;
     constexpr uint32_t absent = ~0U;
     const TileHalf* half = &job.source;
-    const Window window = source_window(&job, &tile);
+    const Window window = source_window(&tile);
     STRIDEFILL_NO_UNROLL
     for (Spot spot = spot_of(half, &window, thread * Lanes); spot.row < window.rows;) {
       Word<bytes> words[depth];
@@ -94,8 +94,7 @@ struct Tiles {
     for (int i = 0; i < Word<Width * Lanes>::count; ++i) word.parts[i] = job.signs[i];
     STRIDEFILL_UNROLL
     for (int lane = 0; lane < Lanes; ++lane) {
-      const uint32_t offset =
-          Lanes == 1 ? spot_offset(&job, Width, spot) : lane_offset(&job, Width, spot, lane, wraps);
+      const uint32_t offset = lane_offset(&job, Width, spot, lane, wraps);
       const auto one = word_of<Width>(*in_scratch<Width>(scratch, offset));
       STRIDEFILL_UNROLL
       for (int i = 0; i < Word<Width>::count; ++i)
@@ -108,8 +107,8 @@ struct Tiles {
   KOKKOS_FORCEINLINE_FUNCTION void store_passes(const Tile& tile, unsigned char* scratch,
                                                 uint32_t thread) const {
     const TileHalf* half = &job.destination;
-    const Window window = destination_window(&job, &tile);
-    const bool wraps = !WholeRows && job.tile_x % Lanes != 0;
+    const Window window = destination_window(&tile);
+    const bool wraps = Lanes > 1 && !WholeRows && job.tile_x % Lanes != 0;
     STRIDEFILL_NO_UNROLL
     for (Spot spot = spot_of(half, &window, thread * Lanes); spot.row < window.rows;) {
       STRIDEFILL_UNROLL
@@ -126,7 +125,7 @@ struct Tiles {
   KOKKOS_FORCEINLINE_FUNCTION void store_under_mask(const Tile& tile, unsigned char* scratch,
                                                     uint32_t thread) const {
     const TileHalf* half = &job.destination;
-    const Window window = destination_window(&job, &tile);
+    const Window window = destination_window(&tile);
     const bool whole_rows = half->rows_per_pass > 0;
     STRIDEFILL_NO_UNROLL
     for (Spot spot = spot_of(half, &window, thread); spot.row < window.rows;) {

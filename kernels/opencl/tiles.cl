@@ -31,7 +31,7 @@ INLINE void load_passes(const int lanes, const bool whole_rows, const TileJob* j
                         uint thread) {
   const uint absent = ~0U;
   const TileHalf* side = &job->source;
-  const Window window = source_window(job, tile);
+  const Window window = source_window(tile);
 #pragma unroll 1
   for (Spot spot = spot_of(side, &window, thread * lanes); spot.row < window.rows;) {
     Word words[TILE_DEPTH];
@@ -59,8 +59,7 @@ INLINE Word collect(const int lanes, const TileJob* job, local const uchar* scra
                     bool wraps) {
   Word word = {{job->signs[0], job->signs[1], job->signs[2], job->signs[3]}};
   UP_TO(lane, lanes, TILE_LANES) {
-    const uint offset = lanes == 1 ? spot_offset(job, TILE_WIDTH, spot)
-                                   : lane_offset(job, TILE_WIDTH, spot, lane, wraps);
+    const uint offset = lane_offset(job, TILE_WIDTH, spot, lane, wraps);
     Word one = load_local(TILE_WIDTH, scratch + offset);
     one.parts[0] <<= 8 * TILE_WIDTH * lane % 32;
     word = flipped(word, one);
@@ -72,7 +71,7 @@ INLINE void store_passes(const int lanes, const bool whole_rows, const TileJob* 
                          const Tile* tile, global uchar* dst, local const uchar* scratch,
                          uint thread) {
   const TileHalf* side = &job->destination;
-  const Window window = destination_window(job, tile);
+  const Window window = destination_window(tile);
 #pragma unroll 1
   for (Spot spot = spot_of(side, &window, thread * lanes); spot.row < window.rows;) {
 #pragma unroll
@@ -90,7 +89,7 @@ INLINE void store_passes(const int lanes, const bool whole_rows, const TileJob* 
 INLINE void store_under_mask(const TileJob* job, const Tile* tile, Buffers buffers,
                              local const uchar* scratch, uint thread) {
   const TileHalf* side = &job->destination;
-  const Window window = destination_window(job, tile);
+  const Window window = destination_window(tile);
 #pragma unroll 1
   for (Spot spot = spot_of(side, &window, thread); spot.row < window.rows;) {
     Spot spots[TILE_DEPTH / 2];

@@ -7,10 +7,9 @@
 //   otherwise: whole sectors beside partial ones              1.2 to 1.8
 //   only partial sectors, but all those of each line          1.0 to 1.15
 //   only partial sectors, a few in each line                  0.7 to 0.9
-//     ... if those lines just about fill the cache            1.2
 //
 // So three floats out of every 16 get no prefetch, and the rows of a large grid's interior do.
-#include "kernels/grid/prefetch.hpp"
+#include "kernels/grid/sector_use.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -21,9 +20,11 @@ namespace stridefill::detail::grid {
 namespace {
 
 /// Lines stay in the cache while they fill no more than this share of it, in percent.
-constexpr int64_t share_that_stays = 70;
-/// Up to this share, they just about fill it.
-constexpr int64_t share_that_nearly_fits = 120;
+constexpr int64_t share_that_stays = 85;
+/// Whole sectors beside partial ones gain so much from a prefetch that it pays from this share on.
+constexpr int64_t share_that_mostly_stays = 60;
+/// Narrower words share a sector among so many threads that one for each would only cost time.
+constexpr int64_t narrowest_scattered_word = 4;
 /// Masked elements that lie together for this many bytes have few sectors at their ends.
 constexpr int64_t shortest_solid_stretch = 256;
 
@@ -73,44 +74,46 @@ int64_t footprint_of_operands(const Plan& plan, const Device& device) noexcept {
   return bytes;
 }
 
-/// Whether a mask cuts sectors in two, wherever the stretches end.
+/// Whether a mask leaves sectors that gain from a prefetch, wherever the stretches end. Elements of
+/// 8 or 16 bytes never do, and those with gaps between them only if they are narrow.
 bool mask_splits_sectors(const Plan& plan, const Stretch& stretch, const Device& device) noexcept {
-  if (plan.work.which != which_masked) return false;
-  // A warp writes neighbouring elements of 8 or 16 bytes fast enough without.
-  const bool wide_lanes = plan.run % 8 == 0 && plan.run <= device.sector_bytes / 2;
-  if (wide_lanes || plan.run % device.sector_bytes == 0) return false;
-  return stretch.next_axis > 0 &&
-         (plan.run > device.sector_bytes / 2 || crossing_axis(plan, device.sector_bytes) == 0);
+  const int64_t sector = device.sector_bytes;
+  if (plan.run > sector / 2) return stretch.next_axis > 0 && plan.run % sector != 0;
+  if (crossing_axis(plan, sector) != 0) return false;
+  return plan.run % (stretch.next_axis > 0 ? 8 : 4) != 0;
 }
 
 }  // namespace
 
-bool ends_need_prefetch(const Plan& plan, const Device& device) noexcept {
+SectorUse sector_use_of(const Plan& plan, const Device& device) noexcept {
   const int64_t sector = device.sector_bytes;
   // Most calls are too small for any line to leave the cache.
-  if (plan.runs() * (plan.run + device.line_bytes) < device.cache_bytes / 4) return false;
-  const int64_t footprint = footprint_of_operands(plan, device);
-  if (footprint <= device.cache_bytes * share_that_stays / 100) return false;
-
-  const Stretch stretch = stretch_of(plan);
-  if (mask_splits_sectors(plan, stretch, device)) return true;
-  const bool is_one_stretch = stretch.next_axis == plan.rank;
-  if (is_one_stretch || (stretch.next_axis > 0 && stretch.bytes >= shortest_solid_stretch)) {
-    return false;
+  if (!device.is_gpu() || plan.runs() * (plan.run + device.line_bytes) < device.cache_bytes / 4) {
+    return SectorUse::plain;
   }
+  const int64_t footprint = footprint_of_operands(plan, device);
+  const bool stays = footprint <= device.cache_bytes * share_that_stays / 100;
+  const bool masked = plan.work.which == which_masked;
+  const Stretch stretch = stretch_of(plan);
+  if (masked && !stays && mask_splits_sectors(plan, stretch, device)) return SectorUse::prefetched;
+
+  if (stretch.next_axis == plan.rank) return SectorUse::plain;
+  if (stretch.next_axis > 0 && stretch.bytes >= shortest_solid_stretch) return SectorUse::plain;
   const int64_t alignment =
       std::min(sector, pitch_alignment(plan, plan.dst, &Axis::dst, stretch.next_axis));
-  const bool has_partial_sectors =
-      plan.part != Part::full ||
-      lowest_bit(stretch.bytes | plan.dst.address() | alignment) < sector;
-  if (!has_partial_sectors) return false;
+  const bool ends_on_sectors = lowest_bit(stretch.bytes | plan.dst.address() | alignment) == sector;
+  if (ends_on_sectors && plan.part == Part::full) return SectorUse::plain;
 
   const int64_t to_first_sector = -plan.dst.address() & (alignment - 1);
-  const bool has_whole_sectors = to_first_sector + sector <= stretch.bytes;
+  if (to_first_sector + sector <= stretch.bytes) {  // Some sectors are written whole.
+    const bool mostly_stays = footprint <= device.cache_bytes * share_that_mostly_stays / 100;
+    return (masked ? stays : mostly_stays) ? SectorUse::plain : SectorUse::prefetched;
+  }
+  if (stays || masked) return SectorUse::plain;
   const int64_t pitch = plan.axes[stretch.next_axis].dst;
   const bool touches_every_sector = pitch != 0 && pitch <= sector;
-  return has_whole_sectors || touches_every_sector ||
-         footprint <= device.cache_bytes * share_that_nearly_fits / 100;
+  if (touches_every_sector) return SectorUse::prefetched;
+  return aligned_word(plan) >= narrowest_scattered_word ? SectorUse::scattered : SectorUse::plain;
 }
 
 }  // namespace stridefill::detail::grid
