@@ -82,7 +82,7 @@ typedef struct Ghost {
 } Ghost;
 
 /// The threads that a batch launches for the job. Each takes every so many of the job's own.
-STRIDEFILL_FUNCTION uint32_t launched_threads(const FaceJob* job) {
+STRIDEFILL_FUNCTION uint32_t launched_threads(STRIDEFILL_IN_JOB FaceJob* job) {
   return ((job->threads - 1) >> job->rounds_shift) + 1;
 }
 
@@ -91,23 +91,18 @@ STRIDEFILL_FUNCTION void fold_ghost(Ghost* ghost, STRIDEFILL_IN_JOB AxisRules* r
                                     int64_t stride, uint32_t element_bytes) {
   const int64_t interior = rules->interior;
   if (index >= 0 && index < interior) return;
-  const bool high = index >= 0;
-  const SideRule low_side = rules->sides[0];
-  const SideRule high_side = rules->sides[1];
-  const int rule = high ? high_side.rule : low_side.rule;
-  const bool per_channel = high ? high_side.per_channel : low_side.per_channel;
+  const int high = index >= 0;
+  const int rule = rules->sides[high].rule;
+  const bool per_channel = rules->sides[high].per_channel;
   if (rule == rule_none) return;
   if (rule == rule_constant) {
-    ghost->constant_start = high ? high_side.constant_offset : low_side.constant_offset;
+    ghost->constant_start = rules->sides[high].constant_offset;
     ghost->constant_step = per_channel ? (int)element_bytes : 0;
     return;
   }
-  const Folded folded =
-      fold_index(index, interior, rule, high ? high_side.shares_end : low_side.shares_end);
+  const Folded folded = fold_index(index, interior, rule, rules->sides[high].shares_end);
   ghost->to_source += (folded.index - index) * stride;
-  const uint64_t low_channels = rules->negated_channels[0];
-  const uint64_t high_channels = rules->negated_channels[1];
-  const uint64_t negated = !folded.is_odd ? 0 : high ? high_channels : low_channels;
+  const uint64_t negated = folded.is_odd ? rules->negated_channels[high] : 0;
   if (per_channel) {
     ghost->negated_channels ^= negated;
   } else if (negated != 0) {
@@ -116,7 +111,8 @@ STRIDEFILL_FUNCTION void fold_ghost(Ghost* ghost, STRIDEFILL_IN_JOB AxisRules* r
 }
 
 /// Decodes the number of a thread, which is below the job's count, and folds its cell.
-STRIDEFILL_FUNCTION Ghost find_ghost(const FaceJob* job, STRIDEFILL_IN_JOB FaceAxis* axes,
+STRIDEFILL_FUNCTION Ghost find_ghost(STRIDEFILL_IN_JOB FaceJob* job,
+                                     STRIDEFILL_IN_JOB FaceAxis* axes,
                                      STRIDEFILL_IN_JOB FaceRules* rules, uint32_t thread) {
   Ghost ghost = {job->origin, 0, 0, 1, 0, (int)job->first_channel, 0, -1, 0, 0, false};
   if (job->words.value > 1) {
@@ -126,11 +122,8 @@ STRIDEFILL_FUNCTION Ghost find_ghost(const FaceJob* job, STRIDEFILL_IN_JOB FaceA
     thread = divide(thread, words);
   }
   uint32_t positions[most_folded_axes] = {0, 0, 0};
-  int64_t strides[most_folded_axes] = {0, 0, 0};
-  // Unrolled, since a GPU is slow to read its arguments at an index that it must compute.
-  STRIDEFILL_UNROLL
-  for (int i = 0; i < most_face_axes; ++i) {
-    if (i >= job->rank) break;
+  STRIDEFILL_NO_UNROLL
+  for (int i = 0; i < job->rank; ++i) {
     const Divisor threads = {axes[i].threads.value, axes[i].threads.multiplier};
     const uint32_t rest = divide(thread, threads);
     uint32_t position = thread - rest * threads.value;
@@ -148,9 +141,7 @@ STRIDEFILL_FUNCTION Ghost find_ghost(const FaceJob* job, STRIDEFILL_IN_JOB FaceA
     if (i == job->channel_axis) ghost.channel += job->channel_step * (int)position;
     STRIDEFILL_UNROLL
     for (int k = 0; k < most_folded_axes; ++k) {
-      if (i != job->axis_of[k]) continue;
-      positions[k] = position;
-      strides[k] = axes[i].stride;
+      if (i == job->axis_of[k]) positions[k] = position;
     }
     ghost.dst += axes[i].stride * position;
   }
@@ -158,7 +149,7 @@ STRIDEFILL_FUNCTION Ghost find_ghost(const FaceJob* job, STRIDEFILL_IN_JOB FaceA
   STRIDEFILL_UNROLL
   for (int k = most_folded_axes - 1; k >= 0; --k) {
     if (job->axis_of[k] == no_axis) continue;
-    const int64_t stride = strides[k];
+    const int64_t stride = axes[job->axis_of[k]].stride;
     int64_t index = job->first[k] + positions[k];
     if (k == job->own && positions[k] >= job->gap_at) {
       index += job->gap;

@@ -56,12 +56,14 @@ KOKKOS_FORCEINLINE_FUNCTION void write_ghost_words(const FaceRules* rules, Ghost
   }
 }
 
-KOKKOS_FORCEINLINE_FUNCTION void write_ghosts(int width, const FaceRules* rules,
-                                              const Ghost& ghost) {
-  if (width == 8) return write_ghost_words<8>(rules, ghost);
-  if (width == 4) return write_ghost_words<4>(rules, ghost);
-  if (width == 16) return write_ghost_words<16>(rules, ghost);
-  if (width == 2) return write_ghost_words<2>(rules, ghost);
+KOKKOS_FORCEINLINE_FUNCTION void run_face(const FaceJob* job, const FaceAxis* axes,
+                                          const FaceRules* rules, uint32_t thread) {
+  if (thread >= job->threads) return;
+  const Ghost ghost = find_ghost(job, axes, rules, thread);
+  if (job->width == 8) return write_ghost_words<8>(rules, ghost);
+  if (job->width == 4) return write_ghost_words<4>(rules, ghost);
+  if (job->width == 16) return write_ghost_words<16>(rules, ghost);
+  if (job->width == 2) return write_ghost_words<2>(rules, ghost);
   write_ghost_words<1>(rules, ghost);
 }
 
@@ -70,32 +72,24 @@ struct Faces {
   FacePacket packet;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(uint32_t thread) const {
-    Ghost ghost{};
-    int width = 0;
-    STRIDEFILL_UNROLL
-    for (int face = 0; face < most_folded_axes; ++face) {
-      const FaceJob& job = packet.jobs[face];
-      if (width == 0 && thread < job.threads) {
-        ghost = find_ghost(&job, packet.axes[face], &packet.rules, thread);
-        width = job.width;
-      }
-      thread -= job.threads;
+    int face = 0;
+    while (face + 1 < most_folded_axes && thread >= packet.jobs[face].threads) {
+      thread -= packet.jobs[face].threads;
+      ++face;
     }
-    write_ghosts(width, &packet.rules, ghost);
+    run_face(&packet.jobs[face], packet.axes[face], &packet.rules, thread);
   }
 };
 
 /// A face in a batch's table, where its axes and then its rules follow the job.
 KOKKOS_FORCEINLINE_FUNCTION void run_face_in_table(const unsigned char* place, uint32_t thread) {
-  const FaceJob job = *reinterpret_cast<const FaceJob*>(place);
-  const auto* axes = reinterpret_cast<const FaceAxis*>(place + sizeof job);
-  const auto* rules = reinterpret_cast<const FaceRules*>(axes + job.rank);
-  const uint32_t launched = launched_threads(&job);
+  const auto* job = reinterpret_cast<const FaceJob*>(place);
+  const auto* axes = reinterpret_cast<const FaceAxis*>(job + 1);
+  const auto* rules = reinterpret_cast<const FaceRules*>(axes + job->rank);
+  const uint32_t launched = launched_threads(job);
   if (thread >= launched) return;
   STRIDEFILL_NO_UNROLL
-  for (; thread < job.threads; thread += launched) {
-    write_ghosts(job.width, rules, find_ghost(&job, axes, rules, thread));
-  }
+  for (; thread < job->threads; thread += launched) run_face(job, axes, rules, thread);
 }
 
 }  // namespace stridefill::detail::grid

@@ -42,17 +42,12 @@ kernel void stridefill(global uchar* dst, global const uchar* selector, global c
 
 kernel void stridefill(global uchar* array, const FacePacket packet) {
   uint thread = (uint)get_global_id(0);
-  Ghost ghost = {0};
-  int width = 0;
-#pragma unroll
-  for (int face = 0; face < most_folded_axes; ++face) {
-    if (width == 0 && thread < packet.jobs[face].threads) {
-      ghost = find_ghost(&packet.jobs[face], packet.axes[face], &packet.rules, thread);
-      width = packet.jobs[face].width;
-    }
+  int face = 0;
+  while (face + 1 < most_folded_axes && thread >= packet.jobs[face].threads) {
     thread -= packet.jobs[face].threads;
+    ++face;
   }
-  if (width != 0) write_ghosts(width, array, &packet.rules, ghost);
+  run_face(array, &packet.jobs[face], packet.axes[face], &packet.rules, thread);
 }
 
 #elif defined(TILE_WIDTH)
@@ -98,14 +93,13 @@ kernel void stridefill(global const uchar* table, const Launch launch EACH_BUFFE
 
 #ifdef FACE_KERNEL
   if (slot->kernel_number == FACE_KERNEL) {
-    const FaceJob face = *(global const FaceJob*)place;
-    global const FaceAxis* axes = (global const FaceAxis*)(place + sizeof(FaceJob));
-    global const FaceRules* rules = (global const FaceRules*)(axes + face.rank);
-    const uint launched = launched_threads(&face);
+    global const FaceJob* face = (global const FaceJob*)place;
+    global const FaceAxis* axes = (global const FaceAxis*)(face + 1);
+    const uint launched = launched_threads(face);
     if (thread >= launched) return;
 #pragma unroll 1
-    for (uint next = thread; next < face.threads; next += launched) {
-      write_ghosts(face.width, buffers.dst, rules, find_ghost(&face, axes, rules, next));
+    for (uint next = thread; next < face->threads; next += launched) {
+      run_face(buffers.dst, face, axes, (global const FaceRules*)(axes + face->rank), next);
     }
     return;
   }

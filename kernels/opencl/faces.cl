@@ -47,15 +47,17 @@ INLINE void write_ghost_words(const int width, global uchar* array, IN_JOB FaceR
   }
 }
 
-INLINE void write_ghosts(int width, global uchar* array, IN_JOB FaceRules* rules,
-                         const Ghost ghost) {
-  if (width == 8) {
+INLINE void run_face(global uchar* array, IN_JOB FaceJob* job, IN_JOB FaceAxis* axes,
+                     IN_JOB FaceRules* rules, uint thread) {
+  if (thread >= job->threads) return;
+  const Ghost ghost = find_ghost(job, axes, rules, thread);
+  if (job->width == 8) {
     write_ghost_words(8, array, rules, ghost);
-  } else if (width == 4) {
+  } else if (job->width == 4) {
     write_ghost_words(4, array, rules, ghost);
-  } else if (width == 16) {
+  } else if (job->width == 16) {
     write_ghost_words(16, array, rules, ghost);
-  } else if (width == 2) {
+  } else if (job->width == 2) {
     write_ghost_words(2, array, rules, ghost);
   } else {
     write_ghost_words(1, array, rules, ghost);
