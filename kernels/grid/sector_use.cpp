@@ -111,7 +111,7 @@ SectorUse sector_use_of(const Plan& plan, const Device& device) noexcept {
   }
   if (stays || masked) return SectorUse::plain;
   const int64_t pitch = plan.axes[stretch.next_axis].dst;
-  const bool touches_every_sector = pitch != 0 && pitch <= sector;
+  const bool touches_every_sector = pitch != 0 && pitch - stretch.bytes < sector;
   if (touches_every_sector) return SectorUse::prefetched;
   return aligned_word(plan) >= narrowest_scattered_word ? SectorUse::scattered : SectorUse::plain;
 }
