@@ -55,6 +55,16 @@ case $route in
     install_and_move
     consume "$route"
     ;;
+  mpi)
+    install_and_move
+    use_pkg_config_files_in "$work/prefix"
+    consume mpi
+    with_pkg_config stridefill-mpi mpi.cpp "$MPICXX" -std=c++17
+    if [[ $parts == mpi_fortran ]]; then
+      consume mpi_fortran
+      with_pkg_config stridefill-mpi-fortran mpi.f90 "$MPIFC"
+    fi
+    ;;
   tarball)
     pack TGZ
     mkdir prefix

@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.22)
+project(mpi_consumer CXX)
+enable_testing()
+
+find_package(stridefill REQUIRED mpi)
+add_executable(exchange ../programs/mpi.cpp)
+target_link_libraries(exchange PRIVATE stridefill::mpi)
+add_test(NAME exchange COMMAND exchange)
