@@ -113,6 +113,7 @@ void FaceRows::change_rules(ActingSides sides, int64_t channel) noexcept {
   middle_cell_.count = 0;
   other_ends_.count = 0;
   end_copy_count_ = 0;
+  ends_are_constants_ = false;
   if (run_ == 0) return;
   if (middle_.first < middle_.end) {
     const Place cell = folded_.place_of(middle_.first);
@@ -130,7 +131,29 @@ void FaceRows::change_rules(ActingSides sides, int64_t channel) noexcept {
       }
     }
   }
-  if (copies.count > 0) set_end_copies(copies);
+  copies.count > 0 ? set_end_copies(copies) : pair_constant_ends();
+}
+
+/// If the two ends are short constants of one length, makes them copies of `constant_ends_`, so
+/// that one pass writes both.
+void FaceRows::pair_constant_ends() noexcept {
+  const Target* const ends = other_ends_.list;
+  if (other_ends_.count != 2 || ends[0].constant == nullptr || ends[1].constant == nullptr ||
+      ends[0].bytes != ends[1].bytes || ends[0].bytes > cache_line) {
+    return;
+  }
+  end_copy_bytes_ = ends[0].bytes;
+  for (int i = 0; i < 2; ++i) {
+    for (int64_t done = 0; done < end_copy_bytes_; done += period_) {
+      move_few(constant_ends_[i] + done, ends[i].constant, period_);
+    }
+    end_copies_[i] = {ends[i].dst, address_of(constant_ends_[i]),
+                      ends[i].negated ? signs_ : Signs{}};
+  }
+  other_ends_.count = 0;
+  end_copy_count_ = 2;
+  ends_are_constants_ = true;
+  copy_ends_ = copy_row_ends_for(end_copies_, end_copy_count_, end_copy_bytes_);
 }
 
 /// One loop makes all the copies, so they are cut to one length: the greatest that divides them all
@@ -189,7 +212,11 @@ void FaceRows::write(const RowStretch& rows) const noexcept {
     const RowStretch part{rows.dst + first * rows.dst_stride, rows.src + first * rows.src_stride,
                           rows.dst_stride, rows.src_stride, std::min(group, rows.count - first)};
     if (middle_cell_.count > 0) write_middles(part);
-    if (end_copy_count_ > 0) copy_ends_(part, end_copies_, end_copy_count_, end_copy_bytes_);
+    if (end_copy_count_ > 0) {
+      copy_ends_(
+          ends_are_constants_ ? RowStretch{part.dst, 0, part.dst_stride, 0, part.count} : part,
+          end_copies_, end_copy_count_, end_copy_bytes_);
+    }
     for (int i = 0; i < other_ends_.count; ++i) write_strided(other_ends_.list[i], part);
   }
 }

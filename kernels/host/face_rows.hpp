@@ -60,6 +60,7 @@ class FaceRows {
   ActingSides sides_acting_on(std::int64_t channel) const noexcept;
   void set_end_copies(const Targets<most_end_runs>& copies) noexcept;
   bool join_end_copies() noexcept;
+  void pair_constant_ends() noexcept;
   void write_strided(const Target& target, const RowStretch& runs) const noexcept;
   void write_constant(const Target& target, const RowStretch& runs) const noexcept;
   void write_middles(const RowStretch& rows) const noexcept;
@@ -88,6 +89,9 @@ class FaceRows {
   int end_copy_count_ = 0;
   std::int64_t end_copy_bytes_ = 0;
   CopyRowEnds copy_ends_ = nullptr;
+  /// Whether the end copies read `constant_ends_`, by its address, and not the source's rows.
+  bool ends_are_constants_ = false;
+  Byte constant_ends_[2][cache_line];
   union {  // Leaves the copies unmade until they are needed.
     EndCopy end_copies_[most_end_runs];
   };

@@ -35,8 +35,12 @@ HWY_INLINE int64_t store_vectors(D d, Byte* dst, int64_t n, const UnrolledPatter
   };
   if (pattern.repeats_within <= width) {
     const auto vector = hn::LoadU(d, pattern.bytes + phase);
+    // The last lines are asked for already, and a small call has no others.
+    const int64_t unprefetched = Streaming ? 0 : prefetch_distance;
     HWY_UNROLL(4)
-    for (; dst != end; dst += width) put(vector);
+    for (; end - dst > unprefetched; dst += width) put(vector);
+    HWY_UNROLL(4)
+    for (; dst != end; dst += width) hn::Store(vector, d, dst);
     return phase;
   }
   for (; dst != end; dst += width) {
