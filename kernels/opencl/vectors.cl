@@ -101,18 +101,25 @@ INLINE void store_lanes(const int size, const int lanes, const bool uniform, glo
 #define STRIPS_DEEP (ON_CPU ? 1 : lanes == 16 || lanes * mask_bytes > 16 ? 2 : 4)
 #define EACH_STRIP(k) UP_TO(k, STRIPS_DEEP, MOST_STRIPS_DEEP)
 
+// The three pointers, so many steps on.
+INLINE Buffers moved_pointers(Buffers at, const Offsets step, int steps) {
+  const Buffers result = {at.dst + step.dst * steps, at.selector + step.selector * steps,
+                          at.src + step.src * steps};
+  return result;
+}
+
 // Writes those of the next strips that suit vectors. Returns a bit for each turn of the others.
+// `first` points at the first strip's first element.
 INLINE uint write_strips(const bool copies, const int size, const int lanes, const int mask_bytes,
-                         const Job* job, Buffers buffers, const Strips* strips, const Word value) {
+                         const Job* job, Buffers first, const Strips* strips, const Word value) {
   const Offsets step = {size, mask_bytes, size};
-  const Offsets own = moved(strips->at, step, strips->thread * lanes);
-  global uchar* dst = buffers.dst + own.dst;
+  const Buffers own = moved_pointers(first, step, strips->thread * lanes);
+  global uchar* dst = own.dst;
   Mask masks[MOST_STRIPS_DEEP];
   EACH_STRIP(k) {
     masks[k] = (Mask){{0}};
     if (is_whole(lanes, strips, k))
-      masks[k] =
-          load_mask(lanes * mask_bytes, buffers.selector + own.selector + k * STRIP * mask_bytes);
+      masks[k] = load_mask(lanes * mask_bytes, own.selector + k * STRIP * mask_bytes);
   }
   const bool zeroes = copies && job->zero_unselected;
   uint turns = 0;
@@ -128,8 +135,7 @@ INLINE uint write_strips(const bool copies, const int size, const int lanes, con
       bits[k] = 0;
     }
     vectors[k] = value;
-    if (copies && bits[k] != 0)
-      vectors[k] = load(size * lanes, buffers.src + own.src + k * STRIP * size);
+    if (copies && bits[k] != 0) vectors[k] = load(size * lanes, own.src + k * STRIP * size);
   }
   EACH_STRIP(k) {
     if (zeroes && is_whole(lanes, strips, k)) {
@@ -146,16 +152,22 @@ INLINE void masked_vectors(const bool copies, const int size, const int lanes, c
   const Offsets step = {size, mask_bytes, size};
   const Offsets turn = {WARP * size, WARP * mask_bytes, WARP * size};
   Strips strips = first_strip(lanes, job, buffers, cursor, step);
+  // Pointers take fewer registers than a buffer and an offset each, so more warps can wait for
+  // a sparse mask at once.
+  Buffers first = moved_pointers(buffers, strips.at, 1);
+  const Offsets none = {0, 0, 0};
 #pragma unroll 1
   for (; strips.end > 0; advance_strips(&strips, step, STRIPS_DEEP * STRIP)) {
-    uint turns = write_strips(copies, size, lanes, mask_bytes, job, buffers, &strips, value);
-    if (turns == 0) continue;
-    Offsets own = moved(strips.at, step, strips.thread);
+    uint turns = write_strips(copies, size, lanes, mask_bytes, job, first, &strips, value);
+    if (turns != 0) {
+      Buffers own = moved_pointers(first, step, strips.thread);
 #pragma unroll 1
-    for (turns &= turns_in_row(&strips); turns != 0; turns >>= WORDS_DEEP) {
-      write_selected(copies, size, job, mask_bytes, turns, buffers, own, turn, value);
-      own = moved(own, turn, WORDS_DEEP);
+      for (turns &= turns_in_row(&strips); turns != 0; turns >>= WORDS_DEEP) {
+        write_selected(copies, size, job, mask_bytes, turns, own, none, turn, value);
+        own = moved_pointers(own, turn, WORDS_DEEP);
+      }
     }
+    first = moved_pointers(first, step, STRIPS_DEEP * STRIP);
   }
 }
 
