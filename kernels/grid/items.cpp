@@ -9,8 +9,10 @@ namespace stridefill::detail::grid {
 namespace {
 
 /// Words that overhang cost a branch and part stores at each end. They pay once a run is this many
-/// of the words that its alignment allows.
+/// of the words that its alignment allows. A GPU needs more, since a whole warp waits for the one
+/// thread that has an end.
 constexpr int64_t fewest_words_to_overhang = 32;
+constexpr int64_t fewest_gpu_words_to_overhang = 128;
 /// On a GPU, aligned words from this width on are cheap enough to serve runs of up to
 /// `longest_run_of_cheap_words`, and a copy of any length.
 constexpr int64_t narrowest_cheap_word = 4;
@@ -110,7 +112,8 @@ Items words_of_a_pattern(const Plan& plan, const Device& device, int64_t widest)
   }
   const bool cheap =
       device.is_gpu() && aligned >= narrowest_cheap_word && plan.run <= longest_run_of_cheap_words;
-  if (aligned < widest && !cheap && plan.run >= fewest_words_to_overhang * aligned) {
+  const int64_t fewest = device.is_gpu() ? fewest_gpu_words_to_overhang : fewest_words_to_overhang;
+  if (aligned < widest && !cheap && plan.run >= fewest * aligned) {
     return words(plan, widest, widest, "the ends of each run are peeled off");
   }
   return aligned_words(plan, widest);

@@ -170,8 +170,10 @@ bool beats_words(const Plan& plan, const Device& device, const TileJob& job,
   if (bytes_before < shortest_tiled_row) return false;
   // Words cannot walk a short axis, and would read the source once for each of its indices.
   const bool words_can_walk = crossing_axis(plan, device.sector_bytes) != 0;
-  // A narrow word that moves alone costs more instructions in a tile than the tile saves.
-  return !words_can_walk || (plan.run >= bank_bytes && row_bytes >= shortest_tiled_row);
+  // A narrow word that moves alone costs more instructions in a tile than the tile saves. Under a
+  // mask of its own it must be wider still, since words read no source where nothing is selected.
+  const int64_t narrowest = plan.axes[0].selector != 0 ? 2 * bank_bytes : bank_bytes;
+  return !words_can_walk || (plan.run >= narrowest && row_bytes >= shortest_tiled_row);
 }
 
 }  // namespace

@@ -28,7 +28,10 @@ int64_t items_for_each_store(const Plan& plan, const Shape& shape, const Device&
   // A matrix has two values to fetch.
   if (plan.work.which == which_matrix) factor *= 2;
   // A selector is one more wait. Where it is small beside the item, more of them fill the wait.
-  if (plan.reads_selector()) factor = std::max<int64_t>(factor, wide && shape.lanes <= 2 ? 4 : 2);
+  // A copy of whole words has enough loads without them.
+  const bool copies_words = plan.reads_source() && shape.lanes == 1;
+  const bool has_small_selector = wide && shape.lanes <= 2 && !copies_words;
+  if (plan.reads_selector()) factor = std::max<int64_t>(factor, has_small_selector ? 4 : 2);
   return std::min(factor, largest_factor);
 }
 
