@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 #include <numeric>
+#include <random>
 
 namespace perf {
 namespace {
@@ -70,10 +71,12 @@ double Contender::spread() const {
 void time_in_turn(const std::vector<Contender*>& contenders, double seconds,
                   std::size_t least_samples) {
   for (Contender* contender : contenders) contender->samples.clear();
+  std::vector<Contender*> order = contenders;
+  std::minstd_rand engine;  // NOLINT(cert-msc32-c,cert-msc51-cpp): every run has the same orders.
   bool is_done = false;
   while (!is_done) {
     is_done = true;
-    for (Contender* contender : contenders) {
+    for (Contender* contender : order) {
       if (!needs_sample(*contender, *contenders.front(), seconds, least_samples)) continue;
       is_done = false;
       try {
@@ -82,6 +85,9 @@ void time_in_turn(const std::vector<Contender*>& contenders, double seconds,
         contender->error = error.what();
       }
     }
+    // Whoever follows a streaming contender finds the caches empty, and one call does not refill
+    // them. In a fixed order that would always be the same one.
+    std::shuffle(order.begin(), order.end(), engine);
   }
 }
 

@@ -20,9 +20,9 @@ struct Contender {
   double spread() const;
 };
 
-/// Replaces the contenders' samples. They take one sample each in turn, until each has spent
-/// `seconds` and has `least_samples`. One whose call is long, and far slower than the first
-/// contender's, gets a single sample. One that throws drops out.
+/// Replaces the contenders' samples. They take one sample each in turn, in a new order
+/// each round, until each has spent `seconds` and has `least_samples`. One whose call is long, and
+/// far slower than the first contender's, gets a single sample. One that throws drops out.
 void time_in_turn(const std::vector<Contender*>& contenders, double seconds,
                   std::size_t least_samples);
 

@@ -35,6 +35,21 @@ TEST(Timing, ContendersTakeTheirSamplesInTurn) {
   EXPECT_EQ(a.samples.size(), 3U);
 }
 
+TEST(Timing, NoContenderAlwaysFollowsTheSameOne) {
+  std::string order;
+  Contender all[3];
+  for (int i = 0; i < 3; ++i) {
+    all[i].work = {[&order, i] {
+                     order += "abc"[i];
+                     pause_for(1);
+                   },
+                   [] {}};
+  }
+  time_in_turn({&all[0], &all[1], &all[2]}, 0, 20);
+  EXPECT_NE(order.find("ba"), std::string::npos);
+  EXPECT_NE(order.find("ca"), std::string::npos);
+}
+
 TEST(Timing, AContenderThatThrowsDropsOutAlone) {
   Contender good;
   good.work = {[] { pause_for(1); }, [] {}};
