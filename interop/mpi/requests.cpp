@@ -22,17 +22,19 @@ Requests::Requests(MPI_Comm communicator, int tag, const Buffers& buffers,
   farewells_.reserve(received.size());
   try {
     for (const Message& message : received) {
-      const auto [units, unit] = count_of(message);
+      const Count count = count_of(message);
       senders_.push_back(message.rank);
-      check(MPI_Recv_init(buffers.incoming.for_mpi(message.offset), units, unit, message.rank,
-                          MPI_ANY_TAG, communicator, &requests_.emplace_back(MPI_REQUEST_NULL)),
+      check(MPI_Recv_init(buffers.incoming.for_mpi(message.offset), count.units, count.unit,
+                          message.rank, MPI_ANY_TAG, communicator,
+                          &requests_.emplace_back(MPI_REQUEST_NULL)),
             "MPI_Recv_init");
     }
     for (const Message& message : sent) {
-      const auto [units, unit] = count_of(message);
-      check(MPI_Send_init(buffers.outgoing.for_mpi(message.offset), units, unit, message.rank, tag,
-                          communicator, &requests_.emplace_back(MPI_REQUEST_NULL)),
-            "MPI_Send_init");
+      const Count count = count_of(message);
+      check(
+          MPI_Send_init(buffers.outgoing.for_mpi(message.offset), count.units, count.unit,
+                        message.rank, tag, communicator, &requests_.emplace_back(MPI_REQUEST_NULL)),
+          "MPI_Send_init");
     }
   } catch (...) {
     release();

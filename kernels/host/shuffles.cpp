@@ -10,7 +10,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace stridefill::detail::host::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
 using std::int64_t;
 
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
@@ -22,6 +21,8 @@ ShuffleRow shuffle_on_target(RowOrder /*order*/, int64_t /*size*/, int64_t /*pla
 }
 
 #else
+
+namespace hn = hwy::HWY_NAMESPACE;
 
 /// Wider vectors would need shuffles that cross more of their 16-byte parts, which cost as much as
 /// they save.

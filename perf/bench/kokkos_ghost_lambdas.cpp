@@ -151,7 +151,7 @@ FoldedIndex fold_of(const AxisRules& rules, Index index, Index extent, Index wid
 
 template <class T>
 stridefill::Buffer<T> uploaded(const Device& device, const std::vector<T>& table) {
-  const stridefill::Buffer<T> buffer(device.queue, {table.size()});
+  stridefill::Buffer<T> buffer(device.queue, {table.size()});
   buffer.upload(table);
   return buffer;
 }

@@ -72,7 +72,7 @@ TEST_P(Pack, TakesFacesLargeEnoughForTiles) {
     const std::int64_t n = tiled_bytes / size / 250;
     for (const Order order : {Order::row_major, Order::column_major}) {
       add_both_ways(scene, size, {{2, n, 131}, {140 * (n + 1), 140, 1}}, order);
-      add_both_ways(scene, size, {{n, 131, 2}, {135 * 5, 5, 1}}, order);
+      add_both_ways(scene, size, {{n, 131, 2}, {675, 5, 1}}, order);
     }
     ASSERT_TRUE(conforms(scene));
   }
@@ -91,7 +91,7 @@ TEST_P(Pack, AThousandFacesTakeOneLaunchEachWay) {
     // Each block sends its two inner planes, and receives them as its outer ones.
     const auto block = view_as<int>(mesh, {blocks, 4, 4, 4}).at(0, i / 2);
     packing.pack(messages.view().at(0, i), block.at(2, 1 + i % 2));
-    unpacking.unpack(block.at(2, 3 * (i % 2)), messages.view().at(0, i));
+    unpacking.unpack(block.at(2, i % 2 == 0 ? 0 : 3), messages.view().at(0, i));
   }
   EXPECT_EQ(packing.launches(), 1U);
   EXPECT_EQ(unpacking.launches(), 1U);

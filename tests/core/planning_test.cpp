@@ -31,7 +31,7 @@ class Planning : public testing::Test {
     };
     const std::size_t work_for_few = work_for(few);
     EXPECT_GE(work_for_few, std::size_t{few});
-    EXPECT_LT(work_for(many), 2 * (many / few) * work_for_few);
+    EXPECT_LT(work_for(many), work_for_few * 2 * (many / few));
   }
 
   View<int> row(int i) const { return matrix.at(0, i); }

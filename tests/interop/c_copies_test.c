@@ -19,9 +19,10 @@ static stridefill_array floats(int buffer, const float values[COUNT]) {
 }
 
 static int holds_floats(int buffer, const float expected[COUNT]) {
-  float values[COUNT];
-  SUCCEEDS(stridefill_buffer_download(buffers[buffer], values, sizeof values, 0));
-  return memcmp(values, expected, sizeof values) == 0;
+  /* As bytes, since -0 must differ from 0. */
+  unsigned char bytes[COUNT * sizeof(float)];
+  SUCCEEDS(stridefill_buffer_download(buffers[buffer], bytes, sizeof bytes, 0));
+  return memcmp(bytes, (const unsigned char*)expected, sizeof bytes) == 0;
 }
 
 static void copy_changes_layout_and_sign(void) {

@@ -215,12 +215,12 @@ static void bytes_after_a_struct_are_neither_read_nor_written(void) {
 
 /* The bytes of 1 in each type, which a constant of another meaning would not give. */
 static void each_type_constant_keeps_its_meaning(void) {
-#define WRITES_ONE(constant, T, one)                                                 \
-  do {                                                                               \
-    T pair[2] = {0, 0};                                                              \
-    const stridefill_array first = STRIDEFILL_ARRAY(.data = pair, .type = constant); \
-    SUCCEEDS(stridefill_fill(host, &first, STRIDEFILL_INTEGER(1)));                  \
-    CHECK(pair[0] == (one) && pair[1] == 0);                                         \
+#define WRITES_ONE(constant, T, one)                                                   \
+  do {                                                                                 \
+    T pair[2] = {0, 0};                                                                \
+    const stridefill_array first = STRIDEFILL_ARRAY(.data = pair, .type = (constant)); \
+    SUCCEEDS(stridefill_fill(host, &first, STRIDEFILL_INTEGER(1)));                    \
+    CHECK(pair[0] == (one) && pair[1] == 0);                                           \
   } while (0)
   stridefill_queue* host = NULL;
   SUCCEEDS(stridefill_queue_create("host", &host));

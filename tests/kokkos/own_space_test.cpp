@@ -20,6 +20,7 @@ struct Lazy {
   using device_type = Kokkos::Device<Lazy, Kokkos::HostSpace>;
   using array_layout = Kokkos::LayoutRight;
   using size_type = memory_space::size_type;
+  using index_type = std::ptrdiff_t;
   using scratch_memory_space = Kokkos::ScratchMemorySpace<Lazy>;
 
   struct State {

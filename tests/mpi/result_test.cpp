@@ -87,7 +87,7 @@ void for_random_problems(
       const Problem problem = random_problem(ranks, seed);
       const Grid grid(problem.ranks, problem.periodic, group);
       HaloExchange exchange(queue(), grid, ExchangeOptions().gpu_aware(settings().gpu_aware));
-      check(problem, grid, exchange, seed * 1000 + static_cast<unsigned>(grid.rank()) * 10);
+      check(problem, grid, exchange, seed * 1000 + static_cast<std::uint64_t>(grid.rank()) * 10);
     }
   });
 }

@@ -158,11 +158,11 @@ void take_rule(const CFI_cdesc_t& rule, const Operand& a, Boundary& boundary) {
     const bool has_low = given.low[axis].rule != Rule::skip;
     const bool has_high = given.high[axis].rule != Rule::skip;
     if (axis >= dimensions && (has_low || has_high || given.on_nodes[axis])) {
-      const std::string count = std::to_string(dimensions);
       refuse("the boundary", "has a rule for dimension " + std::to_string(axis + 1) +
-                                 ", but a has " + count + " dimensions" +
+                                 ", but a has " + std::to_string(dimensions) + " dimensions" +
                                  (a.array.channel_axis >= 0 ? " beside its channels" : "") +
-                                 "; set only those, as in low(:" + count + ")");
+                                 "; set only those, as in low(:" + std::to_string(dimensions) +
+                                 ")");
     }
     if (has_low) boundary.low(axis, to_side(given.low[axis], a));
     if (has_high) boundary.high(axis, to_side(given.high[axis], a));

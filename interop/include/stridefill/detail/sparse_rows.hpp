@@ -120,7 +120,7 @@ struct MaskedRows {
     if constexpr (OnHost) {
       visit_block(item * host_block, f);
     } else {
-      visit_lane(item / lanes * (lanes * rows_per_thread) + item % lanes, f);
+      visit_lane(item / lanes * lanes * rows_per_thread + item % lanes, f);
     }
   }
 
