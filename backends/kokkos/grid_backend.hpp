@@ -12,17 +12,6 @@
 
 namespace stridefill::detail {
 
-/// Kokkos's own label for a fence is a string that it allocates each time. Kokkos 3.4 takes none.
-template <class Space>
-auto fence_without_allocating(const Space& space, int /*preferred*/)
-    -> decltype(space.fence(std::string())) {
-  space.fence("stridefill");
-}
-template <class Space>
-void fence_without_allocating(const Space& space, long /*otherwise*/) {
-  space.fence();
-}
-
 /// Runs the grid kernels with `parallel_for`. It is meant for CUDA and HIP, and is right on any
 /// space, which lets a machine without a GPU test it.
 template <class Space>

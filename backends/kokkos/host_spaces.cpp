@@ -18,7 +18,7 @@ class KokkosHostBackend final : public HostBackend {
 
   const char* name() const override { return name_; }
   void check_running(const char* operation) const override { instance_.check_running(operation); }
-  void fence() override { (*instance_).fence(); }
+  void fence() override { fence_without_allocating(*instance_, 0); }
 
  private:
   /// Whether small work can skip `parallel_for` and still keep its place among the instance's

@@ -31,4 +31,15 @@ inline const std::string& launch_label_of(const Operation* operation) {
   return Kokkos::Tools::profileLibraryLoaded() ? label_of(operation) : short_label;
 }
 
+/// Kokkos's own label for a fence is a string that it allocates each time. Kokkos 3.4 takes none.
+template <class Space>
+auto fence_without_allocating(const Space& space, int /*preferred*/)
+    -> decltype(space.fence(std::string())) {
+  space.fence("stridefill");
+}
+template <class Space>
+void fence_without_allocating(const Space& space, long /*otherwise*/) {
+  space.fence();
+}
+
 }  // namespace stridefill::detail

@@ -40,8 +40,11 @@ struct Batch::State {
 
   explicit State(const Queue& batch_queue) : queue(batch_queue) {}
 
-  void add_plans(const detail::CheckedCall& checked, Recorded& recorded);
-  void change(const char* operation, Entry entry, const Value& value, bool off_diagonal);
+  // Without the attribute, a shared library would export these with the class round them.
+  [[gnu::visibility("hidden")]] void add_plans(const detail::CheckedCall& checked,
+                                               Recorded& recorded);
+  [[gnu::visibility("hidden")]] void change(const char* operation, Entry entry, const Value& value,
+                                            bool off_diagonal);
 
   Queue queue;
   std::vector<std::shared_ptr<const void>> owners;
