@@ -19,6 +19,15 @@ if(STRIDEFILL_HAS_KOKKOS)
   if(STRIDEFILL_HAS_GPU_SPACE)
     target_sources(stridefill_kokkos_backend PRIVATE kokkos/gpu_space.cpp)
   endif()
+  # SYCL compiles kernels at their first launch, a whole group at a time. As one group, ours take
+  # minutes. The groups are made where the library, or a program with the static one, is linked.
+  if("sycl" IN_LIST STRIDEFILL_BACKENDS)
+    set(scope INTERFACE)
+    if(BUILD_SHARED_LIBS)
+      set(scope PRIVATE)
+    endif()
+    target_link_options(stridefill ${scope} -fsycl-device-code-split=per_kernel)
+  endif()
 endif()
 
 set(opencl "")

@@ -35,7 +35,8 @@ function(stridefill_dependency_flags target)
     if(target STREQUAL "stridefill" AND "hip" IN_LIST STRIDEFILL_BACKENDS)
       list(APPEND libs -lamdhip64) # hipcc adds it unasked, so Kokkos does not name it.
     elseif(target STREQUAL "stridefill" AND "sycl" IN_LIST STRIDEFILL_BACKENDS)
-      list(APPEND libs -fsycl) # The kernels are finished when a program is linked.
+      # The kernels are finished when a program is linked.
+      list(APPEND libs -fsycl -fsycl-device-code-split=per_kernel)
     endif()
     set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
     list(REMOVE_ITEM cxx_runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
