@@ -16,6 +16,8 @@ OTHER_COLOURS = ["#e69f00", "#009e73", "#cc79a7", "#d55e00", "#999999", "#56b4e9
 LEAST_PLOTTED_BYTES = 4 << 20
 # A sparse mask can pass the limit many times over. Its bar is cut off here.
 LONGEST_SHARE = 1.2
+# Likewise the lead of a large batch, which would leave no room for all the other ratios.
+LONGEST_RATIO = 10
 
 
 def _literal(text: str) -> str:
@@ -74,9 +76,10 @@ def _draw_ratios(left: Any, right: Any, rows: list[Row]) -> None:
             left.annotate(percent(share), (100 * length + 2, y), va="center", fontsize=7,
                           bbox={"facecolor": "white", "linewidth": 0, "pad": 0.5})
         if (ratio := row.speedup(row.best_peer)) and row.best_peer:
-            right.barh(y, ratio - 1, left=1, height=0.7,
+            length = min(ratio, LONGEST_RATIO)
+            right.barh(y, length - 1, left=1, height=0.7,
                        color=PEER_COLOUR if row.is_loss else OWN_COLOUR)
-            right.annotate(f" {times(ratio)}  {_literal(row.best_peer.name)}", (max(ratio, 1), y),
+            right.annotate(f" {times(ratio)}  {_literal(row.best_peer.name)}", (max(length, 1), y),
                            va="center", fontsize=7)
         if y > 0 and row.key.suite != rows[y - 1].key.suite:
             for axes in (left, right):
@@ -88,9 +91,9 @@ def _draw_ratios(left: Any, right: Any, rows: list[Row]) -> None:
     left.set_xlabel("share of the limit")
 
     speedups = [row.speedup(row.best_peer) or 1 for row in rows]
-    least, most = min(0.5, *speedups), max(2, *speedups)
+    least, most = min(0.5, *speedups), min(max(2, *speedups), LONGEST_RATIO)
     right.set_xscale("log")
-    ticks = [tick for tick in (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100) if least <= tick <= most]
+    ticks = [tick for tick in (0.1, 0.2, 0.5, 1, 2, 5, 10) if least <= tick <= most]
     right.set_xticks(ticks, [f"{tick:g}x" for tick in ticks])
     right.set_xticks([], minor=True)
     right.set_xlim(least * 0.9, most * (most / least) ** 0.55)  # Room for the peers' names.
