@@ -11,7 +11,11 @@ stridefill_warnings(stridefill_mpi_tests)
 
 stridefill_mpi_test(mpi.host 12 stridefill_mpi_tests host --gtest_filter=-LargeMessage.*)
 foreach(backend IN LISTS STRIDEFILL_BACKENDS)
-  stridefill_mpi_test(mpi.${backend} 4 stridefill_mpi_tests ${backend} 6
+  set(ranks 4)
+  if(backend STREQUAL "opencl")
+    set(ranks 2) # Each rank compiles the kernels for itself.
+  endif()
+  stridefill_mpi_test(mpi.${backend} ${ranks} stridefill_mpi_tests ${backend} 6
     --gtest_filter=Result.*:Allocation.*:CInterface.*)
   if(NOT backend IN_LIST STRIDEFILL_EXPECT)
     set_tests_properties(mpi.${backend} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")

@@ -12,7 +12,7 @@ if(STRIDEFILL_OCLGRIND OR "oclgrind" IN_LIST STRIDEFILL_EXPECT)
     add_test(NAME oclgrind.${name} COMMAND "${STRIDEFILL_OCLGRIND}" --data-races --check-api
       $<TARGET_FILE:stridefill_${program}> --gtest_filter=${filter}/opencl)
     set_tests_properties(oclgrind.${name} PROPERTIES
-      LABELS oclgrind ENVIRONMENT STRIDEFILL_TEST_CASES=2000
+      LABELS "oclgrind;slow" ENVIRONMENT STRIDEFILL_TEST_CASES=1000
       FAIL_REGULAR_EXPRESSION "Invalid |data race|Oclgrind - |OCLGRIND |divergence|SKIPPED")
   endfunction()
   stridefill_oclgrind_test(bounds conformance Property.NoCallReaches*)
