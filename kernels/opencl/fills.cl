@@ -24,7 +24,8 @@ INLINE void write_value(const int width, const Job* job, IN_JOB uint* pattern, W
   }
 }
 
-// For words that tile their runs exactly, each work-item keeping to one place in them.
+// For words that tile their runs exactly, each work-item keeping to one place in them. On a CPU,
+// which has no ends to prefetch, it may also move along them.
 INLINE void fill_column(const int width, const Job* job, IN_JOB uint* pattern, Buffers buffers,
                         Cursor cursor) {
   const Word value = fixed_word(false, width, job, pattern, cursor);
@@ -65,7 +66,7 @@ INLINE void fill_words(const int which, const int where, const int width, const 
     masked_words(false, width, job, pattern, buffers, cursor);
   } else if (in_step && where != where_strides) {
     words_in_flight(false, where, width, job, pattern, buffers, cursor);
-  } else if (in_step && which == which_all && job->column_step == 0) {
+  } else if (in_step && which == which_all && (ON_CPU || job->column_step == 0)) {
     fill_column(width, job, pattern, buffers, cursor);
   } else {
     fill_each_word(which, where, width, job, pattern, buffers, cursor);
