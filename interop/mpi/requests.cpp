@@ -1,6 +1,8 @@
 #include "requests.hpp"
 
+#include <algorithm>
 #include <climits>
+#include <numeric>
 
 #include "errors.hpp"
 #include "runtime.hpp"
@@ -20,6 +22,7 @@ Requests::Requests(MPI_Comm communicator, int tag, const Buffers& buffers,
                    const std::vector<Message>& sent, const std::vector<Message>& received)
     : tag_(tag), buffers_(buffers) {
   farewells_.reserve(received.size());
+  pending_.reserve(received.size() + sent.size());
   try {
     for (const Message& message : received) {
       const Count count = count_of(message);
@@ -71,25 +74,34 @@ void Requests::start() {
   check(MPI_Startall(static_cast<int>(requests_.size()), requests_.data()), "MPI_Startall");
 }
 
+/// Polls each request by itself, so that a failure shows whichever neighbour it comes from. MPICH
+/// would report a failure in `MPI_Waitany` to the program's own error handler, which aborts.
 void Requests::wait() {
-  for (std::size_t done = 0; done < requests_.size(); ++done) {
-    int index = MPI_UNDEFINED;
-    MPI_Status status;
-    const int result =
-        MPI_Waitany(static_cast<int>(requests_.size()), requests_.data(), &index, &status);
-    const bool is_receive = index >= 0 && static_cast<std::size_t>(index) < senders_.size();
-    if (is_receive && result == MPI_SUCCESS && status.MPI_TAG == farewell_tag) {
-      farewells_.push_back(status.MPI_SOURCE);
-      refuse("HaloExchange::finish", "rank ", status.MPI_SOURCE,
-             " has dropped its exchange without starting this run");
-    }
-    if (is_receive && (result == MPI_SUCCESS ? status.MPI_TAG != tag_ : is_truncated(result))) {
-      refuse("HaloExchange::finish", "rank ", senders_[static_cast<std::size_t>(index)],
-             " has started other fields than this rank; every rank must list the same ones");
-    }
-    check(result, "MPI_Waitany");
-    if (index == MPI_UNDEFINED) return;
+  pending_.resize(requests_.size());
+  std::iota(pending_.begin(), pending_.end(), 0);
+  while (!pending_.empty()) {
+    const auto ended = [&](std::size_t index) { return has_ended(index); };
+    pending_.erase(std::remove_if(pending_.begin(), pending_.end(), ended), pending_.end());
   }
+}
+
+bool Requests::has_ended(std::size_t index) {
+  int is_done = 0;
+  MPI_Status status;
+  const int result = MPI_Test(&requests_[index], &is_done, &status);
+  if (result == MPI_SUCCESS && is_done == 0) return false;
+  const bool is_receive = index < senders_.size();
+  if (is_receive && result == MPI_SUCCESS && status.MPI_TAG == farewell_tag) {
+    farewells_.push_back(senders_[index]);
+    refuse("HaloExchange::finish", "rank ", senders_[index],
+           " has dropped its exchange without starting this run");
+  }
+  if (is_receive && (result == MPI_SUCCESS ? status.MPI_TAG != tag_ : is_truncated(result))) {
+    refuse("HaloExchange::finish", "rank ", senders_[index],
+           " has started other fields than this rank; every rank must list the same ones");
+  }
+  check(result, "MPI_Test");
+  return true;
 }
 
 bool Requests::test() noexcept {

@@ -50,10 +50,13 @@ class Requests {
   };
 
   Count count_of(const Message& message);
+  /// Tests one request, and throws if it has ended in anything but its own message.
+  bool has_ended(std::size_t index);
   void release() noexcept;
 
   int tag_;
   Buffers buffers_;
+  std::vector<std::size_t> pending_;  ///< The requests that `wait` still polls.
   std::vector<int> farewells_;
   std::vector<int> senders_;
   std::vector<MPI_Request> requests_;  ///< A receive for each sender, then the sends.

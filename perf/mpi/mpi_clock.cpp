@@ -25,8 +25,8 @@ int MPI_Startall(int count, MPI_Request requests[]) {
   return counted([&] { return PMPI_Startall(count, requests); });
 }
 
-int MPI_Waitany(int count, MPI_Request requests[], int* index, MPI_Status* status) {
-  return counted([&] { return PMPI_Waitany(count, requests, index, status); });
+int MPI_Test(MPI_Request* request, int* is_done, MPI_Status* status) {
+  return counted([&] { return PMPI_Test(request, is_done, status); });
 }
 
 double perf::exchange::seconds_inside_mpi(const std::function<void()>& work) {
