@@ -56,7 +56,10 @@ class Files(ProgramTest):
                      *["--array=u8[9]"] * 200], cwd=self.folder, text=True, stdout=subprocess.PIPE,
                     stderr=subprocess.PIPE,
                     preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
-                self.assertIn("[1/", next(line for line in process.stderr if line[0] == "["))
+                # A result is announced just before it is stored, so the first line is too early.
+                progress = (line for line in process.stderr if line[0] == "[")
+                self.assertIn("[1/", next(progress))
+                next(progress)
                 process.send_signal(stop)
                 self.assertRegex(process.communicate()[0], r"(?s)fill/array .*was interrupted")
             self.assertEqual(process.returncode, 130)
