@@ -103,7 +103,8 @@ case $route in
     consume kokkos_statics "-DSOURCE=$checkout"
     ;;
   symbols)
-    # Every exported name must be ours, and must be declared in an installed header.
+    # Every exported name must be ours, and must be declared in an installed header. The exception is
+    # the part of the C binding that the exchange's library shares, which its headers mark.
     install_and_move
     nm -DC --defined-only "$(find prefix -name libstridefill.so)" | cut -d' ' -f3- |
       sed -E 's/^(typeinfo( name)?|vtable) for //; s/(\[abi|[(<]).*//; s/::operator.*//' | sort -u >names
@@ -111,6 +112,10 @@ case $route in
     # C programs that were linked with version 0.1 ask the loader for this name.
     readelf -d "$(find prefix -name libstridefill.so.0.1)" | grep -F 'soname: [libstridefill.so.0.1]'
     while read -r name; do
+      if [[ $name == stridefill::c::* ]] &&
+        grep -qE "STRIDEFILL_EXPORT.* ${name##*:}\b" "$checkout"/interop/c/*.hpp; then
+        continue
+      fi
       if [[ $name != stridefill[:_]* ]] || ! grep -rqw -- "${name##*[:~]}" prefix/include; then
         echo "Exported, but not public: $name" && exit 1
       fi
