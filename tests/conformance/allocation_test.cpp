@@ -1,5 +1,6 @@
 // Once a kernel has been used, a call allocates nothing. An allocation that fails is an `Error`.
 
+#include <algorithm>
 #include <cstdlib>
 #include <new>
 #include <optional>
@@ -33,8 +34,17 @@ namespace {
 
 STRIDEFILL_BACKEND_SUITE(Allocation);
 
+/// Whether Kokkos's default host space, on which the backend "grid" runs, is Threads.
+bool host_space_is_threads() {
+  const auto names = backend_names();
+  return std::find(names.begin(), names.end(), "threads") != names.end();
+}
+
 TEST_P(Allocation, AWarmCallOrBatchMakesNone) {
   if (GetParam() == "sycl") GTEST_SKIP() << "SYCL's own runtime allocates for every launch";
+  if (GetParam() == "grid" && host_space_is_threads()) {
+    GTEST_SKIP() << "it launches on Kokkos's Threads, which allocates in every parallel_for";
+  }
   for (const int n : {4, 700}) {
     if (n > 4 && GetParam() == "threads") {
       GTEST_SKIP() << "small calls passed, but Kokkos's Threads allocates in every parallel_for";
