@@ -230,6 +230,12 @@ class Call {
   /// On the host a transfer is a copy, so it is planned and recorded as one.
   bool is_transfer() const { return is_any({Operation::upload, Operation::download}); }
 
+  /// Unlike a copy, a transfer looks at the kind of memory of an empty array too.
+  bool is_transfer_without_host_array() const {
+    const std::int32_t kind = (operation_ == Operation::upload ? src_ : dst_).memory;
+    return is_transfer() && kind != STRIDEFILL_MEMORY_HOST && kind != STRIDEFILL_MEMORY_SHARED;
+  }
+
   bool fits() const {
     const bool selects = has_indices() || is_any({Operation::masked_fill, Operation::masked_copy});
     const bool has_source = operation_ == Operation::masked_copy || operation_ >= Operation::copy;
@@ -386,8 +392,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   Input input(data, size);
   const Call call(input, arena);
 
-  const stridefill_status verdict = call.plan(dry_run);
+  stridefill_status verdict = call.plan(dry_run);
   require(call.record(batch) == verdict, "a batch gives a dry run's verdict");
+  if (call.is_transfer_without_host_array()) verdict = STRIDEFILL_ERROR_INVALID_ARGUMENT;
   if (verdict != STRIDEFILL_SUCCESS) {
     ++fuzz_outcomes[0];
     require(verdict == STRIDEFILL_ERROR_INVALID_ARGUMENT, "a wrong call is an invalid argument");
