@@ -1,6 +1,5 @@
 // Once a kernel has been used, a call allocates nothing. An allocation that fails is an `Error`.
 
-#include <algorithm>
 #include <cstdlib>
 #include <new>
 #include <optional>
@@ -34,15 +33,10 @@ namespace {
 
 STRIDEFILL_BACKEND_SUITE(Allocation);
 
-/// Whether Kokkos's default host space, on which the backend "grid" runs, is Threads.
-bool host_space_is_threads() {
-  const auto names = backend_names();
-  return std::find(names.begin(), names.end(), "threads") != names.end();
-}
-
 TEST_P(Allocation, AWarmCallOrBatchMakesNone) {
   if (GetParam() == "sycl") GTEST_SKIP() << "SYCL's own runtime allocates for every launch";
-  if (GetParam() == "grid" && host_space_is_threads()) {
+  // "grid" runs on Kokkos's default host space, which is Threads wherever Kokkos has it.
+  if (GetParam() == "grid" && is_built("threads")) {
     GTEST_SKIP() << "it launches on Kokkos's Threads, which allocates in every parallel_for";
   }
   for (const int n : {4, 700}) {

@@ -1,5 +1,6 @@
 #include "backend_test.hpp"
 
+#include <algorithm>
 #include <iostream>
 #include <map>
 
@@ -31,6 +32,11 @@ std::vector<std::string> tested_backends() {
   std::vector<std::string> names = backend_names();
   for (const auto& extra : extra_backends()) names.push_back(extra.first);
   return names;
+}
+
+bool is_built(const std::string& backend) {
+  const std::vector<std::string> names = backend_names();
+  return std::find(names.begin(), names.end(), backend) != names.end();
 }
 
 bool runs_on_host(const std::string& backend) {

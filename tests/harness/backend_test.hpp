@@ -59,6 +59,9 @@ class BackendTest : public testing::TestWithParam<std::string> {
 /// The library's backends and the tests' own.
 std::vector<std::string> tested_backends();
 
+/// Whether this build of the library has the backend.
+bool is_built(const std::string& backend);
+
 /// Whether the backend's memory is the host's.
 bool runs_on_host(const std::string& backend);
 

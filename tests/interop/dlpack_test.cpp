@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -40,11 +39,6 @@ struct Versioned {
   DLTensor dl_tensor;
 };
 #endif
-
-bool is_built(const char* backend) {
-  const std::vector<std::string> names = backend_names();
-  return std::find(names.begin(), names.end(), backend) != names.end();
-}
 
 /// The kind of GPU that this build is for, or CUDA's.
 DLDeviceType gpu_type() {
