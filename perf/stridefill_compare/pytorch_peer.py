@@ -24,10 +24,15 @@ LEAST_SAMPLE_SECONDS = 1e-3
 LONG_CALL_SECONDS = 0.1
 COPIES = ("copy", "pack", "unpack", "upload", "download")
 INDEXED = ("fill_indexed", "gather", "scatter")
+# Kokkos puts this header before a View's data. The same kernel can take a fifth longer on short
+# rows that start so far into a block of 256 bytes, so both sides must have the same addresses.
+VIEW_HEADER_BYTES = 128
 
 
 def _periodic(pattern: Any, count: int) -> Any:
-    return pattern.repeat(-(-count // len(pattern)))[:count]
+    """A new tensor that repeats `pattern`. On a GPU it starts where a Kokkos View would."""
+    lead = VIEW_HEADER_BYTES // pattern.element_size() if pattern.is_cuda else 0
+    return pattern.repeat(-(-(lead + count) // len(pattern)))[lead:lead + count]
 
 
 class Operands:
@@ -38,8 +43,9 @@ class Operands:
         self.device = "cpu" if operation == "upload" else device  # Of the inputs.
         self.dtype = TYPES[case["type"]]
         self.channels: int = case["channels"]
-        self.parent = torch.empty(case["allocated"] * self.channels, dtype=self.dtype,
-                                  device="cpu" if operation == "download" else device)
+        zeros = torch.zeros(4096, dtype=self.dtype,
+                            device="cpu" if operation == "download" else device)
+        self.parent = _periodic(zeros, case["allocated"] * self.channels)
         self.dst = self._view(self.parent, case["operands"][0], self.channels)
         self.value = (VALUE + torch.arange(self.channels, device=device)).to(self.dtype)
 
@@ -51,7 +57,7 @@ class Operands:
         strides = [abs(stride) * channels for stride in strides]
         if self.channels > 1:
             extents, strides = extents + [channels], strides + [1]
-        return storage.as_strided(extents, strides, offset * channels)
+        return storage.as_strided(extents, strides, storage.storage_offset() + offset * channels)
 
     def _input(self, index: int, pattern: Any, channels: int) -> Any:
         layout = self.case["operands"][index]
