@@ -22,7 +22,10 @@ class OpenclBackend final : public Backend {
   Placement locate(const Memory& memory, ByteRange range, Argument argument) const override;
   std::shared_ptr<const void> retain(void* handle) const override;
 
-  ConstantHalo constant_halo() const override { return ConstantHalo::folded; }
+  /// On a CPU, a launch for each face costs far less than folding each word does.
+  ConstantHalo constant_halo() const override {
+    return facts().grid.is_gpu() ? ConstantHalo::folded : ConstantHalo::as_fills;
+  }
   void enqueue(Plans plans, Tuning tuning) override;
   std::string explain(const Plan& plan, Tuning tuning) override;
   std::unique_ptr<Table> tabulate(const std::vector<Plans>& stages, Tuning tuning) override;

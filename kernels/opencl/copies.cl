@@ -25,10 +25,34 @@ INLINE Word fixed_word(const bool copies, const int width, const Job* job, IN_JO
   return pattern_word(width, pattern, phase_at(job, cursor.column * width));
 }
 
+// The usual case of `masked_words`, over plain pointers. PoCL would keep a cursor's three offsets
+// in one vector register, and take them out again for each load and store.
+INLINE void masked_words_on_cpu(const bool copies, const int width, const Job* job, Buffers buffers,
+                                const Cursor cursor, const Word value) {
+  global uchar* dst = buffers.dst + cursor.at.dst;
+  global const uchar* mask = buffers.selector + cursor.at.selector;
+  global const uchar* src = buffers.src + cursor.at.src;
+  const bool inverted = job->inverted != 0;
+#pragma unroll 1
+  for (int left = cursor.count; left > 0; --left) {
+    if ((*mask != 0) != inverted) {
+      const Word word = copies ? flipped(load(width, src), value) : value;
+      store(width, dst, &word);
+    }
+    dst += job->walk.dst;
+    mask += job->walk.selector;
+    src += job->walk.src;
+  }
+}
+
 // For words under a mask that tile their runs exactly, and a pattern that stays in phase.
 INLINE void masked_words(const bool copies, const int width, const Job* job, IN_JOB uint* pattern,
                          Buffers buffers, Cursor cursor) {
   const Word value = fixed_word(copies, width, job, pattern, cursor);
+  if (ON_CPU && job->selector_size == 1 && !job->zero_unselected) {
+    masked_words_on_cpu(copies, width, job, buffers, cursor, value);
+    return;
+  }
 #pragma unroll 1
   for (; cursor.count > 0; walk_on(job, &cursor, WORDS_DEEP)) {
     const uint present = (1U << min(cursor.count, WORDS_DEEP)) - 1;

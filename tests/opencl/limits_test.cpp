@@ -39,7 +39,7 @@ TEST_P(OpenClLimits, AFirstBatchCompilesOnlyTheKernelsThatItUses) {
   EXPECT_EQ(own.read(memory, 8), (Ints{1, 1, 1, 1, 3, 3, 3, 3}));
 }
 
-TEST_P(OpenClLimits, AHaloIsOneLaunchWithNoTable) {
+TEST_P(OpenClLimits, AHaloNeedsNoTableAndOnAGpuOneLaunch) {
   const Buffer<double> u(queue, {2, 3, 7, 8, 9});
   const auto walls = Boundary(Side::mirror().negating()).low(3, Side::constant(2));
   const auto both_kinds = [&] {
@@ -49,7 +49,10 @@ TEST_P(OpenClLimits, AHaloIsOneLaunchWithNoTable) {
   both_kinds();
   driver.launches = driver.buffers_and_writes = 0;
   both_kinds();
-  EXPECT_EQ(driver.launches, 2);
+  cl_device_type type = 0;
+  ASSERT_EQ(clGetDeviceInfo(device(), CL_DEVICE_TYPE, sizeof type, &type, nullptr), CL_SUCCESS);
+  // A CPU fills each of the constant halo's five sides by itself.
+  EXPECT_EQ(driver.launches, type == CL_DEVICE_TYPE_CPU ? 5 + 1 : 2);
   EXPECT_EQ(driver.buffers_and_writes, 0);
 }
 
