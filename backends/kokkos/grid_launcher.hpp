@@ -4,6 +4,7 @@
 #include "backends/kokkos/launch.hpp"
 #include "kernels/grid/job_table.hpp"
 #include "kernels/grid/launches.hpp"
+#include "kernels/kokkos/flat.hpp"
 #include "kernels/kokkos/functors.hpp"
 #include "kernels/kokkos/tiles.hpp"
 
@@ -26,6 +27,10 @@ class GridLauncher {
     if (usual.take(packet, kernel))
       return launch_job<0, grid::job_kernel_count>(kernel, usual, threads);
     launch(threads, grid::LargeJob{packet, kernel});
+  }
+
+  void flat(const Plan& /*piece*/, int kernel, const grid::FlatJob& job) {
+    launch_flat<grid::first_flat_kernel, grid::kernel_count>(kernel, job);
   }
 
   void tiles(const Plan& /*piece*/, int /*kernel*/, const grid::TileJob& job) {
@@ -91,6 +96,18 @@ class GridLauncher {
       launch_job<middle, End>(kernel, packet, threads);
     } else if constexpr (grid::JobKernel<First>::exists) {
       launch(threads, grid::OneJob<First>{packet});
+    }
+  }
+
+  /// Likewise for the flat kernels.
+  template <int First, int End>
+  void launch_flat(int kernel, const grid::FlatJob& job) {
+    constexpr int middle = (First + End) / 2;
+    if constexpr (First + 1 < End) {
+      if (kernel < middle) return launch_flat<First, middle>(kernel, job);
+      launch_flat<middle, End>(kernel, job);
+    } else if constexpr (grid::flat_kernel_exists(First)) {
+      launch(job.threads, grid::Flat<First>{job});
     }
   }
 

@@ -15,8 +15,9 @@
 
 namespace stridefill::detail {
 
-/// The threads in a block. Larger blocks start fewer of them, which is what bounds a short kernel;
-/// smaller ones leave less of a multiprocessor idle behind a slow warp.
+/// The most threads in a block. Larger blocks start fewer of them, which is what bounds a short
+/// kernel; smaller ones leave less of a multiprocessor idle behind a slow warp. For a range, Kokkos
+/// may choose fewer, and on CUDA it chooses 128.
 inline constexpr int block_threads = 256;
 
 /// The threads in a team of `launch_teams`.

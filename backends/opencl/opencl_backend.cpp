@@ -36,12 +36,11 @@ class Launcher {
       : backend_(backend), options_(options), operation_(operation) {}
 
   void job(const Plan& piece, int kernel, const grid::Packet& packet) {
-    Program* program = backend_.program(Variant::alone(kernel), options_, operation_);
-    if (program == nullptr) return run_on_host(backend_, piece);
-    const std::lock_guard lock(program->mutex);
-    pass_operands(*program, piece);
-    pass(*program, 3, sizeof packet, &packet);
-    backend_.launch(*program, packet.job.threads, operation_);
+    launch(piece, kernel, packet, packet.job.threads);
+  }
+
+  void flat(const Plan& piece, int kernel, const grid::FlatJob& job) {
+    launch(piece, kernel, job, job.threads);
   }
 
   void tiles(const Plan& piece, int kernel, const grid::TileJob& job) {
@@ -68,6 +67,18 @@ class Launcher {
   }
 
  private:
+  /// For a kernel that takes the three operands, and then a description of its job.
+  template <class Description>
+  void launch(const Plan& piece, int kernel, const Description& description,
+              std::uint32_t threads) {
+    Program* program = backend_.program(Variant::alone(kernel), options_, operation_);
+    if (program == nullptr) return run_on_host(backend_, piece);
+    const std::lock_guard lock(program->mutex);
+    pass_operands(*program, piece);
+    pass(*program, 3, sizeof description, &description);
+    backend_.launch(*program, threads, operation_);
+  }
+
   void pass(const Program& program, cl_uint index, std::size_t bytes, const void* value) const {
     check(clSetKernelArg(program.kernel.get(), index, bytes, value), operation_,
           "pass an argument");
@@ -96,6 +107,7 @@ struct BuildCheck {
     fails = fails || backend.program(Variant::alone(kernel), options, "DryRun") == nullptr;
   }
   void job(const Plan& /*piece*/, int kernel, const grid::Packet& /*packet*/) { build(kernel); }
+  void flat(const Plan& /*piece*/, int kernel, const grid::FlatJob& /*job*/) { build(kernel); }
   void tiles(const Plan& /*piece*/, int kernel, const grid::TileJob& /*job*/) { build(kernel); }
   void faces(Plans /*plans*/, const grid::FacePacket& /*packet*/, std::uint32_t /*threads*/) {
     build(grid::face_kernel);

@@ -28,7 +28,13 @@ std::string Variant::definitions(const DeviceFacts& facts) const {
   std::string jobs;
   for (int kernel = 0; kernel < grid::kernel_count; ++kernel) {
     if (!kernels[static_cast<std::size_t>(kernel)]) continue;
-    if (kernel >= grid::first_tile_kernel) {
+    if (kernel >= grid::first_flat_kernel) {
+      const Work work = grid::flat_work_of_kernel(kernel);
+      const grid::FlatShape shape = grid::flat_shape_of_kernel(kernel);
+      text += concatenate("#define FLAT ", work.which == which_masked ? 1 : 0, ", ",
+                          work.what == what_source ? 1 : 0, ", ", shape.width, ", ", shape.words,
+                          ", ", shape.items, "\n");
+    } else if (kernel >= grid::first_tile_kernel) {
       text += concatenate("#define TILE_WIDTH ", grid::tile_width_of_kernel(kernel), "\n");
     } else if (kernel == grid::face_kernel) {
       text += buffers > 0 ? concatenate("#define FACE_KERNEL ", kernel, "\n") : "#define FACES\n";

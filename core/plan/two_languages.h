@@ -61,4 +61,11 @@ using std::uint8_t;
 #endif
 
 #endif
+
+/// An unrolled loop up to `count`, which becomes a constant only once its function is inlined.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define STRIDEFILL_UP_TO(i, count, most) \
+  STRIDEFILL_UNROLL for (int i = 0; i < (most); ++i) if (i < (count))
+// NOLINTEND(bugprone-macro-parentheses)
+
 #endif

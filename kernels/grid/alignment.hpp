@@ -13,6 +13,10 @@ namespace stridefill::detail::grid {
 
 /// The largest power of two that divides every number that went into `bits` by "or".
 constexpr int64_t lowest_bit(int64_t bits) noexcept { return bits & -bits; }
+/// The shift that multiplies by a power of two.
+constexpr int log2_of(int64_t power) noexcept {
+  return __builtin_ctzll(static_cast<uint64_t>(power));
+}
 constexpr int64_t divide_up(int64_t a, int64_t b) noexcept { return (a + b - 1) / b; }
 
 /// What `divide` needs to divide by `value`, which is from 1 to 2^31.

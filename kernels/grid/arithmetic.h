@@ -20,6 +20,17 @@ STRIDEFILL_FUNCTION int bit_width(uint32_t n) {
 #endif
 }
 
+/// The upper 32 bits of a product.
+STRIDEFILL_FUNCTION uint32_t high_product(uint32_t a, uint32_t b) {
+#if defined(__OPENCL_VERSION__)
+  return mul_hi(a, b);
+#elif defined(__CUDA_ARCH__)
+  return __umulhi(a, b);
+#else
+  return (uint32_t)((uint64_t)a * b >> 32);
+#endif
+}
+
 STRIDEFILL_FUNCTION int smaller(int a, int b) { return a < b ? a : b; }
 
 /// A number to divide by, with the multiplier that `divide` needs. `divisor_of` makes one.

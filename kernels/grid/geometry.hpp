@@ -9,6 +9,7 @@
 #include "core/plan/plan.hpp"
 #include "kernels/grid/device.hpp"
 #include "kernels/grid/face_job.h"
+#include "kernels/grid/flat_job.h"
 #include "kernels/grid/job.h"
 #include "kernels/grid/kernel_list.hpp"
 #include "kernels/grid/tile_job.h"
@@ -36,6 +37,10 @@ inline int pattern_parts_of(const Job& job, int kernel) noexcept {
 
 /// The kernel and width that `lay_out` gives the plan, and why.
 std::string explain_job(const Plan& plan, const Policy& policy, const Device& device);
+
+/// Makes the flat job for a plan, and returns the number of its kernel. Returns -1 for a plan that
+/// the flat kernel cannot do, or does less well than `lay_out`'s.
+int lay_out_flat(const Plan& plan, const Policy& policy, const Device& device, FlatJob& job);
 
 /// Makes the job for a face of ghost cells. `launch_bytes` is what the whole launch
 /// writes, which tells how many words a thread may take and leave the device busy.

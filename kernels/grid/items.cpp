@@ -133,6 +133,11 @@ Items words_of_a_source(const Plan& plan, const Device& device, int64_t widest) 
 
 }  // namespace
 
+int64_t aligned_width(const Plan& plan, const Policy& policy, const Device& device) noexcept {
+  const int64_t widest = std::min(policy.store_bytes, device.widest_store);
+  return std::min(aligned_word(plan), std::max(widest, narrowest_safe_word(plan)));
+}
+
 Items choose_items(const Plan& plan, const Policy& policy, const Device& device) {
   int64_t widest = std::min(policy.store_bytes, device.widest_store);
   if (plan.work.which == which_matrix && plan.period > longest_period_of_wide_words) {

@@ -18,4 +18,7 @@ struct Items {
 /// Chooses what one thread stores at once.
 Items choose_items(const Plan& plan, const Policy& policy, const Device& device);
 
+/// The widest word that tiles every run exactly, and that the policy allows.
+int64_t aligned_width(const Plan& plan, const Policy& policy, const Device& device) noexcept;
+
 }  // namespace stridefill::detail::grid

@@ -54,17 +54,66 @@ inline constexpr Work job_works[] = {works::fill,        works::copy,     works:
                                      works::masked_copy, works::identity, works::indexed_fill,
                                      works::gather,      works::scatter,  works::count_skipped};
 
+/// What one thread of a flat job takes: so many items, each of so many words of this width.
+struct FlatShape {
+  int width;
+  int words;
+  int items;
+};
+
+/// Among the shapes with the same words, those with more items come first.
+inline constexpr FlatShape flat_shapes[] = {
+    // Single words.
+    {1, 1, 8},
+    {2, 1, 8},
+    {2, 1, 4},
+    {2, 1, 2},
+    {4, 1, 8},
+    {4, 1, 4},
+    {4, 1, 2},
+    {4, 1, 1},
+    {8, 1, 8},
+    {8, 1, 4},
+    {8, 1, 2},
+    {8, 1, 1},
+    {16, 1, 4},
+    {16, 1, 2},
+    {16, 1, 1},
+    // Pixels.
+    {1, 3, 4},
+    {2, 3, 4},
+    {2, 3, 2},
+    {4, 3, 2},
+    {8, 3, 2}};
+inline constexpr int flat_shape_count = static_cast<int>(std::size(flat_shapes));
+/// A flat job does the first so many of `job_works`: plain and masked fills and copies.
+inline constexpr int flat_work_count = 4;
+
 /// A job's kernel is numbered by its work, then by its shape. The other kernels follow.
 inline constexpr int job_kernel_count = static_cast<int>(std::size(job_works)) * shape_count;
 inline constexpr int face_kernel = job_kernel_count;
 /// The tile kernel for words of one byte. Those for 2, 4, 8 and 16 follow it.
 inline constexpr int first_tile_kernel = face_kernel + 1;
-inline constexpr int kernel_count = first_tile_kernel + 5;
+/// The flat kernels are numbered by their work and shape too.
+inline constexpr int first_flat_kernel = first_tile_kernel + 5;
+inline constexpr int kernel_count = first_flat_kernel + flat_work_count * flat_shape_count;
 
 constexpr Work work_of_kernel(int number) noexcept { return job_works[number / shape_count]; }
 constexpr Shape shape_of_kernel(int number) noexcept { return shapes[number % shape_count]; }
 constexpr int tile_width_of_kernel(int number) noexcept {
   return 1 << (number - first_tile_kernel);
+}
+constexpr Work flat_work_of_kernel(int number) noexcept {
+  return job_works[(number - first_flat_kernel) / flat_shape_count];
+}
+constexpr FlatShape flat_shape_of_kernel(int number) noexcept {
+  return flat_shapes[(number - first_flat_kernel) % flat_shape_count];
+}
+
+/// Only a mask makes pixels, since without one they join into runs.
+constexpr bool flat_kernel_exists(int number) noexcept {
+  return flat_shape_of_kernel(number).words == 1 ||
+         flat_work_of_kernel(number).which == which_masked;
 }
 
 /// Whether a job's kernel of this number exists on a device with this widest store.

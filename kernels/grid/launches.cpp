@@ -28,6 +28,16 @@ struct Explainer {
                     job.width * job.destination.lanes, " bytes");
   }
 
+  void flat(const Plan& /*piece*/, int kernel, const FlatJob& job) {
+    if (launches++ > 0) return;
+    const FlatShape shape = flat_shape_of_kernel(kernel);
+    text = concatenate(
+        "kernel: flat, width ", shape.width, " bytes; ", job.threads, " threads take ", shape.items,
+        shape.words > 1 ? " pixel" : " word", shape.items > 1 ? "s each" : " each",
+        job.prefetch != prefetch_nothing ? "; partly written sectors are prefetched" : "",
+        job.inputs_leave_first ? "; the inputs leave the cache first" : "");
+  }
+
   void job(const Plan& piece, int /*kernel*/, const Packet& /*packet*/) {
     if (launches++ == 0) text = explain_job(piece, policy, device);
   }

@@ -36,9 +36,10 @@ void launch_faces(Plans faces, const Policy& policy, const Device& device, Launc
   flush(faces);
 }
 
-/// Lays the plans out, and gives each launch to one of the launcher's three members:
+/// Lays the plans out, and gives each launch to one of the launcher's four members:
 /// - `faces(plans, FacePacket, threads)`,
 /// - `tiles(piece, kernel, TileJob)`,
+/// - `flat(piece, kernel, FlatJob)`,
 /// - `job(piece, kernel, Packet)`.
 template <class Launcher>
 void launch_plans(Plans plans, const Policy& policy, const Device& device, Launcher& launcher) {
@@ -48,6 +49,12 @@ void launch_plans(Plans plans, const Policy& policy, const Device& device, Launc
       TileJob tiles;
       if (const int kernel = lay_out_tiles(piece, policy, device, tiles); kernel >= 0) {
         return launcher.tiles(piece, kernel, tiles);
+      }
+      // Several plans are small as a rule, and a launcher may join their jobs into one launch.
+      FlatJob flat;
+      if (const int kernel = plans.count == 1 ? lay_out_flat(piece, policy, device, flat) : -1;
+          kernel >= 0) {
+        return launcher.flat(piece, kernel, flat);
       }
       Packet packet;
       const int kernel = lay_out(piece, policy, device, packet);

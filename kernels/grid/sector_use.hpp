@@ -12,8 +12,7 @@ enum class SectorUse {
   /// Ask for the sectors in which runs start or end, before writing them.
   prefetched,
   /// The runs are short and far apart, so each store waits for memory whatever is done. Threads
-  /// take
-  /// one word each, which keeps those that run together on the fewest pages of memory.
+  /// take one word each, which keeps those that run together on the fewest pages of memory.
   scattered,
 };
 

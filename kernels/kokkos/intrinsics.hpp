@@ -156,4 +156,18 @@ KOKKOS_FORCEINLINE_FUNCTION bool holds_for_many([[maybe_unused]] bool condition)
 #endif
 }
 
+/// The `value` that thread number `lane` of this warp has. All must ask, and only where
+/// `holds_for_many` can be true.
+KOKKOS_FORCEINLINE_FUNCTION uint32_t from_lane(uint32_t value, [[maybe_unused]] uint32_t lane) {
+#if defined(__CUDA_ARCH__)
+  return __shfl_sync(~0U, value, static_cast<int>(lane));
+#elif defined(__HIP_DEVICE_COMPILE__)
+  return __shfl(value, static_cast<int>(lane));
+#elif defined(__SYCL_DEVICE_ONLY__) && defined(SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES)
+  return sycl::select_from_group(sycl::ext::oneapi::this_work_item::get_sub_group(), value, lane);
+#else
+  return value;
+#endif
+}
+
 }  // namespace stridefill::detail::grid

@@ -1,5 +1,6 @@
 // The kernel that the host enqueues. It is compiled for one purpose, which the host defines:
 //   ONE_JOB(X)        as X(number, which, what, where, width, lanes, mask_bytes), for one job;
+//   FLAT              as "masked, copies, width, words, items", for a flat job;
 //   FACES             for the faces of a boundary;
 //   TILE_WIDTH        for a copy through tiles;
 //   BUFFERS           as the number of buffer arguments, for a batch's table. Then also:
@@ -36,6 +37,14 @@ kernel void stridefill(global uchar* dst, global const uchar* selector, global c
   const Cursor cursor = start_walk(job, packet.axes, (uint)get_global_id(0), true, true);
   if (cursor.count <= 0) return;
   ONE_JOB(RUN)
+}
+
+#elif defined(FLAT)
+
+kernel void stridefill(global uchar* dst, global const uchar* selector, global const uchar* src,
+                       const FlatJob job) {
+  const Buffers buffers = {dst, selector, src};
+  run_flat(FLAT, &job, buffers, (uint)get_global_id(0));
 }
 
 #elif defined(FACES)

@@ -7,9 +7,7 @@
 
 #define INLINE STRIDEFILL_FUNCTION
 #define IN_JOB STRIDEFILL_IN_JOB
-
-// An unrolled loop up to `count`, which becomes a constant only once its function is inlined.
-#define UP_TO(i, count, most) STRIDEFILL_UNROLL for (int i = 0; i < (most); ++i) if (i < (count))
+#define UP_TO STRIDEFILL_UP_TO
 
 // Asks for a sector that is about to be written in part.
 INLINE void prefetch_sector(global const uchar* address) {
@@ -31,4 +29,13 @@ INLINE bool holds_for_many(bool condition) {
 #else
   return false;
 #endif
+}
+
+// The `value` that work-item number `lane` of this warp has. All must ask, and only where
+// `holds_for_many` can be true.
+INLINE uint from_lane(uint value, uint lane) {
+#if HAS_PTX
+  __asm__ volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(value) : "r"(lane));
+#endif
+  return value;
 }

@@ -58,6 +58,30 @@ TEST_P(AnyOperation, SharesMegabytesAmongThreads) {
   }
 }
 
+// A GPU's choice of kernel depends on how far the elements lie apart, and on its cache.
+TEST_P(AnyOperation, WritesMoreThanAGpuStartsAtOnceOrKeepsInItsCache) {
+  // "grid" poses as a small GPU. A CPU under OpenCL has wider stores than any GPU.
+  const bool is_gpu = !runs_on_host(GetParam()) && queue.policy().store_bytes <= 16;
+  const std::int64_t row_count = is_gpu ? 1009 : 11;
+  for (const std::int64_t size : common_sizes) {
+    for (const std::int64_t step : {1, 2, 3, 16}) {
+      Scene scene(static_cast<std::uint64_t>(size * step));
+      for (const Operation operation :
+           {Operation::fill, Operation::copy, Operation::masked_fill, Operation::masked_copy}) {
+        // Rows of 301 elements, which lie in groups of 7 if they have a step.
+        const std::int64_t group = step == 1 ? 7 : 7 * step + 1;
+        const Layout layout{{row_count, 43, 7}, {43 * group + 5, group, step}};
+        Step& call = add_step(scene, operation, size, layout);
+        const Layout dense = row_major(layout.extents);
+        call.source = add_shifted(scene, element_of_size(size), dense);
+        call.selector = scene.add_mask(element_of_size(scene.random.pick(integer_sizes)), dense,
+                                       scene.random.pick(all_mask_kinds));
+      }
+      ASSERT_TRUE(conforms(scene));
+    }
+  }
+}
+
 TEST_P(AnyOperation, GivesTheSameBytesUnderEveryPolicy) {
   Scene scene(1);
   for (const Layout& layout : matrices) {
