@@ -21,6 +21,8 @@ constexpr int64_t words_in_one_wave = 2048;
 constexpr int64_t longest_row_across = 16;
 /// Narrower words than this cost more in instructions than in memory traffic.
 constexpr int64_t narrowest_cheap_word = 4;
+/// In the cache, cheap words fill shorter runs than this more quickly than wide ones that overhang.
+constexpr int64_t shortest_run_to_overhang = 8192;
 /// Words this wide are as quick as wider ones, and as vectors of two of them.
 constexpr int64_t wide_word = 8;
 
@@ -52,6 +54,10 @@ bool walking_is_better(const Plan& plan, int64_t width, const Policy& policy,
                        const Device& device) {
   const int crossing = crossing_axis(plan, device.sector_bytes);
   if (crossing != 0) return crossing > 1 || plan.axes[0].extent > longest_row_across;
+  const bool ends_cost_more = plan.work == works::fill && width == narrowest_cheap_word &&
+                              plan.run < shortest_run_to_overhang &&
+                              2 * plan.bytes() < device.cache_bytes;
+  if (ends_cost_more) return false;
   return width < wide_word && choose_items(plan, policy, device).shape.width > width;
 }
 

@@ -54,6 +54,11 @@ SectorUse sector_use_of(const Plan& plan, const Device& device) noexcept {
 
   if (stretch.next_axis == plan.rank) return SectorUse::plain;
   if (stretch.next_axis > 0 && stretch.bytes >= shortest_solid_stretch) return SectorUse::plain;
+  // A copy of the widest words gains nothing once its stretches fill a line, and can lose a tenth.
+  if (plan.work == works::copy && stretch.bytes >= device.line_bytes &&
+      aligned_word(plan) >= device.widest_store) {
+    return SectorUse::plain;
+  }
   const int64_t alignment =
       std::min(sector, pitch_alignment(plan, plan.dst, &Axis::dst, stretch.next_axis));
   const bool ends_on_sectors = lowest_bit(stretch.bytes | plan.dst.address() | alignment) == sector;
