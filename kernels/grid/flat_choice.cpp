@@ -33,14 +33,13 @@ constexpr int64_t bytes_for_a_thread = 40;
 /// The same where the lines stay in the cache, or a thread waits for a mask that may select little.
 constexpr int64_t bytes_for_a_waiting_thread = 64;
 
-/// Lines stay in the cache while they fill no more than this share of it, in percent.
+/// The destination's lines stay in the cache while they alone fill no more than this share of it,
+/// in percent. The inputs do not count, since they can be marked to leave first.
 constexpr int64_t share_that_stays = 92;
 /// From this share on, the inputs push some of the destination's lines out.
 constexpr int64_t share_that_crowds = 60;
 /// A source of wide words streams so fast that it needs the rest of the cache for itself.
 constexpr int64_t share_beside_a_fast_source = 70;
-/// Masked elements that lie together for this many bytes have few sectors at their ends.
-constexpr int64_t shortest_solid_stretch = 256;
 
 /// What the rules below ask about a plan.
 struct Load {

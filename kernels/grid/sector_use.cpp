@@ -23,10 +23,10 @@ namespace {
 constexpr int64_t share_that_stays = 85;
 /// Whole sectors beside partial ones gain so much from a prefetch that it pays from this share on.
 constexpr int64_t share_that_mostly_stays = 65;
+/// The same for stretches of less than two sectors, of which few are whole.
+constexpr int64_t share_that_mostly_stays_if_short = 73;
 /// Narrower words share a sector among so many threads that one for each would only cost time.
 constexpr int64_t narrowest_scattered_word = 4;
-/// Masked elements that lie together for this many bytes have few sectors at their ends.
-constexpr int64_t shortest_solid_stretch = 256;
 
 /// Whether a mask leaves sectors that gain from a prefetch, wherever the stretches end. Elements of
 /// 8 or 16 bytes never do, and those with gaps between them only if they are narrow.
@@ -66,7 +66,9 @@ SectorUse sector_use_of(const Plan& plan, const Device& device) noexcept {
 
   const int64_t to_first_sector = -plan.dst.address() & (alignment - 1);
   if (to_first_sector + sector <= stretch.bytes) {  // Some sectors are written whole.
-    const bool mostly_stays = footprint <= device.cache_bytes * share_that_mostly_stays / 100;
+    const int64_t share =
+        stretch.bytes < 2 * sector ? share_that_mostly_stays_if_short : share_that_mostly_stays;
+    const bool mostly_stays = footprint <= device.cache_bytes * share / 100;
     return (masked ? stays : mostly_stays) ? SectorUse::plain : SectorUse::prefetched;
   }
   if (stays || masked) return SectorUse::plain;
