@@ -55,6 +55,10 @@ inline constexpr std::int64_t longest_masked_table_run = 512;
 inline constexpr std::int64_t longest_period = 4096;
 /// Below this length a run's partial cache lines outweigh what streaming saves on the whole ones.
 inline constexpr std::int64_t shortest_streamed_run = 512;
+/// A run of one repeated byte goes to `memset` from this length on. That has the processor's string
+/// instruction, which writes whole lines without reading them. Vector stores are quicker while the
+/// run fits in the second-level cache.
+inline constexpr std::int64_t shortest_memset_run = std::int64_t{768} << 10;
 /// The most runs in a *block*, whose mask is held as the bits of one 64-bit integer.
 inline constexpr std::int64_t block_runs = 64;
 /// Once neighbours in a row lie this far apart in the mask or the source, a line that is read holds

@@ -69,6 +69,10 @@ HWY_INLINE void write_run(D d, Byte* dst, int64_t n, const UnrolledPattern& patt
   const auto width = static_cast<int64_t>(hn::Lanes(d));
   if (n <= cache_line) return move_few(dst, pattern.bytes + phase, n);
   if (streaming && n >= shortest_streamed_run) return stream_run(d, dst, n, pattern, phase);
+  if (HWY_UNLIKELY(n >= shortest_memset_run) && pattern.is_one_byte()) {
+    std::memset(dst, pattern.bytes[0], static_cast<std::size_t>(n));
+    return;
+  }
   // An unaligned vector at each end overlaps the aligned ones between.
   const int64_t head = width - (address_of(dst) & (width - 1));
   const int64_t body = (n - head - 1) & -width;

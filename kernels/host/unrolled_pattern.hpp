@@ -32,6 +32,11 @@ class UnrolledPattern {
     return phase + n >= period ? phase + n - period : phase + n;
   }
 
+  /// Whether all its bytes are the same, as those of a zero are.
+  bool is_one_byte() const noexcept {
+    return std::memcmp(bytes, bytes + 1, static_cast<std::size_t>(period)) == 0;
+  }
+
   /// A multiple of the value's period, and at least a cache line.
   std::int64_t period = cache_line;
   /// The value's own period divides so large a power of two; or more than any vector.

@@ -31,6 +31,21 @@ TEST_P(Fill, WritesEveryElementSize) {
   EXPECT_TRUE(conforms(scene));
 }
 
+TEST_P(Fill, TellsAValueOfOneRepeatedByteFromOneThatNearlyIs) {
+  Scene scene(1);
+  for (const std::int64_t size : {1, 3, 8, 256}) {
+    // The host gives such a value to `memset`, if its runs are this long.
+    const std::int64_t length = 800000 / size;
+    for (const std::int64_t odd_one_out : {std::int64_t{-1}, std::int64_t{0}, size - 1}) {
+      Bytes& value =
+          add_step(scene, Operation::fill, size, {{2, length}, {length + 1, 1}}).value.bytes;
+      value.assign(value.size(), 7);
+      if (odd_one_out >= 0) value[static_cast<std::size_t>(odd_one_out)] = 9;
+    }
+  }
+  EXPECT_TRUE(conforms(scene));
+}
+
 TEST_P(Fill, WritesEveryLayout) {
   for (const std::int64_t size : common_sizes) {
     Scene scene(1);
