@@ -11,6 +11,7 @@
 
 #include "kernels/host/mask_bits-inl.hpp"
 #include "kernels/host/offset_table.hpp"
+#include "kernels/host/row_lookahead.hpp"
 #include "kernels/host/run_writer-inl.hpp"
 #include "kernels/host/short_runs.hpp"
 
@@ -29,7 +30,7 @@ struct MaskedStores {
   /// Of `n` runs, those of `written` get the value, or the source where `selected` and else zeros.
   template <bool Copies, class Vector>
   HWY_INLINE void write(Vector value, uint64_t selected, uint64_t written, int64_t dst, int64_t src,
-                        int64_t n) const {
+                        int64_t n, Lookahead ahead) const {
     const hn::ScalableTag<Byte> d;
     const auto bytes_of = [&](uint64_t bits) HWY_ATTR {
       const uint64_t spread = _pdep_u64(bits, starts) * one_run;
@@ -38,9 +39,9 @@ struct MaskedStores {
     // A well-filled block says that those ahead will be too.
     const bool filled = hwy::PopCount(written) >= 8;
     for (int64_t i = 0; i < n; i += runs, dst += bytes, src += bytes) {
-      if (filled) __builtin_prefetch(at(dst + prefetch_distance), 1);
+      if (filled) __builtin_prefetch(at(dst + ahead.dst), 1);
       if (Copies) {
-        if (filled) __builtin_prefetch(at(src + prefetch_distance));
+        if (filled) __builtin_prefetch(at(src + ahead.src));
         value = hn::MaskedLoad(bytes_of(selected >> i), d, at(src));
       }
       hn::BlendedStore(value, bytes_of(written >> i), d, at(dst));
@@ -52,7 +53,7 @@ struct MaskedStores {
 /// Whole blocks of contiguous 1- or 2-byte elements under a dense mask, where there are no
 /// masked stores. `value` holds a block's worth. Returns how many elements it has done.
 template <class Mask, int Size, bool Copies>
-int64_t write_small_elements(Block runs, const Byte* value, bool inverted) {
+int64_t write_small_elements(Block runs, const Byte* value, bool inverted, int64_t ahead) {
   const uint64_t flip = inverted ? ~uint64_t{0} : 0;
   Byte element[Size];
   move_bytes<Size>(element, value);
@@ -64,7 +65,7 @@ int64_t write_small_elements(Block runs, const Byte* value, bool inverted) {
     Byte* const dst = at(runs.dst + i * Size);
     const Byte* const src = Copies ? at(runs.src + i * Size) : value;
     for (int line = 0; line < Size; ++line) {
-      __builtin_prefetch(at(address_of(dst) + prefetch_distance + line * cache_line), 1);
+      __builtin_prefetch(at(address_of(dst) + ahead + line * cache_line), 1);
     }
     // Adding the lowest set bit carries through the lowest stretch of ones: 0110 + 0010 = 1000.
     // If no bit is left in common, that stretch was the only one, and is moved as a whole.
@@ -107,6 +108,9 @@ class BlockWriter {
     }
   }
 
+  /// Sets where the following writes prefetch.
+  void look_ahead(Lookahead ahead) { ahead_ = ahead; }
+
   /// Whether `write_all` may be used.
   bool dense() const { return dense_; }
 
@@ -124,14 +128,14 @@ class BlockWriter {
     if (masked_stores_.runs > 0) {
       const auto value = hn::Load(hn::ScalableTag<Byte>(), value_.bytes);
       return copies_ ? masked_stores_.write<true>(value, bits, zeroes_ ? low_bits(n) : bits, dst,
-                                                  src, n)
-                     : masked_stores_.write<false>(value, bits, bits, dst, src, n);
+                                                  src, n, ahead_)
+                     : masked_stores_.write<false>(value, bits, bits, dst, src, n, ahead_);
     }
 #endif
     if (dense_ && hwy::PopCount(bits) >= 8) {
-      for (int64_t i = prefetch_distance; i < prefetch_distance + n * run_; i += cache_line) {
-        __builtin_prefetch(at(dst + i), 1);
-        if (copies_) __builtin_prefetch(at(src + i));
+      for (int64_t i = 0; i < n * run_; i += cache_line) {
+        __builtin_prefetch(at(dst + ahead_.dst + i), 1);
+        if (copies_) __builtin_prefetch(at(src + ahead_.src + i));
       }
     }
     if (zeroes_) move_selected_(bits ^ low_bits(n), at(dst), step_.dst, value_.bytes, 0, run_);
@@ -164,7 +168,7 @@ class BlockWriter {
             ? (copies_ ? write_small_elements<Mask, 1, true> : write_small_elements<Mask, 1, false>)
             : (copies_ ? write_small_elements<Mask, 2, true>
                        : write_small_elements<Mask, 2, false>);
-    return write_small(runs, value_.bytes, inverted);
+    return write_small(runs, value_.bytes, inverted, ahead_.dst);
   }
 
   /// Returns at a block that is all selected, which the caller joins with the next ones.
@@ -186,6 +190,7 @@ class BlockWriter {
   HWY_INLINE int64_t write_blocks(Block runs, bool inverted) const {
     const hn::ScalableTag<Byte> d;
     const MaskedStores stores = masked_stores_;
+    const Lookahead ahead = ahead_;
     const uint64_t flip = inverted ? ~uint64_t{0} : 0;
     // At a block that is all selected, this returns, so that the caller can join it with the next
     // ones and stream them. Blocks of smaller elements seldom join into a run worth streaming.
@@ -201,7 +206,7 @@ class BlockWriter {
       if (bits == 0 && !zeroes) continue;
       if (stops_at_full_block && bits == ~uint64_t{0}) break;
       stores.write<Copies>(value, bits, zeroes ? ~uint64_t{0} : bits, runs.dst + i * pitch,
-                           runs.src + i * pitch, block_runs);
+                           runs.src + i * pitch, block_runs, ahead);
     }
     return i;
   }
@@ -216,6 +221,7 @@ class BlockWriter {
   bool streaming_;
   MoveSelected move_selected_;
   MaskedStores masked_stores_;
+  Lookahead ahead_;
 };
 
 }  // namespace stridefill::detail::host::HWY_NAMESPACE

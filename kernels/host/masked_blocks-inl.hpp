@@ -9,7 +9,10 @@
 #define STRIDEFILL_MASKED_BLOCKS_INL
 #endif
 
+#include <optional>
+
 #include "kernels/host/block_writer-inl.hpp"
+#include "kernels/host/row_lookahead.hpp"
 #include "kernels/host/rows.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -17,8 +20,11 @@ namespace stridefill::detail::host::HWY_NAMESPACE {
 
 HWY_NOINLINE inline void masked_blocks(const Plan& plan, int64_t first, int64_t end,
                                        Stores stores) {
-  const BlockWriter writer(plan, stores);
+  BlockWriter writer(plan, stores);
+  std::optional<RowLookahead> lookahead;
+  if (!stores.small && RowLookahead::is_needed(plan)) lookahead.emplace(plan, first, end);
   for (Rows row(plan, first, end); row.count > 0; row.next()) {
+    if (lookahead) writer.look_ahead(lookahead->next(row));
     const Axis& step = row.step;
     int64_t i = 0;
     int64_t full = 0;  // Whole blocks before `i` that are all selected, and not yet written.

@@ -1,0 +1,63 @@
+// Where the host's block kernel prefetches. A wrong address changes no byte, so the conformance
+// suite cannot see one. No memory is touched here.
+
+#include "kernels/host/row_lookahead.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cstddef>
+#include <initializer_list>
+#include <vector>
+
+namespace stridefill::detail::host {
+namespace {
+
+constexpr unsigned char zero[4] = {};
+
+/// One float at each position of the axes, innermost first.
+Plan floats_at(std::initializer_list<Axis> axes) {
+  Plan plan(Operation::fill, Operand{}, sizeof zero, zero);
+  for (const Axis& axis : axes) plan.axes[plan.rank++] = axis;
+  return plan;
+}
+
+TEST(RowLookahead, IsNeededForShortRowsBetweenWideGaps) {
+  EXPECT_TRUE(RowLookahead::is_needed(floats_at({{204, 12, 0, 0}, {1000, 7380, 0, 0}})));
+  // The rows of a plane lie close, but the planes are small and far apart.
+  EXPECT_TRUE(
+      RowLookahead::is_needed(floats_at({{100, 4, 0, 0}, {3, 416, 0, 0}, {1000, 9000, 0, 0}})));
+}
+
+TEST(RowLookahead, IsNotNeededForNarrowGapsOrForLongOrTinyRows) {
+  EXPECT_FALSE(RowLookahead::is_needed(floats_at({{100, 4, 0, 0}, {1000, 416, 0, 0}})));
+  EXPECT_FALSE(RowLookahead::is_needed(floats_at({{5000, 4, 0, 0}, {1000, 80000, 0, 0}})));
+  EXPECT_FALSE(RowLookahead::is_needed(floats_at({{20, 4, 0, 0}, {1000, 4000, 0, 0}})));
+  EXPECT_FALSE(RowLookahead::is_needed(floats_at({{100, 12, 0, 0}})));
+}
+
+TEST(RowLookahead, PointsAtALaterRowOfTheSameShareAlsoAcrossPlanes) {
+  // Three rows of 800 bytes are the fewest that cover the prefetch distance.
+  const Plan plan = floats_at({{200, 4, 0, 4}, {2, 3000, 0, -800}, {9, 50000, 0, 1600}});
+  constexpr std::size_t lead = 3;
+  constexpr std::int64_t first = 200;
+  constexpr std::int64_t end = 3000;
+
+  std::vector<Lookahead> starts;
+  std::vector<Lookahead> asked_for;
+  RowLookahead lookahead(plan, first, end);
+  for (Rows row(plan, first, end); row.count > 0; row.next()) {
+    const Lookahead ahead = lookahead.next(row);
+    starts.push_back({row.dst, row.src});
+    asked_for.push_back({row.dst + ahead.dst, row.src + ahead.src});
+  }
+
+  ASSERT_EQ(starts.size(), 14U);
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    const Lookahead& expected = starts[i + lead < starts.size() ? i + lead : i];
+    EXPECT_EQ(asked_for[i].dst, expected.dst) << "row " << i;
+    EXPECT_EQ(asked_for[i].src, expected.src) << "row " << i;
+  }
+}
+
+}  // namespace
+}  // namespace stridefill::detail::host
