@@ -12,12 +12,19 @@ namespace {
 using std::int64_t;
 
 /// The bytes from a run to the one whose line is asked for as it is written: further on in its row,
-/// or in a later row if the rows are short.
-int64_t prefetch_offset(const Plan& plan) noexcept {
+/// or in a later row if the rows are short. `runs` is how many this thread writes.
+int64_t prefetch_offset(const Plan& plan, int64_t runs) noexcept {
   if (plan.rank == 0) return 0;
   const int64_t rows = rows_in_flight(plan);
   if (rows > 1 && plan.rank > 1) return rows * plan.axes[1].dst;
-  return std::max(prefetch_distance, prefetch_distance / cache_line * plan.axes[0].dst);
+  const Axis& row = plan.axes[0];
+  const int64_t usual = std::max(prefetch_distance, prefetch_distance / cache_line * row.dst);
+  // With so few stores to a line, the loop overtakes such prefetches from memory, and is then
+  // slower than with none. It looks further if few of them then fall beyond the row's end.
+  constexpr int64_t most_cached_bytes = int64_t{8} << 20;
+  const int64_t further = 4 * usual;
+  const bool overtakes = row.dst <= 2 * cache_line && runs * row.dst > most_cached_bytes;
+  return overtakes && row.extent * row.dst >= 8 * further ? further : usual;
 }
 
 template <int Size>
@@ -41,7 +48,7 @@ template <int Size>
 void fill(const Plan& plan, int64_t first, int64_t end) noexcept {
   const RunValue value(plan, plan.value);
   const int64_t run = plan.run;
-  const int64_t ahead = prefetch_offset(plan);
+  const int64_t ahead = prefetch_offset(plan, end - first);
   for (Rows row(plan, first, end); row.count > 0; row.next()) {
     fill_strided<Size>(row.dst, row.step.dst, row.count, ahead, value, run);
   }
@@ -79,7 +86,7 @@ void identity(const Plan& plan, int64_t first, int64_t end) noexcept {
   const RunValue diagonal(plan, plan.diagonal);
   const int64_t run = plan.run;
   const Part part = plan.part;
-  const int64_t ahead = prefetch_offset(plan);
+  const int64_t ahead = prefetch_offset(plan, end - first);
   for (Rows row(plan, first, end); row.count > 0; row.next()) {
     const int64_t stride = row.step.dst;
     if (row.step.selector == 0) {
