@@ -3,11 +3,11 @@
 
 #include <gtest/gtest.h>
 
-#include <initializer_list>
 #include <random>
 #include <string>
 
 #include "kernels/grid/launches.hpp"
+#include "tests/core/plan_of.hpp"
 
 namespace stridefill::detail::grid {
 namespace {
@@ -16,24 +16,12 @@ using testing::IsNotSubstring;
 using testing::IsSubstring;
 
 constexpr Device h100{16, 5, false, 32, 128, 50 << 20, 132};
-constexpr unsigned char value[24] = {};
 
 Policy gpu_policy(int stores = 2) {
   Policy policy;
   policy.store_bytes = 16;
   policy.stores_per_thread = policy.rows_per_item = stores;
   return policy;
-}
-
-/// One element of `size` bytes at each position of the axes, innermost first.
-Plan plan_of(Work work, int size, std::initializer_list<Axis> axes) {
-  const Operand aligned{nullptr, 0, {nullptr, 0, 256}};
-  Plan plan(Operation::fill, aligned, size, value);
-  plan.work = work;
-  plan.selector = plan.src = aligned;
-  plan.selector_size = work.which == which_masked ? 1 : 0;
-  for (const Axis& axis : axes) plan.axes[plan.rank++] = axis;
-  return plan;
 }
 
 std::string kernel_of(const Plan& plan, const Policy& policy = gpu_policy()) {

@@ -6,38 +6,35 @@
 #include <gtest/gtest.h>
 
 #include <cstddef>
-#include <initializer_list>
 #include <vector>
+
+#include "tests/core/plan_of.hpp"
 
 namespace stridefill::detail::host {
 namespace {
 
-constexpr unsigned char zero[4] = {};
-
-/// One float at each position of the axes, innermost first.
-Plan floats_at(std::initializer_list<Axis> axes) {
-  Plan plan(Operation::fill, Operand{}, sizeof zero, zero);
-  for (const Axis& axis : axes) plan.axes[plan.rank++] = axis;
-  return plan;
-}
-
 TEST(RowLookahead, IsNeededForShortRowsBetweenWideGaps) {
-  EXPECT_TRUE(RowLookahead::is_needed(floats_at({{204, 12, 0, 0}, {1000, 7380, 0, 0}})));
-  // The rows of a plane lie close, but the planes are small and far apart.
   EXPECT_TRUE(
-      RowLookahead::is_needed(floats_at({{100, 4, 0, 0}, {3, 416, 0, 0}, {1000, 9000, 0, 0}})));
+      RowLookahead::is_needed(plan_of(works::fill, 4, {{204, 12, 0, 0}, {1000, 7380, 0, 0}})));
+  // The rows of a plane lie close, but the planes are small and far apart.
+  EXPECT_TRUE(RowLookahead::is_needed(
+      plan_of(works::fill, 4, {{100, 4, 0, 0}, {3, 416, 0, 0}, {1000, 9000, 0, 0}})));
 }
 
 TEST(RowLookahead, IsNotNeededForNarrowGapsOrForLongOrTinyRows) {
-  EXPECT_FALSE(RowLookahead::is_needed(floats_at({{100, 4, 0, 0}, {1000, 416, 0, 0}})));
-  EXPECT_FALSE(RowLookahead::is_needed(floats_at({{5000, 4, 0, 0}, {1000, 80000, 0, 0}})));
-  EXPECT_FALSE(RowLookahead::is_needed(floats_at({{20, 4, 0, 0}, {1000, 4000, 0, 0}})));
-  EXPECT_FALSE(RowLookahead::is_needed(floats_at({{100, 12, 0, 0}})));
+  EXPECT_FALSE(
+      RowLookahead::is_needed(plan_of(works::fill, 4, {{100, 4, 0, 0}, {1000, 416, 0, 0}})));
+  EXPECT_FALSE(
+      RowLookahead::is_needed(plan_of(works::fill, 4, {{5000, 4, 0, 0}, {1000, 80000, 0, 0}})));
+  EXPECT_FALSE(
+      RowLookahead::is_needed(plan_of(works::fill, 4, {{20, 4, 0, 0}, {1000, 4000, 0, 0}})));
+  EXPECT_FALSE(RowLookahead::is_needed(plan_of(works::fill, 4, {{100, 12, 0, 0}})));
 }
 
 TEST(RowLookahead, PointsAtALaterRowOfTheSameShareAlsoAcrossPlanes) {
   // Three rows of 800 bytes are the fewest that cover the prefetch distance.
-  const Plan plan = floats_at({{200, 4, 0, 4}, {2, 3000, 0, -800}, {9, 50000, 0, 1600}});
+  const Plan plan =
+      plan_of(works::fill, 4, {{200, 4, 0, 4}, {2, 3000, 0, -800}, {9, 50000, 0, 1600}});
   constexpr std::size_t lead = 3;
   constexpr std::int64_t first = 200;
   constexpr std::int64_t end = 3000;
