@@ -132,11 +132,18 @@ struct Plan {
 
   // Where. An index is read as unsigned, and `first_index` is taken off it. It must then be below
   // `index_limit`, and each step of it moves its operand by `index_stride`.
+  // Kernels skip any other index. Unless `skips_indices`, the backend must also report it.
   int first_index = 0;
+  bool skips_indices = false;
   std::int64_t index_limit = 0;
   std::int64_t index_stride = 0;
   Face face;
 
+  /// Whether the selector is an index list in which an index out of range is an error.
+  bool needs_indices_in_range() const noexcept {
+    return !skips_indices &&
+           (work.where == where_indexed_destination || work.where == where_indexed_source);
+  }
   bool reads_selector() const noexcept { return selector_size > 0; }
   /// Whether `src` is an operand.
   bool reads_source() const noexcept {

@@ -59,6 +59,7 @@ int CheckedCall::take_index_list() {
     refuse(operation(), "indices count from 0 or from 1, not from ", indices.first_index);
   }
   whole.first_index = indices.first_index;
+  whole.skips_indices = indices.skipping || call_.skipped != nullptr;
   whole.selector_size = static_cast<int>(indices.element.size);
   index_list = {indices.extents[0], 0, indices.byte_strides[0], 0};
   return axis;

@@ -26,6 +26,16 @@ auto negated(A&& source) {
   return detail::with_descriptor(source, descriptor);
 }
 
+/// Marks an index list whose indices may be out of range, as -1 for "no neighbour" is. Such an index
+/// is skipped. Without this mark, or a count of skipped indices, it is an error.
+/// \param indices The list of `fill_indexed`, `gather` or `scatter`.
+template <class A>
+auto skipping(A&& indices) {
+  Descriptor descriptor = detail::borrow(indices).descriptor();
+  descriptor.skipping = true;
+  return detail::with_descriptor(indices, descriptor);
+}
+
 /// Copies one array into another, whatever their layouts. No type is converted.
 /// \param queue Where the work runs.
 /// \param dst The destination.

@@ -43,6 +43,7 @@ struct Descriptor {
   bool read_only = false;  ///< The array's owner forbids writing, so it cannot be a destination.
   /// In an index list, the number that names an axis's first element: 0, or 1 as in Fortran.
   int first_index = 0;
+  bool skipping = false;  ///< Set by `skipping`.
 };
 
 /// The strides of a view: a list in elements, `byte_strides(list)`, or none for row-major.
