@@ -1,17 +1,17 @@
 stridefill_component(host_kernels LINK hwy::hwy SOURCES
   cpu.cpp
   dispatch.cpp
-  face_rows.cpp
-  faces.cpp
   kernel_choice.cpp
-  long_copies.cpp
-  medium_copies.cpp
-  row_copies.cpp
-  row_ends.cpp
-  short_copies.cpp
-  short_runs.cpp
-  shuffles.cpp
-  table_writer.cpp
-  tile_copies.cpp
-  tiling.cpp
-  vector_copy.cpp)
+  copy/long_copies.cpp
+  copy/medium_copies.cpp
+  copy/short_copies.cpp
+  fill/short_runs.cpp
+  ghosts/faces.cpp
+  ghosts/pencil_ends.cpp
+  ghosts/pencils.cpp
+  mask/table_writer.cpp
+  memory/vector_copy.cpp
+  transpose/shuffled_copies.cpp
+  transpose/shuffles.cpp
+  transpose/tile_copies.cpp
+  transpose/tiling.cpp)

@@ -6,16 +6,16 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "kernels/host/faces.hpp"
-#include "kernels/host/long_copies.hpp"
-#include "kernels/host/long_runs-inl.hpp"
-#include "kernels/host/masked_blocks-inl.hpp"
-#include "kernels/host/masked_table-inl.hpp"
-#include "kernels/host/masked_tiles-inl.hpp"
-#include "kernels/host/medium_copies.hpp"
-#include "kernels/host/row_copies.hpp"
-#include "kernels/host/short_copies.hpp"
-#include "kernels/host/tile_copies.hpp"
+#include "kernels/host/copy/long_copies.hpp"
+#include "kernels/host/copy/medium_copies.hpp"
+#include "kernels/host/copy/short_copies.hpp"
+#include "kernels/host/fill/long_runs-inl.hpp"
+#include "kernels/host/ghosts/faces.hpp"
+#include "kernels/host/mask/masked_blocks-inl.hpp"
+#include "kernels/host/mask/masked_table-inl.hpp"
+#include "kernels/host/mask/masked_tiles-inl.hpp"
+#include "kernels/host/transpose/shuffled_copies.hpp"
+#include "kernels/host/transpose/tile_copies.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridefill::detail::host::HWY_NAMESPACE {
@@ -115,7 +115,7 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 #include "core/interface/message.hpp"
-#include "kernels/host/row_layout.hpp"
+#include "kernels/host/transpose/shuffle_choice.hpp"
 
 namespace stridefill::detail::host {
 
@@ -126,19 +126,19 @@ HWY_EXPORT(has_masked_stores);
 
 namespace {
 
-const char* text_of(RowOrder order) noexcept {
+const char* text_of(Shuffle order) noexcept {
   switch (order) {
-    case RowOrder::strided:
+    case Shuffle::strided:
       return "run by run";
-    case RowOrder::reversed:
+    case Shuffle::reversed:
       return "reversed in registers";
-    case RowOrder::broadcast:
+    case Shuffle::broadcast:
       return "each from one element";
-    case RowOrder::from_planes:
+    case Shuffle::from_planes:
       return "joined from planes in registers";
-    case RowOrder::to_planes:
+    case Shuffle::to_planes:
       return "split into planes in registers";
-    case RowOrder::fields:
+    case Shuffle::fields:
       return "split into planes, a stretch of records at a time";
   }
   return "";
@@ -186,7 +186,7 @@ std::string explain(const Plan& plan, Stores stores) {
     case HostKernel::medium_copies:
       return "kernel: runs of a few lines, copied a row of them at a time" + vectors;
     case HostKernel::row_copies:
-      return concatenate("kernel: rows, ", text_of(row_layout_of(plan).order), vectors);
+      return concatenate("kernel: rows, ", text_of(choose_shuffle(plan).order), vectors);
     case HostKernel::tile_copies:
       return "kernel: tiles, as the source is in another order or rows are short" + vectors;
     case HostKernel::indexed_copies:

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "kernels/host/row_layout.hpp"
+#include "kernels/host/transpose/shuffle_choice.hpp"
 
 namespace stridefill::detail::host {
 namespace {
@@ -151,7 +151,7 @@ HostKernel for_copy(const Plan& plan, StoreKinds stores) noexcept {
     return is_medium ? HostKernel::medium_copies : HostKernel::long_copies;
   }
   if (plan.rank == 1 || plan.runs() < fewest_tiled_runs) return HostKernel::row_copies;
-  if (row_layout_of(plan).order != RowOrder::strided) return HostKernel::row_copies;
+  if (choose_shuffle(plan).order != Shuffle::strided) return HostKernel::row_copies;
   if (row.extent < shortest_scalar_row || source_crosses_rows(plan)) return HostKernel::tile_copies;
   return waits_for_memory_in_rows(plan) ? HostKernel::tile_copies : HostKernel::row_copies;
 }

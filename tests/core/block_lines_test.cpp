@@ -1,7 +1,7 @@
 // Which lines the host's masked table prefetches. A wrong one changes no byte, so the conformance
 // suite cannot see it.
 
-#include "kernels/host/block_lines.hpp"
+#include "kernels/host/memory/block_lines.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 // Where the host's kernels prefetch. A wrong address changes no byte, so the conformance
 // suite cannot see one. No memory is touched here.
 
-#include "kernels/host/row_lookahead.hpp"
+#include "kernels/host/runs/row_lookahead.hpp"
 
 #include <gtest/gtest.h>
 
@@ -63,7 +63,7 @@ TEST(RowLookahead, HasEachRunOfLongRowsAskForTheOneSoManyRunsLater) {
 
   std::vector<Lookahead> starts;
   std::vector<Lookahead> asked_for;
-  visit_with_lookahead(plan, 0, 160, [&](const RowStretch& runs, Lookahead ahead) {
+  visit_with_lookahead(plan, 0, 160, [&](const StridedRuns& runs, Lookahead ahead) {
     for (std::int64_t i = 0; i < runs.count; ++i) {
       const Lookahead start{runs.dst + i * runs.dst_stride, runs.src + i * runs.src_stride};
       starts.push_back(start);

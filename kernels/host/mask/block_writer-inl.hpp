@@ -1,0 +1,230 @@
+/// \file
+/// Writes 64 short runs of a row under the bits of their mask. Only selected bytes are stored.
+
+// Highway includes this file once for each instruction set.
+#if defined(STRIDEFILL_BLOCK_WRITER_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef STRIDEFILL_BLOCK_WRITER_INL
+#undef STRIDEFILL_BLOCK_WRITER_INL
+#else
+#define STRIDEFILL_BLOCK_WRITER_INL
+#endif
+
+#include "kernels/host/fill/short_runs.hpp"
+#include "kernels/host/mask/mask_bits-inl.hpp"
+#include "kernels/host/memory/run_writer-inl.hpp"
+#include "kernels/host/runs/offset_table.hpp"
+#include "kernels/host/runs/row_lookahead.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridefill::detail::host::HWY_NAMESPACE {
+
+/// Masked stores over a row. Each vector holds as many whole runs as fit, so a value is always in
+/// phase.
+struct MaskedStores {
+  int64_t runs = 0;     ///< In one vector; 0 where there are no such stores.
+  int64_t bytes = 0;    ///< From one vector to the next.
+  uint64_t starts = 0;  ///< A bit for the first byte of each run.
+  uint64_t one_run = 0;
+
+#if STRIDEFILL_MASKED_STORES
+  /// Of `n` runs, those of `written` get the value, or the source where `selected` and else zeros.
+  template <bool Copies, class Vector>
+  HWY_INLINE void write(Vector value, uint64_t selected, uint64_t written, int64_t dst, int64_t src,
+                        int64_t n, Lookahead ahead) const {
+    const hn::ScalableTag<Byte> d;
+    const auto bytes_of = [&](uint64_t bits) HWY_ATTR {
+      const uint64_t spread = _pdep_u64(bits, starts) * one_run;
+      return hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&spread));
+    };
+    // A well-filled block says that those ahead will be too.
+    const bool filled = hwy::PopCount(written) >= 8;
+    for (int64_t i = 0; i < n; i += runs, dst += bytes, src += bytes) {
+      if (filled) __builtin_prefetch(at(dst + ahead.dst), 1);
+      if (Copies) {
+        if (filled) __builtin_prefetch(at(src + ahead.src));
+        value = hn::MaskedLoad(bytes_of(selected >> i), d, at(src));
+      }
+      hn::BlendedStore(value, bytes_of(written >> i), d, at(dst));
+    }
+  }
+#endif
+};
+
+/// Whole blocks of contiguous 1- or 2-byte elements under a dense mask, where there are no
+/// masked stores. `value` holds a block's worth. Returns how many elements it has done.
+template <class Mask, int Size, bool Copies>
+int64_t write_small_elements(Block runs, const Byte* value, bool inverted, int64_t ahead) {
+  const uint64_t flip = inverted ? ~uint64_t{0} : 0;
+  Byte element[Size];
+  move_bytes<Size>(element, value);
+  int64_t i = 0;
+  for (; i + block_runs <= runs.count; i += block_runs) {
+    uint64_t bits =
+        nonzero_bits_of_block<Mask>(at(runs.selector + i * int64_t{sizeof(Mask)})) ^ flip;
+    if (bits == 0) continue;
+    Byte* const dst = at(runs.dst + i * Size);
+    const Byte* const src = Copies ? at(runs.src + i * Size) : value;
+    for (int line = 0; line < Size; ++line) {
+      __builtin_prefetch(at(address_of(dst) + ahead + line * cache_line), 1);
+    }
+    // Adding the lowest set bit carries through the lowest stretch of ones: 0110 + 0010 = 1000.
+    // If no bit is left in common, that stretch was the only one, and is moved as a whole.
+    if (((bits + (bits & -bits)) & bits) == 0) {
+      const int64_t begin = Size * static_cast<int64_t>(hwy::Num0BitsBelowLS1Bit_Nonzero64(bits));
+      const int64_t length = static_cast<int64_t>(hwy::PopCount(bits));
+      for (int64_t x = begin; x < begin + Size * length; x += length) {
+        move_few(dst + x, src + x, length);
+      }
+      continue;
+    }
+    for (; bits != 0; bits &= bits - 1) {
+      const std::size_t x = Size * hwy::Num0BitsBelowLS1Bit_Nonzero64(bits);
+      move_bytes<Size>(dst + x, Copies ? src + x : element);
+    }
+  }
+  return i;
+}
+
+/// Writes the selected runs of a block along axis 0.
+class BlockWriter {
+ public:
+  BlockWriter(const Plan& plan, Stores stores)
+      : value_(plan.value, plan.period),
+        step_(plan.axes[0]),
+        run_(plan.run),
+        copies_(plan.reads_source()),
+        zeroes_(plan.zero_unselected),
+        dense_(step_.dst == run_ && (!copies_ || step_.src == run_)),
+        streaming_(stores.streaming),
+        move_selected_(move_selected_for(run_)) {
+    if (STRIDEFILL_MASKED_STORES == 0 || stores.bytes < cache_line || !suits_masked_stores(plan))
+      return;
+    masked_stores_.runs = cache_line / step_.dst;
+    masked_stores_.bytes = masked_stores_.runs * step_.dst;
+    masked_stores_.one_run = low_bits(run_);
+    for (int64_t start = 0; start < masked_stores_.bytes; start += step_.dst) {
+      masked_stores_.starts |= uint64_t{1} << start;
+      if (!dense_) move_few(value_.bytes + start, value_.bytes, run_);
+    }
+  }
+
+  /// Sets where the following writes prefetch.
+  void look_ahead(Lookahead ahead) { ahead_ = ahead; }
+
+  /// Whether `write_all` may be used.
+  bool dense() const { return dense_; }
+
+  /// Writes `n` runs that are all selected, as one.
+  HWY_NOINLINE void write_all(int64_t dst, int64_t src, int64_t n) const {
+    if (copies_) return copy_run(at(dst), at(src), n * run_);
+    write_run(hn::CappedTag<Byte, cache_line>(), at(dst), n * run_, value_, 0,
+              streaming_ && n * run_ >= 8 * shortest_streamed_run);
+  }
+
+  /// Writes `n` runs, from 1 to 64, as `bits` selects them.
+  HWY_INLINE void write(uint64_t bits, int64_t dst, int64_t src, int64_t n) const {
+    if (bits == 0 && !zeroes_) return;
+#if STRIDEFILL_MASKED_STORES
+    if (masked_stores_.runs > 0) {
+      const auto value = hn::Load(hn::ScalableTag<Byte>(), value_.bytes);
+      return copies_ ? masked_stores_.write<true>(value, bits, zeroes_ ? low_bits(n) : bits, dst,
+                                                  src, n, ahead_)
+                     : masked_stores_.write<false>(value, bits, bits, dst, src, n, ahead_);
+    }
+#endif
+    if (dense_ && hwy::PopCount(bits) >= 8) {
+      for (int64_t i = 0; i < n * run_; i += cache_line) {
+        __builtin_prefetch(at(dst + ahead_.dst + i), 1);
+        if (copies_) __builtin_prefetch(at(src + ahead_.src + i));
+      }
+    }
+    if (zeroes_) move_selected_(bits ^ low_bits(n), at(dst), step_.dst, value_.bytes, 0, run_);
+    move_selected_(bits, at(dst), step_.dst, copies_ ? at(src) : value_.bytes, step_.src, run_);
+  }
+
+  /// Writes whole blocks of `count` runs under a dense mask, which is the commonest case, with all
+  /// that it needs in registers. It may stop early. Returns how many runs it has done.
+  HWY_INLINE int64_t write_under_dense_mask(const Plan& plan, Block runs) const {
+    const int size = plan.selector_size;
+    if (size == 0 || step_.selector != size) return 0;
+    if (size == 1) return write_under<std::uint8_t>(runs, plan.inverted);
+    if (size == 4) return write_under<std::uint32_t>(runs, plan.inverted);
+    return size == 8 ? write_under<std::uint64_t>(runs, plan.inverted)
+                     : write_under<std::uint16_t>(runs, plan.inverted);
+  }
+
+ private:
+  template <class Mask>
+  HWY_NOINLINE int64_t write_under(Block runs, bool inverted) const {
+#if STRIDEFILL_MASKED_STORES
+    if (masked_stores_.runs > 0) {
+      return copies_ ? write_blocks<Mask, true>(runs, inverted)
+                     : write_blocks<Mask, false>(runs, inverted);
+    }
+#endif
+    if (!dense_ || zeroes_ || run_ > 2) return write_mixed_blocks<Mask>(runs, inverted);
+    const auto write_small =
+        run_ == 1
+            ? (copies_ ? write_small_elements<Mask, 1, true> : write_small_elements<Mask, 1, false>)
+            : (copies_ ? write_small_elements<Mask, 2, true>
+                       : write_small_elements<Mask, 2, false>);
+    return write_small(runs, value_.bytes, inverted, ahead_.dst);
+  }
+
+  /// Returns at a block that is all selected, which the caller joins with the next ones.
+  template <class Mask>
+  HWY_INLINE int64_t write_mixed_blocks(Block runs, bool inverted) const {
+    const uint64_t flip = inverted ? ~uint64_t{0} : 0;
+    int64_t i = 0;
+    for (; i + block_runs <= runs.count; i += block_runs) {
+      const uint64_t bits =
+          nonzero_bits_of_block<Mask>(at(runs.selector + i * int64_t{sizeof(Mask)})) ^ flip;
+      if (bits == ~uint64_t{0} && dense_) break;
+      write(bits, runs.dst + i * step_.dst, runs.src + i * step_.src, block_runs);
+    }
+    return i;
+  }
+
+#if STRIDEFILL_MASKED_STORES
+  template <class Mask, bool Copies>
+  HWY_INLINE int64_t write_blocks(Block runs, bool inverted) const {
+    const hn::ScalableTag<Byte> d;
+    const MaskedStores stores = masked_stores_;
+    const Lookahead ahead = ahead_;
+    const uint64_t flip = inverted ? ~uint64_t{0} : 0;
+    // At a block that is all selected, this returns, so that the caller can join it with the next
+    // ones and stream them. Blocks of smaller elements seldom join into a run worth streaming.
+    const bool stops_at_full_block =
+        !Copies && dense_ && streaming_ && 2 * block_runs * run_ >= shortest_streamed_run;
+    const auto value = hn::Load(d, value_.bytes);
+    const bool zeroes = Copies && zeroes_;
+    const int64_t pitch = step_.dst;
+    int64_t i = 0;
+    for (; i + block_runs <= runs.count; i += block_runs) {
+      const uint64_t bits =
+          nonzero_bits_of_block<Mask>(at(runs.selector + i * int64_t{sizeof(Mask)})) ^ flip;
+      if (bits == 0 && !zeroes) continue;
+      if (stops_at_full_block && bits == ~uint64_t{0}) break;
+      stores.write<Copies>(value, bits, zeroes ? ~uint64_t{0} : bits, runs.dst + i * pitch,
+                           runs.src + i * pitch, block_runs, ahead);
+    }
+    return i;
+  }
+#endif
+
+  UnrolledPattern value_;
+  Axis step_;
+  int64_t run_;
+  bool copies_;
+  bool zeroes_;
+  bool dense_;
+  bool streaming_;
+  MoveSelected move_selected_;
+  MaskedStores masked_stores_;
+  Lookahead ahead_;
+};
+
+}  // namespace stridefill::detail::host::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

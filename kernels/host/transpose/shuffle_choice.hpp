@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+
+#include "core/plan/plan.hpp"
+#include "kernels/host/transpose/shuffles.hpp"
+
+namespace stridefill::detail::host {
+
+/// How the rows of a copy can be shuffled.
+struct ShuffleChoice {
+  Shuffle order = Shuffle::strided;
+  int plane_axis = -1;  ///< The short axis that numbers the planes, if there are any.
+};
+
+/// A shuffled row costs a call and a scalar tail, which this many elements repay.
+inline constexpr std::int64_t shortest_shuffled_row = 32;
+/// Records are split field by field up to these sizes. Beyond them, tiles are faster.
+inline constexpr std::int64_t most_fields = 7;
+inline constexpr std::int64_t longest_record = 2 * cache_line;
+
+/// The axis that numbers a few fields of the records along the source's rows, or -1. It must be the
+/// only one within a record, or the source would be read again for each index of the other.
+inline int field_axis_of(const Plan& plan) noexcept {
+  const std::int64_t record = plan.axes[0].src;
+  if (record > longest_record) return -1;
+  int found = -1;
+  for (int i = 1; i < plan.rank; ++i) {
+    const Axis& axis = plan.axes[i];
+    const std::int64_t step = std::abs(axis.src);
+    if (step == 0 || step >= record) continue;
+    if (found >= 0 || axis.extent > most_fields) return -1;
+    found = i;
+  }
+  return found;
+}
+
+inline ShuffleChoice choose_shuffle(const Plan& plan) noexcept {
+  const Axis& row = plan.axes[0];
+  const std::int64_t run = plan.run;
+  if (plan.rank == 0 || !fits_lane(run) || row.dst != run) return {};
+  if (row.extent <= most_planes && plan.rank > 1) {
+    const Axis& next = plan.axes[1];
+    const bool joins = next.dst == row.extent * run && next.src == run;
+    if (joins && next.extent >= shortest_shuffled_row) return {Shuffle::from_planes, 0};
+  }
+  if (row.extent < shortest_shuffled_row) return {};
+  if (row.src == -run) return {Shuffle::reversed};
+  if (row.src == 0) return {Shuffle::broadcast};
+  for (int i = 1; i < plan.rank; ++i) {
+    const Axis& axis = plan.axes[i];
+    if (axis.extent <= most_planes && std::abs(axis.src) == run && row.src == axis.extent * run) {
+      return {Shuffle::to_planes, i};
+    }
+  }
+  const int field_axis = field_axis_of(plan);
+  return field_axis < 0 ? ShuffleChoice{} : ShuffleChoice{Shuffle::fields, field_axis};
+}
+
+}  // namespace stridefill::detail::host

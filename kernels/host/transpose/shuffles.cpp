@@ -1,0 +1,239 @@
+#include "kernels/host/transpose/shuffles.hpp"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/host/transpose/shuffles.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace stridefill::detail::host::HWY_NAMESPACE {
+
+using std::int64_t;
+
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+
+// These targets only imitate vectors, so the callers' scalar loops are faster.
+Transpose transpose_on_target(int64_t /*size*/) { return nullptr; }
+ShuffleRow shuffle_on_target(Shuffle /*order*/, int64_t /*size*/, int64_t /*planes*/) {
+  return nullptr;
+}
+
+#else
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Wider vectors would need shuffles that cross more of their 16-byte parts, which cost as much as
+/// they save.
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+constexpr int vector_bytes = 32;
+#else
+constexpr int vector_bytes = 16;
+#endif
+
+template <class T>
+using Tag = hn::CappedTag<T, vector_bytes / sizeof(T)>;
+
+template <class T>
+HWY_INLINE hn::VFromD<Tag<T> > load_lanes(const Byte* from) {
+  return hn::BitCast(Tag<T>(), hn::LoadU(Tag<Byte>(), from));
+}
+
+template <class V>
+HWY_INLINE void store_lanes(V vector, Byte* to) {
+  hn::StoreU(hn::BitCast(Tag<Byte>(), vector), Tag<Byte>(), to);
+}
+
+/// Sixteen bytes from `first`, followed in a vector of 32 by sixteen from `second`.
+HWY_INLINE hn::VFromD<Tag<Byte> > load_columns(const Byte* first,
+                                               [[maybe_unused]] const Byte* second) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  const hn::Half<Tag<Byte> > half;
+  return hn::Combine(Tag<Byte>(), hn::LoadU(half, second), hn::LoadU(half, first));
+#else
+  return hn::LoadU(Tag<Byte>(), first);
+#endif
+}
+
+/// Transposes a square of `side` by `side` elements in each 16-byte part of `side` vectors.
+/// A round interleaves vector `i` with vector `i + side / 2`, which rotates the bits of each
+/// element's (vector, lane) number by one. After log2(side) rounds the two have changed places.
+template <class T>
+HWY_INLINE void transpose_squares(Byte* rows, int64_t pitch, const Byte* const* columns,
+                                  int64_t offset) {
+  constexpr int side = transposed_bytes / sizeof(T);
+  constexpr int second = vector_bytes > transposed_bytes ? side : 0;
+  const Tag<T> d;
+  // Some targets allow no array of vectors. The compiler keeps these bytes in registers.
+  Byte held[2][side][vector_bytes];
+  HWY_UNROLL(16)
+  for (int i = 0; i < side; ++i) {
+    store_lanes(load_columns(columns[i] + offset, columns[i + second] + offset), held[0][i]);
+  }
+  constexpr int rounds = __builtin_ctz(side);
+  HWY_UNROLL(4)
+  for (int round = 0; round < rounds; ++round) {
+    HWY_UNROLL(8)
+    for (int i = 0; i < side / 2; ++i) {
+      const auto a = load_lanes<T>(held[round % 2][i]);
+      const auto b = load_lanes<T>(held[round % 2][i + side / 2]);
+      store_lanes(hn::InterleaveLower(d, a, b), held[1 - round % 2][2 * i]);
+      store_lanes(hn::InterleaveUpper(d, a, b), held[1 - round % 2][2 * i + 1]);
+    }
+  }
+  HWY_UNROLL(16)
+  for (int i = 0; i < side; ++i) store_lanes(load_lanes<T>(held[rounds % 2][i]), rows + i * pitch);
+}
+
+template <class T>
+void transpose(Byte* rows, const Byte* from, const int64_t* columns, int64_t width,
+               int64_t height) {
+  constexpr int64_t size = sizeof(T);
+  constexpr int64_t lanes = vector_bytes / size;
+  constexpr int64_t side = transposed_bytes / size;
+  const int64_t pitch = width * size;
+  // The last columns go first. Where they do not fill a vector, it spills into the next row's
+  // start, which is then still to be written.
+  for (int64_t x = (width - 1) / lanes * lanes; x >= 0; x -= lanes) {
+    const Byte* starts[lanes];
+    if (x + lanes <= width) {
+      for (int64_t i = 0; i < lanes; ++i) starts[i] = from + columns[x + i];
+    } else {
+      for (int64_t i = 0; i < lanes; ++i) starts[i] = from + columns[std::min(x + i, width - 1)];
+    }
+    for (int64_t next = 0; next < height; next += side) {
+      const int64_t y = std::min(next, height - side);  // The last square overlaps the one before.
+      transpose_squares<T>(rows + y * pitch + x * size, pitch, starts, y * size);
+    }
+  }
+}
+
+template <class T>
+void reverse(Byte* to, const Byte* from, int64_t /*pitch*/, int64_t count) {
+  constexpr int64_t size = sizeof(T);
+  int64_t i = 0;
+  for (; i + vector_bytes <= count * size; i += vector_bytes) {
+    const Byte* const lowest = from + size - vector_bytes - i;
+    if constexpr (size == 1) {  // Highway 1.0 reverses no bytes, but pairs of them.
+      const auto pairs = hn::Reverse(Tag<std::uint16_t>(), load_lanes<std::uint16_t>(lowest));
+      store_lanes(hn::Or(hn::ShiftLeft<8>(pairs), hn::ShiftRight<8>(pairs)), to + i);
+    } else {
+      store_lanes(hn::Reverse(Tag<T>(), load_lanes<T>(lowest)), to + i);
+    }
+  }
+  for (; i < count * size; i += size) store(to + i, load<T>(from - i));
+}
+
+template <class T>
+void broadcast(Byte* to, const Byte* from, int64_t /*pitch*/, int64_t count) {
+  constexpr int64_t size = sizeof(T);
+  const T element = load<T>(from);
+  const auto vector = hn::Set(Tag<T>(), element);
+  int64_t i = 0;
+  for (; i + vector_bytes <= count * size; i += vector_bytes) store_lanes(vector, to + i);
+  for (; i < count * size; i += size) store(to + i, element);
+}
+
+template <class T, int Planes>
+void join_planes(Byte* to, const Byte* from, int64_t pitch, int64_t count) {
+  constexpr int64_t size = sizeof(T);
+  const Tag<T> d;
+  int64_t i = 0;
+  for (; i + vector_bytes <= count * size; i += vector_bytes) {
+    const auto plane = [&](int k) HWY_ATTR { return load_lanes<T>(from + k * pitch + i); };
+    T* const joined = reinterpret_cast<T*>(to + Planes * i);
+    if constexpr (Planes == 2) hn::StoreInterleaved2(plane(0), plane(1), d, joined);
+    if constexpr (Planes == 3) hn::StoreInterleaved3(plane(0), plane(1), plane(2), d, joined);
+    if constexpr (Planes == 4) {
+      hn::StoreInterleaved4(plane(0), plane(1), plane(2), plane(3), d, joined);
+    }
+  }
+  for (; i < count * size; i += size) {
+    for (int k = 0; k < Planes; ++k) {
+      store(to + Planes * i + k * size, load<T>(from + k * pitch + i));
+    }
+  }
+}
+
+template <class T, int Planes>
+void split_planes(Byte* to, const Byte* from, int64_t pitch, int64_t count) {
+  constexpr int64_t size = sizeof(T);
+  const Tag<T> d;
+  int64_t i = 0;
+  for (; i + vector_bytes <= count * size; i += vector_bytes) {
+    const T* const joined = reinterpret_cast<const T*>(from + Planes * i);
+    auto x = hn::Zero(d);
+    auto y = x;
+    auto z = x;
+    auto w = x;
+    if constexpr (Planes == 2) hn::LoadInterleaved2(d, joined, x, y);
+    if constexpr (Planes == 3) hn::LoadInterleaved3(d, joined, x, y, z);
+    if constexpr (Planes == 4) hn::LoadInterleaved4(d, joined, x, y, z, w);
+    store_lanes(x, to + i);
+    store_lanes(y, to + pitch + i);
+    if (Planes > 2) store_lanes(z, to + 2 * pitch + i);
+    if (Planes > 3) store_lanes(w, to + 3 * pitch + i);
+  }
+  for (; i < count * size; i += size) {
+    for (int k = 0; k < Planes; ++k) {
+      store(to + k * pitch + i, load<T>(from + Planes * i + k * size));
+    }
+  }
+}
+
+template <class T>
+ShuffleRow shuffle_of(Shuffle order, int64_t planes) {
+  switch (order) {
+    case Shuffle::strided:
+    case Shuffle::fields:
+      break;
+    case Shuffle::reversed:
+      return reverse<T>;
+    case Shuffle::broadcast:
+      return broadcast<T>;
+    case Shuffle::from_planes:
+      if (planes == 2) return join_planes<T, 2>;
+      return planes == 3 ? join_planes<T, 3> : join_planes<T, 4>;
+    case Shuffle::to_planes:
+      if (planes == 2) return split_planes<T, 2>;
+      return planes == 3 ? split_planes<T, 3> : split_planes<T, 4>;
+  }
+  return nullptr;
+}
+
+Transpose transpose_on_target(int64_t size) {
+  if (size == 1) return transpose<std::uint8_t>;
+  if (size == 2) return transpose<std::uint16_t>;
+  if (size == 4) return transpose<std::uint32_t>;
+  return size == 8 ? transpose<std::uint64_t> : nullptr;
+}
+
+ShuffleRow shuffle_on_target(Shuffle order, int64_t size, int64_t planes) {
+  if (size == 1) return shuffle_of<std::uint8_t>(order, planes);
+  if (size == 2) return shuffle_of<std::uint16_t>(order, planes);
+  if (size == 4) return shuffle_of<std::uint32_t>(order, planes);
+  return size == 8 ? shuffle_of<std::uint64_t>(order, planes) : nullptr;
+}
+
+#endif
+
+}  // namespace stridefill::detail::host::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace stridefill::detail::host {
+
+HWY_EXPORT(transpose_on_target);
+HWY_EXPORT(shuffle_on_target);
+
+Transpose transpose_for(std::int64_t size) noexcept {
+  return HWY_DYNAMIC_DISPATCH(transpose_on_target)(size);
+}
+
+ShuffleRow shuffle_for(Shuffle order, std::int64_t size, std::int64_t planes) noexcept {
+  return HWY_DYNAMIC_DISPATCH(shuffle_on_target)(order, size, planes);
+}
+
+}  // namespace stridefill::detail::host
+#endif
