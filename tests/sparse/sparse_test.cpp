@@ -223,7 +223,8 @@ TEST_F(Sparse, CallerNamesTheDiagonalOfOneRanksPart) {
   using Values = std::vector<double>;
   const auto first = masked_rows(to_device<int>(std::vector<int>{1, 0}));
   const auto columns = to_device<int>(std::vector<int>{1, 2});
-  EXPECT_EQ(after(first), (Values{1, 0, 0, 5, 6}));
+  EXPECT_REFUSED(after(first), "2 by 3 is not square", "diagonal_offset(0)");
+  EXPECT_EQ(after(first.diagonal_offset(0)), (Values{1, 0, 0, 5, 6}));
   EXPECT_EQ(after(first.diagonal_offset(1)), (Values{0, 1, 0, 5, 6}));
   EXPECT_EQ(after(first.diagonal_columns(columns)), (Values{0, 1, 0, 5, 6}));
   EXPECT_EQ(after(sparse::all_rows(part.on_device()).diagonal_offset(1)), (Values{0, 1, 0, 0, 1}));
@@ -232,6 +233,32 @@ TEST_F(Sparse, CallerNamesTheDiagonalOfOneRanksPart) {
   EXPECT_REFUSED(after(first.diagonal_columns(to_device<int>(std::vector<int>{7, 2}))), "row 0");
   EXPECT_REFUSED(after(first.diagonal_columns(to_device<int>(std::vector<int>{1}))),
                  "diagonal_columns of length 1");
+}
+
+TEST_F(Sparse, AMatrixThatIsNotSquareNeedsItsDiagonalNamedInEveryForm) {
+  const Crs part{{0, 3, 5}, {0, 1, 2, 1, 2}, {2, 3, 4, 5, 6}};
+  const auto matrix = part.on_device(1);
+  const auto rows = listed_rows(to_device<int>(std::vector<int>{0}));
+  const auto rhs = to_device<double>(std::vector<int>{7, 8});
+  EXPECT_REFUSED(sparse::set_identity(space, matrix), "not square");
+  EXPECT_REFUSED(sparse::set_identity(space, matrix, rows, rhs, 2.0), "not square");
+  EXPECT_REFUSED(sparse::checked_rows(space, matrix, rows), "not square");
+  EXPECT_EQ(to_host(matrix.values), part.values);
+  EXPECT_EQ(to_host(rhs), (std::vector<double>{7, 8}));
+  sparse::set_identity(space, matrix, rows, 0.0);  // A row of zeros has no diagonal.
+  EXPECT_EQ(to_host(matrix.values), (std::vector<double>{0, 0, 0, 5, 6}));
+}
+
+TEST_F(Sparse, CheckedRowsFindTheirDiagonalsAfterTheGraphIsSorted) {
+  const auto matrix = crs.on_device();
+  const auto rows = sparse::checked_rows(space, matrix, masked_rows(to_device<int>(mask)));
+  Crs sorted = crs;
+  for (std::size_t row = 0; row < crs.rows(); ++row) {
+    std::sort(&sorted.columns[crs.row_map[row]], sorted.columns.data() + crs.row_map[row + 1]);
+  }
+  Kokkos::deep_copy(matrix.graph.entries, to_device<int>(sorted.columns));
+  sparse::set_identity(space, matrix, rows);
+  EXPECT_EQ(to_host(matrix.values), with_identity_rows(sorted, mask));
 }
 
 TEST_F(Sparse, SymmetricFormRefusesADiagonalThatWasMoved) {

@@ -4,9 +4,9 @@
 /// sorted. A selected row without a stored diagonal throws `Error` before anything is written;
 /// looking for one fences `space`.
 ///
-/// The diagonal of row i is in column i, by the matrix's own indices. Where it is not, as in one
-/// rank's part of a distributed matrix, call `.diagonal_offset(k)` or `.diagonal_columns(view)` on
-/// what `masked_rows`, `listed_rows` or `all_rows` returns.
+/// In a square matrix the diagonal of row i is in column i. To put it elsewhere, call
+/// `.diagonal_offset(k)` or `.diagonal_columns(view)` on what `masked_rows`, `listed_rows` or
+/// `all_rows` returns. Any other matrix, such as one rank's part of a distributed one, needs that.
 #pragma once
 
 #include <KokkosSparse_CrsMatrix.hpp>
@@ -50,7 +50,7 @@ using CheckedRows = detail::CheckedRows<Matrix>;
 
 /// Finds the diagonals of the selected rows once, for every matrix that shares this one's graph.
 /// `set_identity` on the result is one launch, with no fence and no allocation. The mask or list is
-/// read now; the pattern must not change afterwards. Throws as `set_identity` would.
+/// read now. The rows may be sorted afterwards. Throws as `set_identity` would.
 template <class Space, class Matrix, class Rows>
 CheckedRows<Matrix> checked_rows(const Space& space, const Matrix& matrix, const Rows& selection) {
   return detail::find_rows(space, matrix, selection);

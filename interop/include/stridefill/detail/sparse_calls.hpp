@@ -108,6 +108,13 @@ Selection<Rows, Diagonal> checked(const Space& space, const Matrix& matrix,
   check_reach<Space, Matrix>();
   check_part<Space>(matrix, selection.rows);
   check_part<Space>(matrix, selection.diagonal);
+  if (needs_diagonal && !selection.diagonal.is_named && matrix.numRows() != matrix.numCols()) {
+    refuse("a matrix of " + std::to_string(matrix.numRows()) + " by " +
+           std::to_string(matrix.numCols()) +
+           " is not square, so say where its diagonal is; if that of row i is in column i, call "
+           "diagonal_offset(0) on masked_rows, listed_rows or all_rows, and otherwise give the "
+           "offset or diagonal_columns");
+  }
   const bool may_be_unfit = needs_diagonal || is_listed<Selection<Rows, Diagonal>>;
   if (selection.size() == 0 || !may_be_unfit) return selection;
 
@@ -146,7 +153,7 @@ CheckedRows<Matrix> find_rows(const Space& space, const Matrix& matrix, const Ro
   std::int64_t count = 0;
   Kokkos::parallel_reduce(label, items, CountRows<decltype(walk)>{walk}, count);
   space.fence();
-  using Spans = Kokkos::View<Span*, typename Matrix::memory_space>;
+  using Spans = Kokkos::View<FoundRow*, typename Matrix::memory_space>;
   const Spans spans(Kokkos::view_alloc(std::string(label), Kokkos::WithoutInitializing),
                     static_cast<std::size_t>(count));
   Kokkos::parallel_scan(label, items, GatherSpans<decltype(walk), Spans>{walk, spans});

@@ -56,7 +56,7 @@ struct GatherSpans {
   KOKKOS_INLINE_FUNCTION void operator()(std::int64_t item, std::int64_t& next,
                                          bool is_final) const {
     walk.for_each_span(item, [&](const Span& span) {
-      if (is_final) spans(next) = span;
+      if (is_final) spans(next) = {span, walk.pattern.column_at(span.diagonal)};
       ++next;
     });
   }

@@ -34,12 +34,21 @@ struct Pattern {
   template <class Diagonal>
   KOKKOS_INLINE_FUNCTION Span span(std::int64_t row, const Diagonal& diagonal) const {
     if (!has_row(row)) return {row, 0, 0, 0};
-    const std::int64_t column = diagonal.column_of(row);
-    const auto begin = static_cast<std::int64_t>(row_map(row));
-    const auto end = static_cast<std::int64_t>(row_map(row + 1));
-    std::int64_t found = begin;
-    while (found < end && static_cast<std::int64_t>(columns(found)) != column) ++found;
-    return {row, begin, found, end};
+    Span span{row, static_cast<std::int64_t>(row_map(row)), 0,
+              static_cast<std::int64_t>(row_map(row + 1))};
+    span.diagonal = find(span, diagonal.column_of(row));
+    return span;
+  }
+
+  KOKKOS_INLINE_FUNCTION std::int64_t column_at(std::int64_t entry) const {
+    return static_cast<std::int64_t>(columns(entry));
+  }
+
+  /// The row's first entry in this column, or its end.
+  KOKKOS_INLINE_FUNCTION std::int64_t find(const Span& span, std::int64_t column) const {
+    std::int64_t entry = span.begin;
+    while (entry < span.end && column_at(entry) != column) ++entry;
+    return entry;
   }
 
   typename Matrix::row_map_type row_map;
@@ -53,6 +62,7 @@ struct ShiftedDiagonal {
   bool is_main() const { return offset == 0; }
 
   std::int64_t offset = 0;
+  bool is_named = false;  ///< Whether the caller has said so.
 };
 
 /// The diagonal of row i is in column `columns(i)`.
@@ -63,6 +73,7 @@ struct ListedDiagonal {
   }
   bool is_main() const { return false; }
 
+  static constexpr bool is_named = true;
   Columns columns;
 };
 
@@ -188,7 +199,7 @@ struct Selection {
   /// The same rows, where the diagonal of row i is in column i + `offset`.
   Selection<Rows> diagonal_offset(std::int64_t offset) const {
     constexpr std::int64_t beyond_any_matrix = INT64_MAX / 2;
-    return {rows, {std::clamp(offset, -beyond_any_matrix, beyond_any_matrix)}};
+    return {rows, {std::clamp(offset, -beyond_any_matrix, beyond_any_matrix), true}};
   }
 
   /// The same rows, where the diagonal of row i is in column `columns(i)`. `columns` is a rank-1
@@ -217,7 +228,14 @@ struct Selection {
   Diagonal diagonal;
 };
 
-/// Rows whose entries have been found already.
+/// A row whose diagonal has been found, in this column.
+struct FoundRow {
+  Span span;
+  std::int64_t column;
+};
+
+/// Rows whose entries have been found already. A row that has been sorted since has its diagonal
+/// elsewhere, so the column is read again at each use.
 template <class MemorySpace>
 struct FoundRows {
   std::int64_t size() const { return static_cast<std::int64_t>(spans.extent(0)); }
@@ -228,12 +246,15 @@ struct FoundRows {
     return size();
   }
   template <bool OnHost, class P, class F>
-  KOKKOS_INLINE_FUNCTION void for_each_span(std::int64_t item, const P& /*pattern*/,
-                                            const F& f) const {
-    f(spans(item));
+  KOKKOS_INLINE_FUNCTION void for_each_span(std::int64_t item, const P& pattern, const F& f) const {
+    FoundRow found = spans(item);
+    if (pattern.column_at(found.span.diagonal) != found.column) {
+      found.span.diagonal = pattern.find(found.span, found.column);
+    }
+    f(found.span);
   }
 
-  Kokkos::View<Span*, MemorySpace> spans;
+  Kokkos::View<FoundRow*, MemorySpace> spans;
   bool is_main = true;
 };
 
