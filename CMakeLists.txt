@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(stridefill VERSION 0.2.0 LANGUAGES C CXX
+project(stridefill VERSION 0.3.0 LANGUAGES C CXX
         DESCRIPTION "Fills, copies and ghost cells for strided arrays")
 
 include(cmake/options.cmake)

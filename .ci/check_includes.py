@@ -9,7 +9,8 @@ import sys
 from pathlib import Path
 
 PUBLIC = ("core/include/", "backends/include/", "interop/include/")
-STANDARD = r"[a-z_]+$|std(def|int)\.h$"
+# The standard library, and the one header that CMake generates.
+STANDARD = r"[a-z_]+$|configured\.hpp$|std(def|int)\.h$"
 
 # For each folder: how the paths of our own files that it may include begin, and a pattern for the
 # outside headers. The first folder that holds a file decides.
@@ -19,7 +20,7 @@ RULES = {
     "kernels/": (("kernels/", "core/plan/", "core/include/", "core/interface/message.hpp"),
                  STANDARD + r"|hwy/|Kokkos_|\w+intrin\.h$|unistd\.h$"),
     "backends/": (("backends/", "core/", "kernels/"),
-                  STANDARD + r"|Kokkos_|CL/|cuda\.h$|unistd\.h$|sys/"),
+                  STANDARD + r"|Kokkos_|CL/|cuda\.h$|pthread\.h$|unistd\.h$|sys/"),
     # An adapter includes whichever library it adapts. The exchange also stages through a backend.
     "interop/mpi/": (("interop/", "core/launch/backend.hpp", "core/interface/message.hpp") + PUBLIC,
                      ""),

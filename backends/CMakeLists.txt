@@ -8,8 +8,7 @@ endif()
 stridefill_public_headers(include WITHOUT ${absent})
 
 stridefill_component(report SOURCES report.cpp)
-target_compile_definitions(stridefill_report PRIVATE
-  "STRIDEFILL_BUILD=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, build type $<CONFIG>\"")
+stridefill_use_configuration(stridefill_report)
 add_subdirectory(host)
 list(TRANSFORM STRIDEFILL_BACKENDS TOUPPER OUTPUT_VARIABLE present)
 
@@ -39,7 +38,8 @@ endif()
 # Each of the two libraries has its own list of backends.
 list(TRANSFORM present PREPEND STRIDEFILL_WITH_)
 stridefill_component(backends INTO stridefill SOURCES backends.cpp LINK ${opencl})
-target_compile_definitions(stridefill_backends PRIVATE
-  ${present} STRIDEFILL_DEFAULT_BACKEND="${STRIDEFILL_DEFAULT_BACKEND}")
+target_compile_definitions(stridefill_backends PRIVATE ${present})
 stridefill_component(host_only_backends INTO stridefill_host SOURCES backends.cpp)
-target_compile_definitions(stridefill_host_only_backends PRIVATE STRIDEFILL_DEFAULT_BACKEND="host")
+target_compile_definitions(stridefill_host_only_backends PRIVATE STRIDEFILL_HOST_ONLY)
+stridefill_use_configuration(stridefill_backends)
+stridefill_use_configuration(stridefill_host_only_backends)

@@ -11,6 +11,7 @@
 #include "backends/build_facts.hpp"
 #include "backends/kokkos/family.hpp"
 #include "backends/opencl/family.hpp"
+#include "configured.hpp"
 #include "core/interface/message.hpp"
 
 namespace stridefill {
@@ -56,13 +57,13 @@ bool start_runtimes([[maybe_unused]] int& argc, [[maybe_unused]] char** argv) {
 
 }  // namespace
 
-std::vector<std::string> backend_names() {
+std::vector<std::string> without_adl::backend_names() {
   std::vector<std::string> names;
   for (const Offer& offer : offers) names.emplace_back(offer.name);
   return names;
 }
 
-Queue make_queue(const std::string& backend_name) {
+Queue without_adl::make_queue(const std::string& backend_name) {
   std::string names;
   for (const Offer& offer : offers) {
     if (backend_name == offer.name) return offer.make();
@@ -72,18 +73,18 @@ Queue make_queue(const std::string& backend_name) {
                "\" in this build, which has: ", names);
 }
 
-Queue default_queue() {
+Queue without_adl::default_queue() {
   // Held weakly, so that no queue is left to be destroyed after its driver at exit.
   static std::mutex mutex;
   static std::weak_ptr<detail::Backend> current;
   const std::lock_guard lock(mutex);
   if (auto backend = current.lock()) return Queue(std::move(backend));
-  Queue queue = make_queue(STRIDEFILL_DEFAULT_BACKEND);
+  Queue queue = make_queue(detail::default_backend_name());
   current = queue.backend();
   return queue;
 }
 
-Queue stream_queue([[maybe_unused]] void* stream) {
+Queue without_adl::stream_queue([[maybe_unused]] void* stream) {
 #if defined(STRIDEFILL_WITH_CUDA) || defined(STRIDEFILL_WITH_HIP) || defined(STRIDEFILL_WITH_SYCL)
   return detail::gpu_stream_queue(stream);
 #else
@@ -116,7 +117,13 @@ std::string detail::describe_runtimes() {
 #endif
 }
 
-const char* detail::default_backend_name() noexcept { return STRIDEFILL_DEFAULT_BACKEND; }
+const char* detail::default_backend_name() noexcept {
+#ifdef STRIDEFILL_HOST_ONLY
+  return "host";
+#else
+  return configured::default_backend;
+#endif
+}
 
 ScopeGuard::ScopeGuard(int& argc, char** argv) : started_(start_runtimes(argc, argv)) {}
 

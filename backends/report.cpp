@@ -4,6 +4,7 @@
 #include <stridefill/version.hpp>
 
 #include "backends/build_facts.hpp"
+#include "configured.hpp"
 #include "core/interface/message.hpp"
 
 namespace stridefill {
@@ -22,9 +23,9 @@ std::string describe_backend(const std::string& name) {
 }  // namespace
 
 std::string without_adl::environment_report() {
-  std::string text =
-      detail::concatenate("stridefill ", version(), "\nBuilt with: ", STRIDEFILL_BUILD,
-                          "\nDefault backend: ", detail::default_backend_name(), "\n");
+  std::string text = detail::concatenate(
+      "stridefill ", version(), "\nBuilt with: ", detail::configured::compiler, ", build type ",
+      detail::configured::build_type, "\nDefault backend: ", detail::default_backend_name(), "\n");
   for (const std::string& name : backend_names()) text += describe_backend(name);
   return text + detail::describe_runtimes();
 }

@@ -3,16 +3,13 @@
 include(CMakePackageConfigHelpers)
 include("${CMAKE_CURRENT_LIST_DIR}/pkg_config.cmake")
 
-set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/stridefill")
 get_target_property(library_type stridefill TYPE)
 configure_package_config_file("${CMAKE_CURRENT_LIST_DIR}/stridefill-config.cmake.in"
-  package/stridefill-config.cmake INSTALL_DESTINATION "${package_folder}" NO_SET_AND_CHECK_MACRO)
+  package/stridefill-config.cmake INSTALL_DESTINATION "${STRIDEFILL_PACKAGE_FOLDER}" NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(package/stridefill-config-version.cmake
   COMPATIBILITY SameMajorVersion)
-install(EXPORT stridefill NAMESPACE stridefill:: FILE stridefill-targets.cmake
-        DESTINATION "${package_folder}")
-install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION "${package_folder}")
-install(FILES "${CMAKE_CURRENT_LIST_DIR}/kokkos.cmake" DESTINATION "${package_folder}")
+install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION "${STRIDEFILL_PACKAGE_FOLDER}")
+install(FILES "${CMAKE_CURRENT_LIST_DIR}/kokkos.cmake" DESTINATION "${STRIDEFILL_PACKAGE_FOLDER}")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/stridefill")
 
 if(NOT PROJECT_IS_TOP_LEVEL)

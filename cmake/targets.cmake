@@ -2,6 +2,7 @@
 
 if(STRIDEFILL_INSTALL)
   include(GNUInstallDirs)
+  set(STRIDEFILL_PACKAGE_FOLDER "${CMAKE_INSTALL_LIBDIR}/cmake/stridefill")
   if(NOT DEFINED CMAKE_INSTALL_RPATH)
     # Installed files find each other wherever the folder is moved, and dependencies where they are.
     file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
@@ -22,6 +23,16 @@ endif()
 # Intel's compiler bends IEEE 754 unless told not to, and values must be converted exactly.
 add_compile_options($<$<COMPILE_LANG_AND_ID:C,IntelLLVM>:-fp-model=precise>
                     $<$<COMPILE_LANG_AND_ID:CXX,IntelLLVM>:-fp-model=precise>)
+
+file(READ "${CMAKE_CURRENT_LIST_DIR}/configured.hpp.in" configured)
+string(CONFIGURE "${configured}" configured @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/configured.hpp.in)
+file(GENERATE OUTPUT "configured/$<CONFIG>/configured.hpp" CONTENT "${configured}")
+
+# Lets `target` include "configured.hpp".
+function(stridefill_use_configuration target)
+  target_include_directories(${target} PRIVATE "${stridefill_BINARY_DIR}/configured/$<CONFIG>")
+endfunction()
 
 # Turns on this project's warnings, unless it is being built inside another.
 function(stridefill_warnings target)
@@ -118,10 +129,13 @@ endfunction()
 # Offers `target` to users as stridefill::<name>, in the build tree and in the installed package.
 function(stridefill_export target name)
   add_library(stridefill::${name} ALIAS ${target})
-  # The C interface has only grown since 0.1, so C programs that were linked then still run.
+  # Each minor version may lay its structs and classes out anew, so each has a soname of its own.
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} VERSION ${stridefill_VERSION}
-    SOVERSION 0.1)
+    SOVERSION ${stridefill_VERSION_MAJOR}.${stridefill_VERSION_MINOR})
   if(STRIDEFILL_INSTALL)
-    install(TARGETS ${target} EXPORT stridefill INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+    # A file for each, so that the package can leave out a target whose dependencies are missing.
+    install(TARGETS ${target} EXPORT stridefill_${name} INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+    install(EXPORT stridefill_${name} NAMESPACE stridefill:: FILE ${name}-target.cmake
+            DESTINATION "${STRIDEFILL_PACKAGE_FOLDER}")
   endif()
 endfunction()

@@ -9,4 +9,4 @@ stridefill_component(core SOURCES
   launch/backend.cpp launch/dense_fill.cpp launch/shared_staging.cpp launch/submit.cpp
   launch/transfer.cpp)
 add_subdirectory(values)
-target_compile_definitions(stridefill_core PRIVATE STRIDEFILL_VERSION="${PROJECT_VERSION}")
+stridefill_use_configuration(stridefill_core)

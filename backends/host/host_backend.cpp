@@ -5,14 +5,29 @@
 
 #include <stridefill/backends.hpp>
 
+#include "core/batch/schedule.hpp"
 #include "core/interface/message.hpp"
+#include "kernels/host/index_check.hpp"
 
 namespace stridefill::detail {
+namespace {
+
+void refuse_if_stray(const Plan* plan) {
+  if (plan == nullptr) return;
+  refuse(name_of(plan->operation), "the index list holds ",
+         host::first_stray_index(*plan).value_or(-1), ", but its indices must be from ",
+         plan->first_index, " to ", plan->first_index + plan->index_limit - 1,
+         "; correct the list, or to skip such indices, ", Term::pass_skipping);
+}
+
+}  // namespace
 
 class HostBackend::Stages final : public Backend::Table {
  public:
   Stages(HostBackend& backend, const std::vector<Plans>& stages, const Policy& policy)
-      : backend_(backend), ends_(static_cast<std::size_t>(stages.back().end() - stages[0].first)) {
+      : backend_(backend),
+        checks_first_(stages.size() > 1 && !may_write_a_checked_list(stages)),
+        ends_(static_cast<std::size_t>(stages.back().end() - stages[0].first)) {
     for (const Plans& stage : stages) {
       work_.emplace_back(stage, ends_.data() + (stage.first - stages[0].first), policy);
     }
@@ -20,13 +35,19 @@ class HostBackend::Stages final : public Backend::Table {
 
   std::size_t launches() const override { return work_.size(); }
   void run() override {
-    for (const HostWork& work : work_) backend_.launch(work, nullptr);
+    if (checks_first_) {
+      for (const HostWork& work : work_) backend_.check_lists(work, nullptr);
+      for (const HostWork& work : work_) backend_.launch(work, nullptr);
+    } else {
+      for (const HostWork& work : work_) backend_.check_and_launch(work, nullptr);
+    }
   }
   /// The kernels read values through the plans, so there is no copy to refresh.
   void refresh(std::size_t /*plan*/) override {}
 
  private:
   HostBackend& backend_;
+  bool checks_first_;  ///< Whether every list is checked before the first stage, or before its own.
   std::vector<std::int64_t> ends_;
   std::vector<HostWork> work_;
 };
@@ -41,7 +62,25 @@ Placement HostBackend::locate(const Memory& memory, ByteRange /*range*/, Argumen
 
 void HostBackend::enqueue(Plans plans, Tuning tuning) {
   std::int64_t ends[max_plans_at_once];
-  launch(HostWork(plans, ends, tuning.policy), &plans.first->operation);
+  check_and_launch(HostWork(plans, ends, tuning.policy), &plans.first->operation);
+}
+
+// The check is launched like any other work, since an earlier kernel may still be writing the list.
+void HostBackend::check_lists(const HostWork& work, const Operation* operation) {
+  if (!work.has_lists()) return;
+  std::atomic<const Plan*> stray{nullptr};
+  launch(work.check_of_lists(stray), operation);
+  refuse_if_stray(stray);
+}
+
+void HostBackend::check_and_launch(const HostWork& work, const Operation* operation) {
+  if (work.has_lists() && (work.is_small() || threads() == 1)) {
+    std::atomic<const Plan*> stray{nullptr};
+    launch(work.after_check_of_lists(stray), operation);
+    return refuse_if_stray(stray);
+  }
+  check_lists(work, operation);
+  launch(work, operation);
 }
 
 std::string HostBackend::explain(const Plan& plan, Tuning tuning) {
@@ -74,6 +113,6 @@ void HostBackend::enqueue_download(void* to, const Memory& from, std::size_t byt
 
 }  // namespace stridefill::detail
 
-stridefill::Queue stridefill::host_queue() {
+stridefill::Queue stridefill::without_adl::host_queue() {
   return Queue(std::shared_ptr<detail::Backend>(std::make_shared<detail::HostBackend>()));
 }

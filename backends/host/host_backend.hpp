@@ -27,6 +27,11 @@ class HostBackend : public Backend {
  private:
   class Stages;
 
+  /// Throws if one of the work's lists has an index out of range.
+  void check_lists(const HostWork& work, const Operation* operation);
+  /// The same, and then does the work.
+  void check_and_launch(const HostWork& work, const Operation* operation);
+
   virtual int threads() const { return 1; }
   /// Does the work before it returns. `operation` is null for a batch.
   virtual void launch(const HostWork& work, const Operation* /*operation*/) { work.run_all(); }

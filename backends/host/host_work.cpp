@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "core/interface/message.hpp"
+#include "kernels/host/index_check.hpp"
 #include "kernels/host/kernel_choice.hpp"
 
 namespace stridefill::detail {
@@ -92,17 +93,50 @@ HostWork::HostWork(Plans plans, int64_t* ends, const Policy& policy) : plans_(pl
     ends[&plan - plans.first] = weight;
     // A source takes as much of the cache as its destination.
     bytes += plan.work == works::copy ? 2 * plan_bytes : plan_bytes;
+    if (plan.needs_indices_in_range()) {
+      list_bytes_ += host::ListToCheck(plan).count * plan.selector_size;
+    }
   }
   const bool streaming = bytes >= policy.streaming_bytes;
   stores_ = {policy.store_bytes, streaming, !streaming && bytes <= most_unprefetched_bytes};
   small_ = weight < policy.inline_bytes;
+  lists_are_small_ = list_bytes_ < policy.inline_bytes;
+}
+
+HostWork HostWork::check_of_lists(std::atomic<const Plan*>& stray) const noexcept {
+  HostWork check = after_check_of_lists(stray);
+  check.writes_ = false;
+  check.small_ = lists_are_small_;
+  return check;
+}
+
+HostWork HostWork::after_check_of_lists(std::atomic<const Plan*>& stray) const noexcept {
+  HostWork both = *this;
+  both.stray_ = &stray;
+  return both;
+}
+
+bool HostWork::check_share(int share, int shares) const {
+  if (stray_ == nullptr) return true;
+  for (const Plan& plan : plans_) {
+    if (!plan.needs_indices_in_range()) continue;
+    const int64_t count = host::ListToCheck(plan).count;
+    const int64_t begin = shares == 1 ? 0 : start_of_share(count, share, shares);
+    if (host::has_stray_index(plan, begin, start_of_share(count, share + 1, shares))) {
+      stray_->store(&plan, std::memory_order_relaxed);
+      return false;
+    }
+  }
+  return writes_;
 }
 
 void HostWork::run_all() const {
+  if (!check_share(0, 1)) return;
   for (const Plan& plan : plans_) host::run_piece(plan, 0, plan.bytes(), stores_);
 }
 
 void HostWork::run_share(int share, int shares) const {
+  if (!check_share(share, shares)) return;
   if (is_one_halo(plans_)) {
     for (const Plan& face : plans_) {
       const int64_t bytes = face.bytes();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <string>
 
@@ -25,6 +26,13 @@ class HostWork {
   /// Whether the calling thread is done sooner than others could be woken.
   bool is_small() const noexcept { return small_; }
 
+  /// Whether a plan has an index list that must be checked before anything is written.
+  bool has_lists() const noexcept { return list_bytes_ > 0; }
+  /// The work of checking those lists, which points `stray` at a plan with an index out of range.
+  HostWork check_of_lists(std::atomic<const Plan*>& stray) const noexcept;
+  /// That check and then, if it passes, this work. It is for one thread alone.
+  HostWork after_check_of_lists(std::atomic<const Plan*>& stray) const noexcept;
+
   void run_all() const;
   void run_share(int share, int shares) const;
 
@@ -32,10 +40,17 @@ class HostWork {
   static std::string explain(const Plan& plan, const Policy& policy, int threads);
 
  private:
+  /// Does a share of the check, if there is one. Returns whether to go on and write.
+  bool check_share(int share, int shares) const;
+
   Plans plans_;
   const std::int64_t* ends_;
   host::Stores stores_;
   bool small_;
+  bool lists_are_small_;
+  bool writes_ = true;
+  std::int64_t list_bytes_ = 0;
+  std::atomic<const Plan*>* stray_ = nullptr;
 };
 
 }  // namespace stridefill::detail

@@ -12,7 +12,7 @@ struct BackendFor;
 
 template <class Space>
 void KokkosEntry<Space>::submit(const Space& space, const Call& call) {
-  check_kokkos_running(name_of(call.operation));
+  check_kokkos_running<Space>(name_of(call.operation));
   typename BackendFor<Space>::type backend(Instance<Space>::borrow(space));
   detail::submit(backend, call, backend.default_policy());
 }
@@ -26,7 +26,7 @@ Queue KokkosEntry<Space>::wrap(const Space& space) {
 /// A queue on the space's default instance.
 template <class Space>
 Queue default_instance_queue() {
-  check_kokkos_running("make_queue");
+  check_kokkos_running<Space>("make_queue");
   return KokkosEntry<Space>::wrap(Space());
 }
 

@@ -16,7 +16,7 @@ template struct STRIDEFILL_EXPORT KokkosEntry<GpuSpace>;
 Queue gpu_queue() { return default_instance_queue<GpuSpace>(); }
 
 Queue gpu_stream_queue(void* stream) {
-  check_kokkos_running("stream_queue");
+  check_kokkos_running<GpuSpace>("stream_queue");
   return KokkosEntry<GpuSpace>::wrap(instance_on_stream<GpuSpace>(stream));
 }
 

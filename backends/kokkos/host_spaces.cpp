@@ -39,6 +39,9 @@ class KokkosHostBackend final : public HostBackend {
     if constexpr (can_run_inline) {
       if (work.is_small()) return run_inline(work, operation);
     }
+    if constexpr (std::is_same_v<Space, OpenMPSpace>) {
+      if (is_in_last_parallel_region()) return run_inline(work, operation);
+    }
     const auto run_share = [](const void* all, int share, int shares) {
       static_cast<const HostWork*>(all)->run_share(share, shares);
     };
@@ -57,7 +60,7 @@ class KokkosHostBackend final : public HostBackend {
     std::uint64_t kernel = 0;
     Kokkos::Tools::beginParallelFor(label_of(operation),
                                     Kokkos::Tools::Experimental::device_id(*instance_), &kernel);
-    if constexpr (kernels_take_turns<Space>) {
+    if constexpr (kernels_take_turns<Space> && has_instance_mutex<Space>) {
       const std::lock_guard turn(instance_mutex_of(*instance_));
       work.run_all();
     } else {

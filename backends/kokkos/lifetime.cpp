@@ -45,7 +45,11 @@ class Holdings : public std::enable_shared_from_this<Holdings> {
   bool hooked_ = false;
 };
 
+const KokkosForks watch;
+
 }  // namespace
+
+bool kokkos_is_running() { return Kokkos::is_initialized(); }
 
 std::shared_ptr<const void> hold_until_finalize(std::shared_ptr<const void> object) {
   static const auto holdings = std::make_shared<Holdings>();
@@ -54,8 +58,8 @@ std::shared_ptr<const void> hold_until_finalize(std::shared_ptr<const void> obje
 
 void refuse_stopped_kokkos(const char* operation) {
   fail(ErrorCode::unavailable, operation,
-       "Kokkos is not running, or has stopped since this queue was made; make and use queues while "
-       "a stridefill::ScopeGuard lives, or between Kokkos::initialize and Kokkos::finalize");
+       "Kokkos is not running, or has stopped since this queue was made; make and use queues ",
+       Term::while_kokkos_runs);
 }
 
 bool start_kokkos(int& argc, char** argv) {
@@ -68,7 +72,8 @@ bool start_kokkos(int& argc, char** argv) {
 }
 
 void stop_kokkos() {
-  if (Kokkos::is_initialized()) Kokkos::finalize();
+  // In a forked child, that would wait for threads that are not there.
+  if (Kokkos::is_initialized() && !KokkosForks::has_lost_runtime()) Kokkos::finalize();
 }
 
 std::string describe_kokkos_build() {

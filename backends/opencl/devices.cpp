@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/opencl/forks.hpp"
 #include "backends/opencl/status.hpp"
 #include "core/interface/message.hpp"
 #include "kernels/grid/table.h"
@@ -80,6 +81,7 @@ Policy default_policy(cl_device_id device, bool is_cpu) {
 }  // namespace
 
 std::vector<cl_device_id> all_devices(const char* operation) {
+  enter_driver(operation);
   // The loader reports "no platform" as an error, and a platform "no device" likewise.
   cl_uint count = 0;
   std::vector<cl_platform_id> platforms(clGetPlatformIDs(0, nullptr, &count) == CL_SUCCESS ? count
@@ -127,7 +129,7 @@ DeviceFacts::DeviceFacts(cl_device_id device)
       largest_buffer(ask<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE)) {
   if (const char* reason = shortcoming(device)) {
     fail(ErrorCode::unavailable, "Queue", device_name(device), " ", reason,
-         ", which is not supported; choose another of opencl_devices()");
+         ", which is not supported; ", Term::choose_another_device);
   }
   // The specification allows 255 arguments, and the table takes two.
   constexpr std::size_t allowed = 253;

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "backends/opencl/forks.hpp"
 #include "backends/opencl/programs.hpp"
 #include "core/launch/backend.hpp"
 
@@ -19,6 +20,7 @@ class OpenclBackend final : public Backend {
   const char* name() const override { return "opencl"; }
   std::string device_name() const override;
   Policy default_policy() const override { return facts().policy; }
+  void check_running(const char* operation) const override { enter_driver(operation); }
   Placement locate(const Memory& memory, ByteRange range, Argument argument) const override;
   std::shared_ptr<const void> retain(void* handle) const override;
 

@@ -105,11 +105,11 @@ void Programs::build(Program& built, const std::string& options, const char* ope
     throw_status(status, operation, "build a program");
   }
   if (status != CL_SUCCESS) {
-    built.failure = concatenate(
-        "the OpenCL program did not build for ", device_name(device_), ": ", status_text(status),
-        ". QueueOptions::host_fallback would run the call on the host. Build log:\n",
-        query_text(operation, "read the build log", clGetProgramBuildInfo, program, device_,
-                   cl_program_build_info{CL_PROGRAM_BUILD_LOG}));
+    built.failure =
+        message_of("the OpenCL program did not build for ", device_name(device_), ": ",
+                   status_text(status), ".", Term::offer_host_fallback, " Build log:\n",
+                   query_text(operation, "read the build log", clGetProgramBuildInfo, program,
+                              device_, cl_program_build_info{CL_PROGRAM_BUILD_LOG}));
     return;
   }
   Handle<cl_kernel> made(clCreateKernel(program, "stridefill", &status));

@@ -8,6 +8,7 @@
 
 #include "backends/opencl/handle.hpp"
 #include "backends/opencl/variant.hpp"
+#include "core/interface/message.hpp"
 #include "core/launch/backend.hpp"
 
 namespace stridefill::detail::opencl {
@@ -19,7 +20,7 @@ struct Program {
   const Variant variant;
   Handle<cl_program> program;
   Handle<cl_kernel> kernel;  ///< Null if the program did not build.
-  std::string failure;       ///< Then why, with the build log.
+  Message failure;           ///< Then why, with the build log.
   std::size_t group_size = 1;
   /// Held from setting the arguments until the kernel is enqueued, and while it is built.
   std::mutex mutex;

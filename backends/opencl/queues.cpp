@@ -35,18 +35,19 @@ OpenclBackend& backend_of(const Queue& queue, const char* operation) {
   auto* backend = dynamic_cast<OpenclBackend*>(queue.backend().get());
   if (backend == nullptr)
     refuse(operation, "the queue's backend is ", queue.backend_name(), ", not opencl");
+  backend->check_running(operation);
   return *backend;
 }
 
 }  // namespace
 
-std::vector<std::string> opencl_devices() {
+std::vector<std::string> without_adl::opencl_devices() {
   std::vector<std::string> names;
   for (cl_device_id device : all_devices("opencl_devices")) names.push_back(device_name(device));
   return names;
 }
 
-Queue opencl_queue(int index) {
+Queue without_adl::opencl_queue(int index) {
   constexpr const char* operation = "opencl_queue";
   const std::vector<cl_device_id> devices = all_devices(operation);
   if (index < 0 || static_cast<std::size_t>(index) >= devices.size())
@@ -65,7 +66,7 @@ Queue opencl_queue(int index) {
   return Queue(queue.get());
 }
 
-Queue opencl_queue(const std::string& name) {
+Queue without_adl::opencl_queue(const std::string& name) {
   int index = 0;
   const char* end = name.data() + name.size();
   const auto number = std::from_chars(name.data(), end, index);
@@ -78,16 +79,16 @@ Queue opencl_queue(const std::string& name) {
   return opencl_queue(static_cast<int>(found - names.begin()));
 }
 
-Queue opencl_queue() {
+Queue without_adl::opencl_queue() {
   const char* name = std::getenv("STRIDEFILL_OPENCL_DEVICE");  // NOLINT(concurrency-mt-unsafe)
   return name != nullptr ? opencl_queue(std::string(name)) : opencl_queue(0);
 }
 
-cl_command_queue opencl_command_queue(const Queue& queue) {
+cl_command_queue without_adl::opencl_command_queue(const Queue& queue) {
   return backend_of(queue, "opencl_command_queue").queue();
 }
 
-void opencl_wait_for(const Queue& queue, const std::vector<cl_event>& events) {
+void without_adl::opencl_wait_for(const Queue& queue, const std::vector<cl_event>& events) {
   constexpr const char* operation = "opencl_wait_for";
   cl_command_queue native = backend_of(queue, operation).queue();
   if (events.empty()) return;
@@ -96,7 +97,7 @@ void opencl_wait_for(const Queue& queue, const std::vector<cl_event>& events) {
         operation, "wait for the events");
 }
 
-cl_event opencl_marker(const Queue& queue) {
+cl_event without_adl::opencl_marker(const Queue& queue) {
   constexpr const char* operation = "opencl_marker";
   cl_command_queue native = backend_of(queue, operation).queue();
   cl_event event = nullptr;
@@ -106,16 +107,18 @@ cl_event opencl_marker(const Queue& queue) {
   return event;
 }
 
-void opencl_release_context(cl_context context) { Programs::forget(context); }
+void without_adl::opencl_release_context(cl_context context) { Programs::forget(context); }
 
 Queue detail::default_opencl_queue() { return opencl_queue(); }
 
 void detail::QueueAdapter<cl_command_queue>::submit(cl_command_queue queue, const Call& call) {
+  enter_driver(name_of(call.operation));
   OpenclBackend backend(queue, OpenclBackend::Use::one_call, name_of(call.operation));
   detail::submit(backend, call, backend.default_policy());
 }
 
 Queue detail::QueueAdapter<cl_command_queue>::wrap(cl_command_queue queue) {
+  enter_driver("Queue");
   return Queue(std::shared_ptr<Backend>(
       std::make_shared<OpenclBackend>(queue, OpenclBackend::Use::kept, "Queue")));
 }

@@ -12,6 +12,7 @@
 namespace stridefill {
 
 using detail::Operation;
+using detail::ordinal;
 using detail::Plan;
 using detail::refuse;
 
@@ -83,13 +84,14 @@ void Batch::State::change(const char* operation, Entry entry, const Value& value
                           bool off_diagonal) {
   queue.backend()->check_running(operation);
   if (entry.index >= entries.size()) {
-    refuse(operation, "there is no entry ", entry.index, " in a batch of ", entries.size());
+    refuse(operation, "there is no entry ", ordinal(entry.index), " in a batch of ",
+           entries.size());
   }
   Recorded& recorded = entries[entry.index];
   const bool identity = recorded.operation == Operation::set_identity;
   if (recorded.bytes.empty() || (off_diagonal && !identity)) {
     const bool has_rules = recorded.operation == Operation::fill_halo && recorded.bytes.empty();
-    refuse(operation, "entry ", entry.index, " is a ", name_of(recorded.operation),
+    refuse(operation, "entry ", ordinal(entry.index), " is a ", name_of(recorded.operation),
            has_rules ? " with rules" : "", ", which has no such value");
   }
   unsigned char bytes[max_element_size];
@@ -97,7 +99,7 @@ void Batch::State::change(const char* operation, Entry entry, const Value& value
   if (channels == 0) {
     detail::repeat_for_channels(bytes, recorded.element.size, recorded.channels);
   } else if (channels != recorded.channels) {
-    refuse(operation, "the value has ", channels, " channels, but entry ", entry.index,
+    refuse(operation, "the value has ", channels, " channels, but entry ", ordinal(entry.index),
            " was recorded with ",
            recorded.channels == 0 ? "one scalar" : std::to_string(recorded.channels));
   }

@@ -58,6 +58,7 @@ struct Group {
   std::ptrdiff_t size() const noexcept { return last - first; }
 };
 
+/// Adds the plan's destination, then any selector, then any source.
 void add_accesses(const Plan& given, size_t step, std::vector<Access>& accesses) {
   // A face of ghost cells counts as writing all that it reads.
   const Plan plan = given.work.where == where_folded ? hull_of(given) : given;
@@ -189,6 +190,17 @@ bool independent(Group all, int64_t modulus, int projections) {
   return true;
 }
 
+/// Whether no two accesses of different steps conflict. `shadows` is room to work in.
+bool are_independent(const Access* first, const Access* last, std::vector<Shadow>& shadows) {
+  shadows.clear();
+  for (const Access* access = first; access != last; ++access) {
+    const Footprint& print = access->footprint;
+    shadows.push_back(
+        {reinterpret_cast<std::uintptr_t>(print.space), print.begin, print.end, access});
+  }
+  return independent({shadows.data(), shadows.data() + shadows.size()}, INT64_MAX, 0);
+}
+
 /// The accesses of a batch, by step.
 class Accesses {
  public:
@@ -222,13 +234,8 @@ class Accesses {
 
  private:
   bool can_share_a_launch(size_t begin, size_t end) {
-    shadows_.clear();
-    for (size_t i = first_of_step_[begin]; i < first_of_step_[end]; ++i) {
-      const Footprint& print = accesses_[i].footprint;
-      shadows_.push_back(
-          {reinterpret_cast<std::uintptr_t>(print.space), print.begin, print.end, &accesses_[i]});
-    }
-    return independent({shadows_.data(), shadows_.data() + shadows_.size()}, INT64_MAX, 0);
+    return are_independent(accesses_.data() + first_of_step_[begin],
+                           accesses_.data() + first_of_step_[end], shadows_);
   }
 
   std::vector<Access> accesses_;
@@ -249,6 +256,23 @@ std::vector<Plans> schedule(const std::vector<Plan>& plans, const std::vector<si
     begin = end;
   }
   return stages;
+}
+
+bool may_write_a_checked_list(const std::vector<Plans>& stages) {
+  const Plans all{stages[0].first, static_cast<size_t>(stages.back().end() - stages[0].first)};
+  const auto checks_list = [](const Plan& plan) { return plan.needs_indices_in_range(); };
+  if (std::none_of(all.begin(), all.end(), checks_list)) return false;
+  // All the destinations count as one step, and all the lists as another.
+  std::vector<Access> accesses;
+  for (const Plan& plan : all) {
+    const size_t destination = accesses.size();
+    add_accesses(plan, 0, accesses);
+    if (checks_list(plan)) accesses[destination + 1].step = 1;
+    const size_t kept = destination + (checks_list(plan) ? 2 : 1);
+    accesses.erase(accesses.begin() + static_cast<std::ptrdiff_t>(kept), accesses.end());
+  }
+  std::vector<Shadow> shadows;
+  return !are_independent(accesses.data(), accesses.data() + accesses.size(), shadows);
 }
 
 size_t scheduling_work() noexcept { return work_done; }

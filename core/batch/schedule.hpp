@@ -13,6 +13,10 @@ namespace stridefill::detail {
 std::vector<Plans> schedule(const std::vector<Plan>& plans,
                             const std::vector<std::size_t>& step_ends);
 
+/// Whether any plan may write an index list whose indices must be in range. If none does, all such
+/// lists can be checked before the first stage.
+bool may_write_a_checked_list(const std::vector<Plans>& stages);
+
 /// How many accesses `schedule` has sorted or compared on this thread. A test judges by it how
 /// planning grows, which a clock could not do reliably.
 std::size_t scheduling_work() noexcept;

@@ -29,14 +29,15 @@ void detail::Negation::add(std::int64_t channel) {
   highest = std::max(highest, channel);
 }
 
+void detail::Negation::sort() { std::sort(later.begin(), later.end()); }
+
 std::uint64_t detail::Negation::channels_from(std::int64_t first) const noexcept {
   if (all) return ~std::uint64_t{0};
   if (first == 0) return first_listed;
   std::uint64_t bits = 0;
-  for (const std::int64_t channel : later) {
-    if (channel >= first && channel - first < mask_bits) {
-      bits |= std::uint64_t{1} << (channel - first);
-    }
+  for (auto channel = std::lower_bound(later.begin(), later.end(), first);
+       channel != later.end() && *channel - first < mask_bits; ++channel) {
+    bits |= std::uint64_t{1} << (*channel - first);
   }
   return bits;
 }

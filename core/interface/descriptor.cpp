@@ -20,7 +20,7 @@ std::int64_t multiply_add(const char* operation, std::int64_t a, std::int64_t b,
 
 void check_axis(const char* operation, const Descriptor& array, std::int64_t axis) {
   if (axis < 0 || axis >= array.rank || array.rank > max_rank) {
-    refuse(operation, "there is no axis ", axis, " in an array of rank ", array.rank);
+    refuse(operation, "there is no ", axis_number(axis), " in an array of rank ", array.rank);
   }
 }
 
@@ -35,6 +35,8 @@ void take_axis(Descriptor& result, int to, const Descriptor& array, int from) no
   result.extents[to] = array.extents[from];
   result.byte_strides[to] = array.byte_strides[from];
   result.along[to] = array.along[from];
+  result.shifted_axes = static_cast<std::uint8_t>((result.shifted_axes & ~(1U << to)) |
+                                                  (array.shifted_axes >> from & 1U) << to);
   if (from == array.channel_axis) result.channel_axis = to;
 }
 
@@ -54,7 +56,8 @@ Descriptor describe(const Memory& memory, const Element& element, const IndexLis
   array.rank = static_cast<int>(extents.size());
   bool empty = false;
   for (int axis = 0; axis < array.rank; ++axis) {
-    if (extents[axis] < 0) refuse("view", "axis ", axis, " has negative extent ", extents[axis]);
+    if (extents[axis] < 0)
+      refuse("view", axis_number(axis), " has negative extent ", extents[axis]);
     array.extents[axis] = extents[axis];
     empty = empty || extents[axis] == 0;
   }
@@ -82,7 +85,7 @@ Descriptor slice(Descriptor array, int axis, std::int64_t begin, std::int64_t en
   if (step > 0 ? begin < 0 || begin > end || end > extent
                : end < -1 || end > begin || begin >= extent) {
     refuse("slice", "the range from ", begin, " to ", end, " in steps of ", step,
-           " does not lie in axis ", axis, ", of extent ", extent);
+           " does not lie in ", axis_number(axis), ", of extent ", extent);
   }
   array.extents[axis] = begin == end ? 0 : (end - begin - (step > 0 ? 1 : -1)) / step + 1;
   if (begin == end) return array;
@@ -100,7 +103,7 @@ Descriptor reverse(Descriptor array, int axis) {
 Descriptor select(Descriptor array, int axis, std::int64_t index) {
   check_axis("at", array, axis);
   if (index < 0 || index >= array.extents[axis]) {
-    refuse("at", "index ", index, " does not lie in axis ", axis, ", of extent ",
+    refuse("at", "index ", index, " does not lie in ", axis_number(axis), ", of extent ",
            array.extents[axis]);
   }
   Descriptor result = slice(array, axis, index, index + 1, 1);
@@ -117,7 +120,7 @@ Descriptor permute(const Descriptor& array, const IndexList& axes) {
   for (int to = 0; to < array.rank; ++to) {
     check_axis("permute", array, axes[to]);
     const auto from = static_cast<int>(axes[to]);
-    if (taken[from]) refuse("permute", "axis ", from, " is named twice");
+    if (taken[from]) refuse("permute", axis_number(from), " is named twice");
     taken[from] = true;
     take_axis(result, to, array, from);
   }
@@ -130,10 +133,21 @@ Descriptor mark_channels(Descriptor array, int axis) {
   return array;
 }
 
+Descriptor mark_first_index(Descriptor indices, std::int64_t first) {
+  if (first < INT32_MIN || first > INT32_MAX) {
+    refuse("counting_from", "the first index ", first,
+           " does not fit in 32 bits; take it off the indices");
+  }
+  indices.first_index = static_cast<int>(first);
+  indices.has_first_index = true;
+  return indices;
+}
+
 Descriptor mark_along(Descriptor array, const IndexList& axes) {
   check_length("along", "axes", axes, array.rank);
   for (int i = 0; i < array.rank; ++i) {
-    if (axes[i] < 0 || axes[i] >= max_rank) refuse("along", "no array has an axis ", axes[i]);
+    if (axes[i] < 0 || axes[i] >= max_rank)
+      refuse("along", "no array has ", Term::an_axis, " ", ordinal(axes[i]));
     array.along[i] = static_cast<std::int8_t>(axes[i]);
   }
   array.has_along = true;

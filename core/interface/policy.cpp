@@ -65,7 +65,8 @@ void detail::check_policy(const char* operation, const Policy& policy) {
   check_range(operation, "strategy", static_cast<int>(policy.strategy), 0, 1);
 }
 
-int choose_lanes(const Policy& policy, const LaneOperand* operands, std::size_t count) {
+int without_adl::choose_lanes(const Policy& policy, const LaneOperand* operands,
+                              std::size_t count) {
   detail::check_policy("choose_lanes", policy);
   if (operands == nullptr || count == 0) refuse("choose_lanes", "there is no destination operand");
   int lanes = 1;
@@ -80,7 +81,7 @@ int choose_lanes(const Policy& policy, const LaneOperand* operands, std::size_t 
   return lanes;
 }
 
-std::string to_string(const Policy& policy) {
+std::string without_adl::to_string(const Policy& policy) {
   const auto& lanes = policy.preferred_lanes;
   return detail::concatenate(
       "stridefill::Policy{/*store_bytes=*/", policy.store_bytes, ", /*stores_per_thread=*/",

@@ -28,12 +28,12 @@ void check_parent(const char* operation, const Descriptor& array) {
   }
   for (int axis = 0; axis < array.rank; ++axis) {
     if (array.extents[axis] < 0) {
-      refuse(operation, "axis ", axis, " has negative extent ", array.extents[axis]);
+      refuse(operation, axis_number(axis), " has negative extent ", array.extents[axis]);
     }
   }
   if (array.has_along) {
-    refuse(operation, "the axes that along names would change; call ", operation,
-           " first, and along on its result");
+    refuse(operation, "the ", Term::axes, " that along names would change; call ", operation,
+           " first, and ", Term::along_afterwards);
   }
 }
 
@@ -44,6 +44,7 @@ Descriptor with_extents(const Descriptor& array, const IndexList& extents) {
   }
   Descriptor result = array;
   result.rank = static_cast<int>(extents.size());
+  result.shifted_axes = 0;
   std::fill_n(result.extents, max_rank, 0);
   std::fill_n(result.byte_strides, max_rank, 0);
   std::int64_t known[max_rank] = {};
@@ -53,7 +54,7 @@ Descriptor with_extents(const Descriptor& array, const IndexList& extents) {
     known[axis] = extents[axis];
     if (extents[axis] >= 0) continue;
     if (extents[axis] != -1 || open_axis >= 0) {
-      refuse("reshape", "axis ", axis, " has negative extent ", extents[axis],
+      refuse("reshape", axis_number(axis), " has negative extent ", extents[axis],
              "; one extent at most may be -1, for whatever is left");
     }
     open_axis = axis;
@@ -124,8 +125,9 @@ int find_channel_axis(const Descriptor& array, const Descriptor& result) {
       return axis;
     }
   }
-  refuse("reshape", "shape ", shape_of(result), " splits or merges the channel axis ", channel,
-         " of shape ", shape_of(array), "; call reshape first, and channels on its result");
+  refuse("reshape", "shape ", shape_of(result), " splits or merges the channel ",
+         axis_number(channel), " of shape ", shape_of(array), "; call reshape first, and ",
+         Term::channels_afterwards);
 }
 
 }  // namespace
@@ -146,14 +148,15 @@ Descriptor diagonal(const Descriptor& array, int axis1, int axis2, std::int64_t 
   check_parent("diagonal", array);
   for (const int axis : {axis1, axis2}) {
     if (axis < 0 || axis >= array.rank) {
-      refuse("diagonal", "there is no axis ", axis, " in an array of rank ", array.rank);
+      refuse("diagonal", "there is no ", axis_number(axis), " in an array of rank ", array.rank);
     }
     if (axis == array.channel_axis) {
-      refuse("diagonal", "axis ", axis, " is the channel axis; name two other axes");
+      refuse("diagonal", axis_number(axis), " is the channel ", Term::axis, "; name two other ",
+             Term::axes);
     }
   }
   if (axis1 == axis2) {
-    refuse("diagonal", "axis ", axis1, " is named twice; name two different axes");
+    refuse("diagonal", axis_number(axis1), " is named twice; name two different ", Term::axes);
   }
 
   // Cut off the rows or columns before the diagonal's first element, which is then at (0, 0).
@@ -170,6 +173,7 @@ Descriptor diagonal(const Descriptor& array, int axis1, int axis2, std::int64_t 
   }
 
   int to = 0;
+  result.shifted_axes = 0;
   for (int from = 0; from < array.rank; ++from) {
     if (from == axis1 || from == axis2) continue;
     result.extents[to] = array.extents[from];

@@ -1,3 +1,5 @@
 #include <stridefill/version.hpp>
 
-const char* stridefill::version() noexcept { return STRIDEFILL_VERSION; }
+#include "configured.hpp"
+
+const char* stridefill::without_adl::version() noexcept { return detail::configured::version; }

@@ -36,8 +36,8 @@ void refuse_memory(const Backend& backend, MemoryKind kind, Argument argument) {
   if (kind == MemoryKind::shared) what = "managed or pinned memory";
   if (kind == MemoryKind::opencl) what = "an OpenCL buffer";
   refuse(argument.operation, "the ", argument.name, " is in ", what, ", which a queue of the ",
-         backend.name(), " backend cannot reach; use a queue for that memory, or a Buffer made on ",
-         "this queue");
+         backend.name(), " backend cannot reach; use a queue for that memory, or ",
+         Term::use_a_buffer);
 }
 
 }  // namespace stridefill::detail

@@ -27,9 +27,7 @@ void narrow(Plan& plan, int axis, int64_t first, int64_t count) noexcept {
 bool folds_at_once(const CheckedCall& call) noexcept {
   int haloed = 0;
   for (int axis = 0; axis < call.whole.rank; ++axis) {
-    if (call.widths[axis][0] == 0 && call.widths[axis][1] == 0) continue;
-    if (axis == call.channel_axis) return false;
-    ++haloed;
+    if (call.widths[axis][0] > 0 || call.widths[axis][1] > 0) ++haloed;
   }
   return haloed <= most_folded_axes;
 }

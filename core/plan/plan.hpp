@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <string>
 
+#include <stridefill/detail/call.hpp>
+
 #include "core/plan/fold.h"
-#include "core/plan/operation_names.hpp"
 #include "core/plan/work.h"
 
 namespace stridefill::detail {
@@ -130,9 +131,9 @@ struct Plan {
   const unsigned char* diagonal;
   const unsigned char* signs = nullptr;  ///< Null where no sign changes.
 
-  // Where. An index is read as unsigned, and `first_index` is taken off it. It must then be below
-  // `index_limit`, and each step of it moves its operand by `index_stride`.
-  // Kernels skip any other index. Unless `skips_indices`, the backend must also report it.
+  // Where. `first_index` is taken off an index, as an unsigned number of its size. It must then be
+  // below `index_limit`, and each step of it moves its operand by `index_stride`. Kernels skip any
+  // other index. Unless `skips_indices`, the backend must also report it.
   int first_index = 0;
   bool skips_indices = false;
   std::int64_t index_limit = 0;

@@ -37,8 +37,7 @@ bool narrow_to_face(const CheckedCall& call, Plan& plan, int axis, bool high) no
   const std::int64_t last_start = whole[axis].extent - width;
   // Faces of one width are one plan with an axis more: both ends of a row are then written
   // together.
-  const bool twins = call.widths[axis][0] == call.widths[axis][1] && plan.rank < max_rank &&
-                     axis != call.value_axis;
+  const bool twins = call.widths[axis][0] == call.widths[axis][1] && plan.rank < max_rank;
   if (width == 0 || (twins && high)) return false;
   narrow(call, plan, axis, high ? last_start : 0, width);
   if (twins) plan.axes[plan.rank++] = {2, last_start * whole[axis].dst, 0, 0};
@@ -53,17 +52,12 @@ int channel_plans(const CheckedCall& call) noexcept {
 }
 
 /// Folds the channels into the element, or narrows the plan to one of them.
-/// Returns false if the plan does not have that channel.
-bool settle_channels(const CheckedCall& call, Plan& plan, int channel) noexcept {
+void settle_channels(const CheckedCall& call, Plan& plan, int channel) noexcept {
   Axis& axis = plan.axes[call.value_axis];
-  if (channel_plans(call) > 1) {
-    if (channel >= axis.extent) return false;
-    narrow(call, plan, call.value_axis, channel, 1);
-  }
+  if (channel_plans(call) > 1) narrow(call, plan, call.value_axis, channel, 1);
   plan.period *= static_cast<int>(axis.extent);
   plan.run = plan.period;
   axis.extent = 1;
-  return true;
 }
 
 }  // namespace
@@ -79,7 +73,7 @@ bool narrow_to_plan(const CheckedCall& call, int number, Plan& plan) noexcept {
     number /= 2 * plan.rank;
     if (!narrow_to_face(call, plan, face / 2, face % 2 == 1)) return false;
   }
-  if (call.value_axis >= 0 && !settle_channels(call, plan, number)) return false;
+  if (call.value_axis >= 0) settle_channels(call, plan, number);
   simplify(plan);
   return true;
 }

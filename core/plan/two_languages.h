@@ -11,6 +11,7 @@
 typedef char int8_t;
 typedef uchar uint8_t;
 typedef ushort uint16_t;
+typedef int int32_t;
 typedef uint uint32_t;
 typedef long int64_t;
 typedef ulong uint64_t;
@@ -34,6 +35,7 @@ typedef ulong uint64_t;
 #include <cstdint>
 
 namespace stridefill::detail {
+using std::int32_t;
 using std::int64_t;
 using std::int8_t;
 using std::uint16_t;

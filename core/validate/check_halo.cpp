@@ -33,11 +33,15 @@ void CheckedCall::take_widths(const IndexList& given, int high) {
   const bool per_pixel = channel_axis >= 0 && given.size() == rank - 1;
   if (given.size() != rank && !per_pixel) {
     refuse(operation(), given.size(), " widths given for a destination of shape ", shape_of(dst),
-           "; give one for each axis, and 0 to skip it");
+           "; give one for each ", Term::axis, ", and 0 to skip it");
   }
   for (int axis = 0, next = 0; axis < dst.rank; ++axis) {
     const std::int64_t width = per_pixel && axis == channel_axis ? 0 : given[next++];
-    if (width < 0) refuse(operation(), "axis ", axis, " has negative width ", width);
+    if (width < 0) refuse(operation(), axis_number(axis), " has negative width ", width);
+    if (width > 0 && axis == channel_axis) {
+      refuse(operation(), "the channel ", axis_number(axis),
+             " cannot have ghost cells; give it width 0, or leave it out of the widths");
+    }
     widths[axis][high] = width;
   }
 }
@@ -70,19 +74,15 @@ void CheckedCall::take_rules() {
   const Descriptor& dst = *dst_;
   const int grid_axes = channel_axis >= 0 ? dst.rank - 1 : dst.rank;
   if (call_.boundary != nullptr && call_.boundary->named_axes() > grid_axes) {
-    refuse(operation(), "the boundary names axis ", call_.boundary->named_axes() - 1,
-           ", but the destination of shape ", shape_of(dst), " has ", grid_axes, " axes",
+    refuse(operation(), "the boundary names ", axis_number(call_.boundary->named_axes() - 1),
+           ", but the destination of shape ", shape_of(dst), " has ", grid_axes, " ", Term::axes,
            channel_axis >= 0 ? " beside its channels, which rules leave out" : "");
   }
   for (int axis = 0; axis < dst.rank; ++axis) {
+    if (axis == channel_axis) continue;
     const auto [low, high] = widths[axis];
-    if (axis == channel_axis) {
-      if (low == 0 && high == 0) continue;
-      refuse(operation(), "the channel axis ", axis, " cannot have ghost cells; give it width 0, ",
-             "or leave it out of the widths");
-    }
     if (!empty && high > dst.extents[axis] - low) {
-      refuse(operation(), "the widths ", low, " and ", high, " of axis ", rules_axis(axis),
+      refuse(operation(), "the widths ", low, " and ", high, " of ", axis_number(rules_axis(axis)),
              " leave no interior in the destination of shape ", shape_of(dst),
              "; pass the array with its ghost cells");
     }
@@ -101,7 +101,7 @@ void CheckedCall::take_side(int axis, int high) {
   }
   const char* name = high != 0 ? "high" : "low";
   if (!empty && widths[axis][high] > 0 && widths[axis][0] + widths[axis][1] == dst.extents[axis]) {
-    refuse(operation(), "the ", name, " side of axis ", rules_axis(axis),
+    refuse(operation(), "the ", name, " side of ", axis_number(rules_axis(axis)),
            " has nothing to copy: ", "the widths ", widths[axis][0], " and ", widths[axis][1],
            " leave an empty interior in ", "the destination of shape ", shape_of(dst),
            "; pass the array with its ghost cells");
@@ -114,14 +114,14 @@ void CheckedCall::take_side(int axis, int high) {
   element_signs = check_has_signs(operation(), dst.element);
   const std::int64_t highest = side.negation().highest;
   if (highest >= 0 && channel_axis < 0) {
-    refuse(operation(), "the ", name, " side of axis ", rules_axis(axis), " negates channel ",
-           highest, ", but the destination of shape ", shape_of(dst), " has no channel axis; pass ",
-           "channels(destination), or call negating() with no list");
+    refuse(operation(), "the ", name, " side of ", axis_number(rules_axis(axis)),
+           " negates channel ", ordinal(highest), ", but the destination of shape ", shape_of(dst),
+           " has no channel ", Term::axis, "; ", Term::pass_channels, ", or ", Term::negate_all);
   }
   if (highest >= 0 && !empty && highest >= dst.extents[channel_axis]) {
-    refuse(operation(), "the ", name, " side of axis ", rules_axis(axis), " negates channel ",
-           highest, ", but the destination of shape ", shape_of(dst), " has ",
-           dst.extents[channel_axis], " channels, counted from 0");
+    refuse(operation(), "the ", name, " side of ", axis_number(rules_axis(axis)),
+           " negates channel ", ordinal(highest), ", but the destination of shape ", shape_of(dst),
+           " has ", dst.extents[channel_axis], " channels, counted from ", ordinal(0));
   }
   highest_negated_channel = std::max(highest_negated_channel, highest);
 }

@@ -17,14 +17,15 @@ Descriptor shaped_like(const Descriptor& buffer, const Descriptor& array, Order 
     refuse(operation, "unknown Order ", static_cast<int>(order));
   }
   if (buffer.has_along || array.has_along) {
-    refuse(operation, "an array is marked with along; to change the order of its axes, permute it");
+    refuse(operation, "an array is marked with along; to change the order of its ", Term::axes,
+           ", ", Term::permute);
   }
   const std::int64_t count = element_count(array);
   if (count < 0) refuse(operation, "the size overflows: the array has shape ", shape_of(array));
   if (buffer.rank != 1 || buffer.extents[0] != count) {
     refuse(operation, "the buffer has shape ", shape_of(buffer), ", but the array of shape ",
-           shape_of(array), " needs one of rank 1 and exactly ", count,
-           " elements; pass a slice of that length");
+           shape_of(array), " needs one of rank 1 and exactly ", count, " elements; pass ",
+           Term::a_slice, " of that length");
   }
   Descriptor shaped = buffer;
   shaped.rank = array.rank;
@@ -67,8 +68,7 @@ bool CheckedCall::take_mask() {
   check_shape(mask, argument);
   check_not_negated(mask, argument);
   if (!is_integer_or_bool(mask.element.type)) {
-    refuse(operation(), "the mask holds ", name_of(mask.element),
-           "; a mask holds bool or integers");
+    refuse(operation(), "the mask holds ", type_of(mask.element), "; ", Term::mask_types);
   }
   whole.work.which = which_masked;
   whole.selector_size = static_cast<int>(mask.element.size);
@@ -84,8 +84,8 @@ void CheckedCall::check_source_type(const Descriptor& src, const char* name) {
   check_shape(src, {operation(), name});
   check_not_inverted(src, {operation(), name});
   if (!same_element(src.element, dst_->element)) {
-    refuse(operation(), "the ", name, " holds ", name_of(src.element), ", but the ", dst_name_,
-           " holds ", name_of(dst_->element), "; they must be of one type");
+    refuse(operation(), "the ", name, " holds ", type_of(src.element), ", but the ", dst_name_,
+           " holds ", type_of(dst_->element), "; they must be of one type");
   }
   whole.work.what = what_source;
   whole.value = zeros;

@@ -83,8 +83,8 @@ bool CheckedCall::encode(const Value& given, unsigned char* bytes) const {
   const int channels = given.encode(dst.element, bytes, operation());
   if (channels == 0) return false;
   if (dst.channel_axis < 0) {
-    refuse(operation(), "a per_channel value needs a channel axis in the destination of shape ",
-           shape_of(dst), "; pass channels(destination)");
+    refuse(operation(), Term::a_per_channel_value, " needs a channel ", Term::axis,
+           " in the destination of shape ", shape_of(dst), "; ", Term::pass_channels);
   }
   if (channels != dst.extents[dst.channel_axis]) {
     refuse(operation(), "the value has ", channels, " channels, but the destination of shape ",
@@ -112,9 +112,11 @@ void CheckedCall::take_identity(const Identity::Settings& identity) {
     return axis >= 0 && axis < dst.rank && axis != dst.channel_axis;
   };
   if (!usable(row) || !usable(column) || row == column) {
-    refuse(operation(), "the destination of shape ", shape_of(dst),
-           " needs two matrix axes that are not channels",
-           identity.has_axes ? concatenate("; axes ", row, " and ", column, " were given") : "");
+    refuse(operation(), "the destination of shape ", shape_of(dst), " needs two matrix ",
+           Term::axes, " that are not channels",
+           identity.has_axes
+               ? message_of(", which ", ordinal(row), " and ", ordinal(column), " are not")
+               : Message());
   }
   if (identity.part != Part::full && identity.part != Part::upper && identity.part != Part::lower) {
     refuse(operation(), "unknown Part ", static_cast<int>(identity.part));

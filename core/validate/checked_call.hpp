@@ -92,7 +92,8 @@ class CheckedCall {
 
   // check_indices.cpp
   int take_index_list();
-  void use_indices(std::int64_t extent, std::int64_t stride);
+  void check_origin(const Descriptor& array, int axis, const char* name) const;
+  void use_indices(std::int64_t extent, std::int64_t stride, bool slices_have_elements);
   void take_indexed_destination();
   void take_gather();
   void take_counter();

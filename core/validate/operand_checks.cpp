@@ -10,22 +10,25 @@ namespace stridefill::detail {
 namespace {
 
 /// How to mend a mask or source whose rank does not suit the destination.
-std::string advice_on_rank(const Descriptor& array, const Descriptor& dst, Argument argument) {
-  const bool is_source = std::strcmp(argument.name, "source") == 0;
-  if (is_source && element_count(array) == element_count(dst)) {
-    if (dst.rank == 1) return "to copy it into a flat buffer, use pack";
-    if (array.rank == 1) return "to copy it out of a flat buffer, use unpack";
+Message advice_on_rank(const Descriptor& array, const Descriptor& dst, Argument argument) {
+  const bool is_plain_copy = std::strcmp(argument.operation, name_of(Operation::copy)) == 0;
+  if (is_plain_copy && element_count(array) == element_count(dst)) {
+    if (dst.rank == 1) return message_of("to copy it into a flat buffer, ", Term::use_pack);
+    if (array.rank == 1) return message_of("to copy it out of a flat buffer, ", Term::use_unpack);
   }
-  if (array.rank > dst.rank) return "it has more axes than the destination; pass a slice of it";
+  if (array.rank > dst.rank) {
+    return message_of("it has more ", Term::axes, " than the destination; pass ", Term::a_slice,
+                      " of it");
+  }
   // Suggests the axes on which its extents fit the destination, in order.
-  std::string list;
+  std::int64_t fitting = 0;
   int axis = 0;
   for (int i = 0; i < array.rank; ++i, ++axis) {
     while (axis < dst.rank && dst.extents[axis] != array.extents[i]) ++axis;
-    list += concatenate(i > 0 ? ", " : "", axis);
+    fitting |= std::int64_t{1} << axis;
   }
-  return concatenate("to say which axes it has, pass along(", argument.name, ", ",
-                     axis > dst.rank ? "axes" : "{" + list + "}", ")");
+  return message_of("to say which ", Term::axes, " it has, ",
+                    MessagePart{Term::pass_along, axis > dst.rank ? 0 : fitting, argument.name});
 }
 
 /// Whether each axis steps over all those within it, in row-major or in column-major order. That
@@ -52,7 +55,12 @@ bool check_shape(const Descriptor& array, Argument argument) {
   check_element(argument.operation, array.element);
   if (array.channel_axis < -1 || array.channel_axis >= array.rank) {
     refuse(argument.operation, "the ", argument.name, " of shape ", shape_of(array),
-           " has no channel axis ", array.channel_axis);
+           " has no channel ", axis_number(array.channel_axis));
+  }
+  if ((array.skipping || array.has_first_index) &&
+      std::strcmp(argument.name, index_list_name) != 0) {
+    refuse(argument.operation, "the ", argument.name, " is marked ",
+           array.skipping ? "skipping" : "counting_from", "; only an index list can be");
   }
   bool has_elements = true;
   for (int i = 0; i < array.rank; ++i) {
@@ -80,7 +88,8 @@ void check_not_negated(const Descriptor& array, Argument argument) {
 const unsigned char* check_has_signs(const char* operation, const Element& element) {
   const unsigned char* signs = sign_bits_of(element.type);
   if (signs == nullptr) {
-    refuse(operation, "elements of ", name_of(element), " cannot be negated: only floating and ",
+    refuse(operation, "elements of ", type_of(element), " cannot be negated: only ", Term::floating,
+           " and ",
            "complex elements have a sign bit to flip; negate these in a kernel of your own");
   }
   return signs;
@@ -144,7 +153,8 @@ void check_distinct_elements(const char* operation, const Descriptor& dst) {
          dst.element.size, " bytes");
 }
 
-void check_disjoint(const char* operation, const Located& a, const Located& b) {
+void check_disjoint(const char* operation, const Located& a, const Located& b,
+                    const char* indexed) {
   const Overlap verdict =
       overlap(footprint_of(a.array, a.operand), footprint_of(b.array, b.operand));
   if (verdict == Overlap::no) return;
@@ -153,7 +163,11 @@ void check_disjoint(const char* operation, const Located& a, const Located& b) {
          verdict == Overlap::yes ? "" : ": cannot prove them disjoint", "; it has shape ",
          shape_of(a.array), " and byte strides ", strides_of(a.array), ", and starts ",
          a.operand.address() - b.operand.address(), " bytes after the ", b.name, ", of shape ",
-         shape_of(b.array), " and byte strides ", strides_of(b.array), "; pass a copy of it");
+         shape_of(b.array), " and byte strides ", strides_of(b.array),
+         indexed == nullptr
+             ? message_of("; pass a copy of it")
+             : message_of("; any part of the ", indexed, " may be indexed, so pass ", Term::a_slice,
+                          " of the ", indexed, " that leaves the other array out"));
 }
 
 int destination_axis(const Descriptor& array, const Descriptor& dst, int i) noexcept {
@@ -164,7 +178,7 @@ int destination_axis(const Descriptor& array, const Descriptor& dst, int i) noex
 
 void match_axes(const Descriptor& array, const Descriptor& dst, Argument argument, Axis* axes,
                 std::int64_t Axis::*stride, const char* wanted) {
-  const auto refuse_shape = [&](const std::string& advice) {
+  const auto refuse_shape = [&](const Message& advice) {
     refuse(argument.operation, argument.name, " of shape ", shape_of(array), " does not match ",
            wanted, shape_of(dst), "; ", advice);
   };
@@ -176,13 +190,14 @@ void match_axes(const Descriptor& array, const Descriptor& dst, Argument argumen
   for (int i = 0; i < array.rank; ++i) {
     const int axis = destination_axis(array, dst, i);
     if (axis >= dst.rank || taken[axis]) {
-      refuse_shape(concatenate("along names axis ", axis,
-                               axis >= dst.rank ? ", which the destination lacks" : " twice"));
+      refuse_shape(message_of("along names ", axis_number(axis),
+                              axis >= dst.rank ? ", which the destination lacks" : " twice"));
     }
     taken[axis] = true;
     if (array.extents[i] == 1) continue;
     if (array.extents[i] != dst.extents[axis]) {
-      refuse_shape(concatenate("its axis ", i, " must have extent ", dst.extents[axis], " or 1"));
+      refuse_shape(
+          message_of("its ", axis_number(i), " must have extent ", dst.extents[axis], " or 1"));
     }
     axes[axis].*stride = array.byte_strides[i];
   }

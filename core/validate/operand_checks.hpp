@@ -9,7 +9,10 @@ namespace stridefill::detail {
 /// The most bytes that an array may span or be offset by. Sums of a few such cannot overflow.
 inline constexpr std::int64_t max_span = std::int64_t{1} << 60;
 
-/// Refuses an impossible rank, extent, element or channel axis. Returns whether it has elements.
+inline constexpr const char* index_list_name = "index list";
+
+/// Refuses an impossible rank, extent, element or channel axis, and an index list's marks on
+/// anything else. Returns whether the array has elements.
 bool check_shape(const Descriptor& array, Argument argument);
 
 /// Refuse a mark that is meant for another kind of operand.
@@ -38,8 +41,10 @@ struct Located {
   const char* name;
 };
 
-/// Refuses two arrays, not empty, that may share a byte.
-void check_disjoint(const char* operation, const Located& a, const Located& b);
+/// Refuses two arrays, not empty, that may share a byte. `indexed` names the one of them, if any,
+/// in which an index list picks.
+void check_disjoint(const char* operation, const Located& a, const Located& b,
+                    const char* indexed = nullptr);
 
 /// The destination's axis that axis `i` of a mask or source stands for. It may lie out of range.
 int destination_axis(const Descriptor& array, const Descriptor& dst, int i) noexcept;

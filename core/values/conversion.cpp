@@ -231,7 +231,7 @@ bool write(const Number& number, const Element& to, unsigned char* bytes) {
     case ElementType::complex_long_double:
       break;
   }
-  refuse("Value", name_of(to), " is not a real number");
+  refuse("Value", type_of(to), " is not a real number");
 }
 
 /// Says what each way of mending the call would write. `saturated` holds the first of them.
@@ -245,9 +245,10 @@ bool write(const Number& number, const Element& to, unsigned char* bytes) {
     cast = concatenate(", or cast it to the element's type, which gives ",
                        text_of(read(to.type, reinterpret_cast<const unsigned char*>(&bits))));
   }
-  refuse(operation, "elements of ", name_of(to), " cannot hold the value ", text_of(number),
-         " exactly; to round and saturate it, pass saturate(value), which gives ",
-         text_of(read(to.type, saturated)), cast);
+  refuse(operation, "elements of ", type_of(to), " cannot hold the value ", text_of(number),
+         " exactly; ",
+         MessagePart{Term::pass_saturate, 0,
+                     ", which gives " + text_of(read(to.type, saturated)) + cast});
 }
 
 /// The type of a complex element's parts; any other element is its own.
@@ -262,8 +263,8 @@ void convert(const char* operation, const Element& from_element, const unsigned 
              bool saturates, const Element& to_element, unsigned char* to) {
   if (from_element.type == ElementType::opaque || to_element.type == ElementType::opaque ||
       (is_complex(from_element.type) && !is_complex(to_element.type))) {
-    refuse(operation, "a value of ", name_of(from_element), " cannot go into elements of ",
-           name_of(to_element), "; give a value of the element's own type");
+    refuse(operation, "a value of ", type_of(from_element), " cannot go into elements of ",
+           type_of(to_element), "; give a value of the element's own type");
   }
   const Element from_part = part_of(from_element);
   const Element to_part = part_of(to_element);

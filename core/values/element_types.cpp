@@ -56,7 +56,7 @@ constexpr SignBits sign_bits = make_sign_bits();
 
 }  // namespace
 
-Element element_of(ElementType type) {
+Element without_adl::element_of(ElementType type) {
   if (type == ElementType::opaque) {
     detail::refuse("element_of",
                    "an opaque type has no size of its own; write Element{type, size}");
@@ -73,11 +73,6 @@ void detail::check_element(const char* operation, const Element& element) {
   if (element.size < 1 || element.size > max_element_size) {
     refuse(operation, "an element has 1 to ", max_element_size, " bytes, not ", element.size);
   }
-}
-
-std::string detail::name_of(const Element& element) {
-  if (element.type != ElementType::opaque) return checked_facts_of("name_of", element.type).name;
-  return concatenate("an opaque type of ", element.size, " bytes");
 }
 
 const unsigned char* detail::sign_bits_of(ElementType type) noexcept {

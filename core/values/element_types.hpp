@@ -1,16 +1,11 @@
 #pragma once
 
-#include <string>
-
 #include <stridefill/element.hpp>
 
 namespace stridefill::detail {
 
 /// Refuses an element whose type is unknown or whose size does not suit it.
 void check_element(const char* operation, const Element& element);
-
-/// "f64", or "an opaque type of 12 bytes".
-std::string name_of(const Element& element);
 
 /// The bytes of one element whose exclusive-or with it flips the sign of each of its parts: for
 /// `f32`, 00 00 00 80. They are static. Null for a type that is neither floating nor complex.

@@ -35,8 +35,8 @@ Value& Value::add_channel(const Value& scalar) {
   if (count_ == 0) first_ = scalar.first_;
   if (!detail::same_element(first_, scalar.first_)) {
     if (scalars_[0].type == ElementType::opaque || scalar.scalars_[0].type == ElementType::opaque) {
-      refuse("per_channel", "channel ", count_, " is of ", detail::name_of(scalar.first_),
-             ", unlike channel 0; only numbers may differ in type");
+      refuse("per_channel", "channel ", detail::ordinal(count_), " is of ",
+             detail::type_of(scalar.first_), ", unlike the first; only numbers may differ in type");
     }
     // Among values of other types, an enumerator is a number and nothing more.
     first_ = element_of(scalars_[0].type);

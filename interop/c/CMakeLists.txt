@@ -1,6 +1,6 @@
 stridefill_component(c SOURCES
-  advice.cpp arguments.cpp arrays.cpp batches.cpp boundaries.cpp buffers.cpp dlpack.cpp
-  operations.cpp queues.cpp status.cpp structs.cpp)
+  arguments.cpp arrays.cpp batches.cpp boundaries.cpp buffers.cpp dlpack.cpp
+  operations.cpp queues.cpp status.cpp wording.cpp)
 
 find_path(STRIDEFILL_DLPACK_INCLUDE_DIR dlpack/dlpack.h)
 if(STRIDEFILL_DLPACK_INCLUDE_DIR)

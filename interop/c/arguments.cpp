@@ -59,7 +59,7 @@ void set_memory(const Memory& memory, stridefill_array& array) {
 }  // namespace
 
 View<void> to_view(const char* name, const stridefill_array* array) {
-  const stridefill_array given = read_struct(name, array);
+  const stridefill_array& given = read_struct(name, array);
   if (given.rank < 0 || given.rank > max_rank) {
     refuse(name,
            "has rank " + std::to_string(given.rank) + ", outside 0 to " + std::to_string(max_rank));
@@ -74,6 +74,7 @@ View<void> to_view(const char* name, const stridefill_array* array) {
     Descriptor descriptor = result.descriptor();
     descriptor.inverted = given.inverted != 0;
     descriptor.negated = given.negated != 0;
+    descriptor.skipping = given.skipping != 0;
     descriptor.read_only = given.read_only != 0;
     return View<void>(descriptor);
   } catch (const Error& error) {
@@ -82,7 +83,7 @@ View<void> to_view(const char* name, const stridefill_array* array) {
 }
 
 Value to_value(const char* name, const stridefill_value* value) {
-  const stridefill_value given = read_struct(name, value);
+  const stridefill_value& given = read_struct(name, value);
   const Element element = to_element(name, given.type, given.element_size);
   if (given.data == nullptr) refuse(name, "has null data");
   if (given.channels > max_element_size) {
@@ -99,7 +100,7 @@ Value to_value(const char* name, const stridefill_value* value) {
 Identity to_identity(const stridefill_identity* identity) {
   Identity result;
   if (identity == nullptr) return result;
-  const stridefill_identity given = read_struct("identity", identity);
+  const stridefill_identity& given = read_struct("identity", identity);
   if (given.diagonal != nullptr) result.diagonal(to_value("diagonal", given.diagonal));
   if (given.off_diagonal != nullptr) {
     result.off_diagonal(to_value("off_diagonal", given.off_diagonal));
@@ -124,19 +125,13 @@ IndexList to_widths(const std::int64_t* widths, std::size_t count) {
 }
 
 void write_memory(const Memory& memory, stridefill_array* array) {
-  stridefill_array result = read_struct("array", array);
-  set_memory(memory, result);
-  write_struct(result, array);
+  read_struct("array", array);
+  set_memory(memory, *array);
 }
 
 void write_array(const Descriptor& descriptor, stridefill_array* array) {
   stridefill_array result{};
   result.struct_size = read_struct("array", array).struct_size;
-  if (descriptor.read_only && result.struct_size < offsetof(stridefill_array, has_device)) {
-    refuse("array",
-           "is from an older stridefill.h, and cannot say that it is read-only; compile with the "
-           "current one");
-  }
   set_memory(descriptor.memory, result);
   result.element_size = descriptor.element.size;
   result.type = number_of(element_types, descriptor.element.type);
@@ -150,8 +145,9 @@ void write_array(const Descriptor& descriptor, stridefill_array* array) {
   result.inverted = descriptor.inverted ? 1 : 0;
   result.has_along = descriptor.has_along ? 1 : 0;
   result.negated = descriptor.negated ? 1 : 0;
+  result.skipping = descriptor.skipping ? 1 : 0;
   result.read_only = descriptor.read_only ? 1 : 0;
-  write_struct(result, array);
+  *array = result;
 }
 
 }  // namespace stridefill::c

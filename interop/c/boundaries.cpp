@@ -45,7 +45,7 @@ Side plain_side(const char* name, const stridefill_side& side) {
 }
 
 Side to_side(const char* name, const stridefill_side* side) {
-  const stridefill_side given = read_struct(name, side);
+  const stridefill_side& given = read_struct(name, side);
   const bool lists_channels = given.negated_count != 0;
   if (lists_channels && given.negated_channels == nullptr) {
     refuse(name, "has a negated_count, but its negated_channels is null");
@@ -79,8 +79,7 @@ Side to_side(const char* end, int axis, const stridefill_side* side) {
 
 Boundary to_boundary(const stridefill_boundary* boundary) {
   if (boundary == nullptr) return {};
-  const stridefill_boundary given = read_struct("boundary", boundary);
-  if (given.reserved != 0) refuse("boundary", "sets reserved, which must be 0");
+  const stridefill_boundary& given = read_struct("boundary", boundary);
   Boundary result =
       given.all == nullptr ? Boundary() : Boundary(to_side("boundary.all", given.all));
   for (int axis = 0; axis < max_rank; ++axis) {

@@ -4,7 +4,7 @@
 
 #include <stridefill/error.hpp>
 
-#include "advice.hpp"
+#include "wording.hpp"
 
 namespace stridefill::c {
 namespace {
@@ -19,19 +19,22 @@ LastError& last_error() noexcept {
   return error;
 }
 
-/// `operation` is null where `reason` names it already.
-stridefill_status record(stridefill_status status, const char* operation,
-                         const char* reason) noexcept {
+/// Keeps what `word` returns as this thread's last error.
+template <class Word>
+stridefill_status record(stridefill_status status, const Word& word) noexcept {
   LastError& error = last_error();
   try {
-    error.text = in_words_of_c(operation == nullptr
-                                   ? std::string(reason)
-                                   : std::string("stridefill::") + operation + ": " + reason);
+    error.text = word();
     error.message = error.text.c_str();
   } catch (const std::bad_alloc&) {
     error.message = "stridefill: no memory is left for the error's message";
   }
   return status;
+}
+
+stridefill_status record(stridefill_status status, const char* operation,
+                         const char* reason) noexcept {
+  return record(status, [&] { return std::string("stridefill::") + operation + ": " + reason; });
 }
 
 stridefill_status status_of(ErrorCode code) noexcept {
@@ -54,7 +57,7 @@ stridefill_status report_exception(const char* operation) noexcept {
   try {
     throw;
   } catch (const Error& error) {
-    return record(status_of(error.code()), nullptr, error.what());
+    return record(status_of(error.code()), [&] { return detail::worded(error, c_words); });
   } catch (const BadArgument& error) {
     return record(STRIDEFILL_ERROR_INVALID_ARGUMENT, operation, error.what());
   } catch (const std::bad_alloc&) {

@@ -5,8 +5,8 @@
  * A function that can fail returns a status and leaves a message for `stridefill_last_error`.
  * A wrong call writes nothing. No exception crosses this interface.
  *
- * Structs begin with their own size, and zero is the default of every other field, so that they
- * can grow. Set `struct_size` to `sizeof` the struct, or use the macros.
+ * Each struct begins with its own size, and zero is the default of every other field. Set
+ * `struct_size` to `sizeof` the struct, or use the macros. A struct of another size is refused.
  */
 #ifndef STRIDEFILL_H
 #define STRIDEFILL_H
@@ -119,6 +119,7 @@ typedef struct stridefill_array {
   int32_t has_along; /**< Whether axis `i` of this operand is axis `along[i]` of the destination. */
   int32_t along[STRIDEFILL_MAX_RANK]; /**< See `has_along`. */
   int32_t negated;    /**< Whether a floating or complex source has its sign flipped. */
+  int32_t skipping;   /**< Whether an index list's indices that are out of range are skipped. */
   int32_t read_only;  /**< Whether the array is refused as a destination. */
   int32_t has_device; /**< Whether `device` is known. */
   int32_t device;     /**< The GPU that holds device memory. Queues on others refuse it. */
@@ -165,7 +166,6 @@ typedef struct stridefill_boundary {
   const stridefill_side* high[STRIDEFILL_MAX_RANK]; /**< The rules after it. */
   int32_t on_nodes[STRIDEFILL_MAX_RANK]; /**< Whether an axis's end points lie on the boundary. */
   int32_t without_corners; /**< Whether to leave cells that are ghosts on two or more axes. */
-  int32_t reserved;        /**< Must be 0. */
 } stridefill_boundary;
 
 /** In C, makes a `stridefill_array` from designated fields. */
@@ -296,8 +296,9 @@ STRIDEFILL_API stridefill_status stridefill_fill_halo_boundary(stridefill_queue*
                                                                size_t count, const int64_t* low,
                                                                const int64_t* high,
                                                                const stridefill_boundary* boundary);
-/** Fills `dst(indices(i), ...)` for every `i`. An index out of range is skipped; `skipped`, unless
- * null, is a rank-0 integer array for the number of those. */
+/** Fills `dst(indices(i), ...)` for every `i`. An index out of range is an error, which a device
+ * reports at a later fence or indexed call. It is skipped instead if the list sets `skipping`, or
+ * if `skipped` is not null: that is a rank-0 integer array for the number of such indices. */
 STRIDEFILL_API stridefill_status stridefill_fill_indexed(stridefill_queue* queue,
                                                          const stridefill_array* dst,
                                                          const stridefill_array* indices,

@@ -26,7 +26,6 @@ typedef struct stridefill_exchange_options {
    * axis left out. Null means that dimension `i` divides axis `i`. */
   const int32_t* axes;
   int32_t gpu_aware; /**< Not 0 if MPI takes CUDA or HIP device pointers. */
-  int32_t reserved;  /**< 0. */
 } stridefill_exchange_options;
 
 /** Options with their size set, as in `STRIDEFILL_EXCHANGE_OPTIONS(.gpu_aware = 1)`. */

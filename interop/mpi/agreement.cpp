@@ -8,16 +8,15 @@ namespace stridefill::mpi {
 namespace {
 
 /// Refuses with "<what> is <ours> here, but <theirs> on rank <rank>; <advice>" if the two differ.
-template <class T>
-void check_same(const std::string& what, const T& ours, const T& theirs, int rank,
+template <class What, class T>
+void check_same(const What& what, const T& ours, const T& theirs, int rank,
                 const char* advice = "every rank must add the same fields, in the same order") {
   if (ours == theirs) return;
   refuse_field(what, " is ", ours, " here, but ", theirs, " on rank ", rank, "; ", advice);
 }
 
-std::string element_name(const Block& block) {
-  if (block.type != ElementType::opaque) return detail::facts_of(block.type).name;
-  return concatenate("opaque of ", block.element_size, " bytes");
+detail::Message type_of(const Block& block) {
+  return detail::type_of({block.type, static_cast<std::size_t>(block.element_size)});
 }
 
 std::string channel_count(const Block& block) {
@@ -26,8 +25,9 @@ std::string channel_count(const Block& block) {
 
 std::string is_set(bool flag) { return flag ? "set" : "not set"; }
 
-std::string dimension_name(const BlockAxis& axis) {
-  return axis.dimension == BlockAxis::undivided ? "none" : std::to_string(axis.dimension);
+detail::Message dimension_name(const BlockAxis& axis) {
+  return axis.dimension == BlockAxis::undivided ? message_of("none")
+                                                : message_of(ordinal(axis.dimension));
 }
 
 void check_widths(const BlockAxis& ours, const BlockAxis& theirs, std::size_t number, int step,
@@ -37,7 +37,7 @@ void check_widths(const BlockAxis& ours, const BlockAxis& theirs, std::size_t nu
   };
   for (const int side : {low, high}) {
     if (step != 0 && (is_bare_wall(ours.sides[side]) || is_bare_wall(theirs.sides[side]))) continue;
-    check_same(concatenate("the ", name_of_side(side), " width of axis ", number),
+    check_same(message_of("the ", name_of_side(side), " width of ", axis_number(number)),
                ours.sides[side].width, theirs.sides[side].width, rank,
                "give every rank the same widths");
   }
@@ -48,35 +48,36 @@ void check_depth(const BlockAxis& ours, const BlockAxis& theirs, std::size_t num
   const int side = step < 0 ? low : high;
   const std::int64_t width = ours.sides[side].width;
   if (width == 0 || width <= theirs.interior() - (theirs.on_nodes ? 1 : 0)) return;
-  refuse_field("the ", name_of_side(side), " ghost layer of axis ", number, " has width ", width,
-               ", which is wider than the interior of ", theirs.interior(), " on rank ", rank,
-               theirs.on_nodes ? ", less the node that the two share" : "",
-               "; divide that axis among fewer ranks");
+  refuse_field("the ", name_of_side(side), " ghost layer of ", axis_number(number), " has width ",
+               width, ", which is wider than the interior of ", theirs.interior(), " on rank ",
+               rank, theirs.on_nodes ? ", less the node that the two share" : "", "; divide that ",
+               Term::axis, " among fewer ranks");
 }
 
 }  // namespace
 
 void check_agreement(const Block& ours, const Block& theirs, const Direction& direction, int rank) {
-  check_same("the element type", element_name(ours), element_name(theirs), rank);
+  check_same("the element type", type_of(ours), type_of(theirs), rank);
   check_same("the count of channels", channel_count(ours), channel_count(theirs), rank);
-  check_same("the count of axes", ours.axes.size(), theirs.axes.size(), rank);
+  check_same(message_of("the count of ", Term::axes), ours.axes.size(), theirs.axes.size(), rank);
   check_same("without_corners", is_set(!ours.has_corners), is_set(!theirs.has_corners), rank);
   for (std::size_t number = 0; number < ours.axes.size(); ++number) {
-    check_same(concatenate("the dimension that divides axis ", number),
+    check_same(message_of("the communicator's dimension that divides ", axis_number(number)),
                dimension_name(ours.axes[number]), dimension_name(theirs.axes[number]), rank);
   }
   for (std::size_t number = 0; number < ours.axes.size(); ++number) {
     const BlockAxis& our_axis = ours.axes[number];
     const BlockAxis& their_axis = theirs.axes[number];
-    check_same(concatenate("on_nodes of axis ", number), is_set(our_axis.on_nodes),
+    check_same(message_of("on_nodes of ", axis_number(number)), is_set(our_axis.on_nodes),
                is_set(their_axis.on_nodes), rank);
     const int step = our_axis.step(direction);
     check_widths(our_axis, their_axis, number, step, rank);
     if (step != 0) {
       check_depth(our_axis, their_axis, number, step, rank);
     } else {
-      check_same(concatenate("the extent of axis ", number), our_axis.extent, their_axis.extent,
-                 rank, "blocks that lie side by side must be equally long on that side");
+      check_same(message_of("the extent of ", axis_number(number)), our_axis.extent,
+                 their_axis.extent, rank,
+                 "blocks that lie side by side must be equally long on that side");
     }
   }
 }

@@ -8,18 +8,12 @@
 namespace stridefill::mpi {
 namespace {
 
-std::string tuple(const std::int64_t* values, int count) {
-  std::string text = "(";
-  for (int i = 0; i < count; ++i) text += concatenate(i > 0 ? ", " : "", values[i]);
-  return text + ")";
-}
-
-std::string layout_in_words(const Descriptor& array) {
-  return concatenate(detail::facts_of(array.element.type).name, " of shape ",
-                     tuple(array.extents, array.rank), " with byte strides ",
-                     tuple(array.byte_strides, array.rank), " and ",
-                     array.channel_axis < 0 ? "no channel axis"
-                                            : concatenate("channel axis ", array.channel_axis));
+detail::Message layout_in_words(const Descriptor& array) {
+  return message_of(detail::type_of(array.element), " of shape ", detail::shape_of(array),
+                    " with byte strides ", detail::strides_of(array), " and ",
+                    array.channel_axis < 0
+                        ? message_of("no channel ", Term::axis)
+                        : message_of("channel ", axis_number(array.channel_axis)));
 }
 
 bool same_element(const Element& a, const Element& b) noexcept {

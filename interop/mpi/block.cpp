@@ -29,8 +29,8 @@ BlockAxis describe_axis(const Descriptor& array, const FieldArguments& given, in
   axis.sides[low].rule = to_rule(given.rules.low_side(number), array.element, channels);
   axis.sides[high].rule = to_rule(given.rules.high_side(number), array.element, channels);
   if (axis.sides[high].width > axis.extent - axis.sides[low].width) {
-    refuse_field("the widths ", axis.sides[low].width, " and ", axis.sides[high].width, " of axis ",
-                 number, " are more than its extent of ", axis.extent,
+    refuse_field("the widths ", axis.sides[low].width, " and ", axis.sides[high].width, " of ",
+                 axis_number(number), " are more than its extent of ", axis.extent,
                  "; pass the array with its ghost cells");
   }
   return axis;
@@ -39,19 +39,20 @@ BlockAxis describe_axis(const Descriptor& array, const FieldArguments& given, in
 /// Says of each axis which dimension divides it.
 void assign_dimensions(Block& block, const IndexList& axes, size_t dimensions) {
   if (axes.size() != 0 && axes.size() != dimensions) {
-    refuse_field(axes.size(), " axes are listed for a communicator of ", dimensions,
-                 " dimensions; list the axis that each dimension divides");
+    refuse_field(axes.size(), " ", Term::axes, " are listed for a communicator of ", dimensions,
+                 " dimensions; list the ", Term::axis, " that each dimension divides");
   }
   for (int dimension = 0; dimension < static_cast<int>(dimensions); ++dimension) {
     const int64_t number = axes.size() == 0 ? dimension : axes[dimension];
     if (number < 0 || number >= static_cast<int64_t>(block.axes.size())) {
-      refuse_field("the communicator's dimension ", dimension, " is to divide axis ", number,
-                   ", but the array has ", block.axes.size(), " axes",
-                   block.has_channels ? " beside its channels" : "", ", counted from 0");
+      refuse_field("the communicator's dimension ", ordinal(dimension), " is to divide ",
+                   axis_number(number), ", but the array has ", block.axes.size(), " ", Term::axes,
+                   block.has_channels ? " beside its channels" : "", ", counted from ", ordinal(0));
     }
     BlockAxis& axis = block.axes[static_cast<size_t>(number)];
     if (axis.dimension != BlockAxis::undivided) {
-      refuse_field("axis ", number, " is listed twice; each dimension divides an axis of its own");
+      refuse_field(axis_number(number), " is listed twice; each dimension divides ", Term::an_axis,
+                   " of its own");
     }
     axis.dimension = dimension;
   }
@@ -60,12 +61,14 @@ void assign_dimensions(Block& block, const IndexList& axes, size_t dimensions) {
 void check_periodicity(const Rule& rule, const Dimension& dimension, size_t axis, int side) {
   const bool is_periodic = rule.kind == Side::Kind::periodic;
   if (dimension.is_periodic && !is_periodic && rule.kind != Side::Kind::skip) {
-    refuse_field("the communicator is periodic along axis ", axis, ", so its ", name_of_side(side),
+    refuse_field("the communicator is periodic along ", axis_number(axis), ", so its ",
+                 name_of_side(side),
                  " side takes only the rules skip and periodic; for a wall, pass MPI_Cart_create ",
                  "a period of 0");
   }
   if (!dimension.is_periodic && is_periodic) {
-    refuse_field("the ", name_of_side(side), " side of axis ", axis, " is periodic, but the ",
+    refuse_field("the ", name_of_side(side), " side of ", axis_number(axis),
+                 " is periodic, but the ",
                  "communicator is not periodic along it; pass MPI_Cart_create a period of 1");
   }
 }

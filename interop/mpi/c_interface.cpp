@@ -43,7 +43,6 @@ stridefill_status stridefill_exchange_create(const stridefill_queue* queue, MPI_
   return sf::c::create("exchange_create", exchange, [&] {
     const stridefill_exchange_options given =
         options == nullptr ? stridefill_exchange_options{} : sf::c::read_struct("options", options);
-    if (given.reserved != 0) sf::c::refuse("options", "must have 0 in the field `reserved`");
     stridefill_exchange made{
         sf::HaloExchange(sf::c::real_queue(queue), cartesian,
                          sf::ExchangeOptions().gpu_aware(given.gpu_aware != 0))};

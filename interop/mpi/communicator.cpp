@@ -24,7 +24,7 @@ std::vector<Dimension> dimensions_of(MPI_Comm cartesian) {
   check(MPI_Cartdim_get(cartesian, &count), "MPI_Cartdim_get");
   if (count > max_rank) {
     refuse(constructor, "the communicator has ", count, " dimensions, but an array has at most ",
-           max_rank, " axes");
+           max_rank, " ", Term::axes);
   }
   int ranks[max_rank] = {};
   int periodic[max_rank] = {};
@@ -86,14 +86,25 @@ void Communicator::share(const char* operation, const std::optional<Error>& erro
   check(MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MIN, handle()), "MPI_Allreduce");
   if (failed == nobody) return;
 
-  std::string reason = error ? reason_of(*error) : "";
-  int code_and_length[2] = {error ? static_cast<int>(error->code()) : 0,
-                            static_cast<int>(reason.size())};
-  check(MPI_Bcast(code_and_length, 2, MPI_INT, failed, handle()), "MPI_Bcast");
-  const auto [code, length] = code_and_length;
-  reason.resize(static_cast<std::size_t>(length));
-  check(MPI_Bcast(reason.data(), length, MPI_CHAR, failed, handle()), "MPI_Bcast");
-  fail(static_cast<ErrorCode>(code), operation, "on rank ", failed, ", ", reason);
+  const auto broadcast = [&](void* data, std::size_t bytes) {
+    check(MPI_Bcast(data, static_cast<int>(bytes), MPI_BYTE, failed, handle()), "MPI_Bcast");
+  };
+  const auto broadcast_size = [&](auto& list) {
+    std::size_t size = list.size();
+    broadcast(&size, sizeof size);
+    list.resize(size);
+  };
+  ErrorCode code = error ? error->code() : ErrorCode::invalid_argument;
+  detail::Message reason = error ? reason_of(*error) : detail::Message();
+  broadcast(&code, sizeof code);
+  broadcast_size(reason);
+  for (detail::MessagePart& part : reason) {
+    broadcast(&part.term, sizeof part.term);
+    broadcast(&part.number, sizeof part.number);
+    broadcast_size(part.text);
+    broadcast(part.text.data(), part.text.size());
+  }
+  fail(code, operation, "on rank ", failed, ", ", reason);
 }
 
 std::map<int, std::vector<std::int64_t>> Communicator::swap_with_neighbours(

@@ -11,9 +11,13 @@
 
 namespace stridefill::mpi {
 
+using detail::axis_number;
 using detail::concatenate;
 using detail::fail;
+using detail::message_of;
+using detail::ordinal;
 using detail::refuse;
+using detail::Term;
 
 /// Refuses a field. `prepare` adds which field it is, and on which rank.
 template <class... Parts>
@@ -22,11 +26,8 @@ template <class... Parts>
 }
 
 /// An error's message without its leading "stridefill::<operation>: ".
-inline std::string reason_of(const Error& error) {
-  const std::string message = error.what();
-  const std::size_t colon = message.find(": ");
-  const bool has_prefix = message.rfind("stridefill::", 0) == 0 && colon != std::string::npos;
-  return has_prefix ? message.substr(colon + 2) : message;
+inline detail::Message reason_of(const Error& error) {
+  return error.facts() != nullptr ? error.facts()->reason : message_of(error.what());
 }
 
 /// Runs `step`, and names the operation and the field in what it throws.
@@ -35,7 +36,7 @@ void for_field(const char* operation, std::size_t field, const Step& step) {
   try {
     step();
   } catch (const Error& error) {
-    fail(error.code(), operation, "field ", field, ": ", reason_of(error));
+    fail(error.code(), operation, "field ", ordinal(field), ": ", reason_of(error));
   }
 }
 

@@ -91,7 +91,8 @@ void HaloExchange::State::check_idle(const char* operation) const {
 
 void HaloExchange::State::check_field(const char* operation, Field field) const {
   if (field.index < fields.size()) return;
-  refuse(operation, "there is no field ", field.index, " in an exchange of ", fields.size());
+  refuse(operation, "there is no field ", mpi::ordinal(field.index), " in an exchange of ",
+         fields.size());
 }
 
 /// Keeps a checked array's handle valid, where the backend counts them.
@@ -243,8 +244,9 @@ HaloExchange::Field HaloExchange::add_field(const GivenArray& array, const Index
 void detail::note_wrong_field(HaloExchange& exchange, const Error& error) {
   HaloExchange::State& state = exchange.state();
   if (state.phase != HaloExchange::State::Phase::adding || state.wrong_field) return;
-  state.wrong_field =
-      Error(concatenate("field ", state.fields.size(), ": ", mpi::reason_of(error)), error.code());
+  state.wrong_field = Error({"HaloExchange::add", message_of("field ", ordinal(state.fields.size()),
+                                                             ": ", mpi::reason_of(error))},
+                            error.code());
 }
 
 void HaloExchange::rebind_field(Field field, const GivenArray& array) {
@@ -257,7 +259,8 @@ void HaloExchange::rebind_field(Field field, const GivenArray& array) {
   mpi::for_field(operation, field.index, [&] {
     mpi::allocating(operation, [&] {
       arrays.check_layout(given);
-      const bool is_marked = given.read_only || given.negated || given.inverted || given.has_along;
+      const bool is_marked =
+          given.read_only || given.negated || given.skipping || given.inverted || given.has_along;
       if (!is_marked && arrays.recall(given.memory)) {
         if (arrays.current().owner == nullptr) arrays.current().owner = array.keep(array.array);
         return;

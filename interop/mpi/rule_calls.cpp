@@ -62,8 +62,9 @@ class RulePlanner {
 
   [[noreturn]] void refuse_thin_block(size_t axis, int side) const {
     const int64_t interior = block_.axes[axis].interior();
-    refuse_field("the ", name_of_side(side), " side of axis ", axis, " reflects ", interior + 1,
-                 " cells, but the interior has ", interior, "; divide that axis among fewer ranks");
+    refuse_field("the ", name_of_side(side), " side of ", axis_number(axis), " reflects ",
+                 interior + 1, " cells, but the interior has ", interior, "; divide that ",
+                 Term::axis, " among fewer ranks");
   }
 
   void set_rule(RuleCall& call, size_t axis, int side, const Rule& rule) const {

@@ -51,13 +51,13 @@ typedef struct Job {
   uint32_t length;       ///< Of a run in bytes, or of a row of lanes in elements.
   uint32_t lead_mask;    ///< Items start from the run's address with these bits cleared.
   Divisor period;        ///< Of the pattern: the value's bytes, or a source's sign bits.
+  int32_t first_index;
 
   uint8_t rank;
   uint8_t walk_axis;
   uint8_t block_shift;  ///< A thread's items lie 2 to this power apart.
   uint8_t has_columns;  ///< Whether axis 0 runs along the run or row.
   uint8_t selector_size;
-  uint8_t first_index;
   uint8_t inverted;
   uint8_t zero_unselected;
   uint8_t negates;  ///< Whether a source has a pattern of sign bits.

@@ -58,7 +58,7 @@ void set_operands(const Plan& plan, const Device& device, Job& job) noexcept {
   job.index_limit = static_cast<uint64_t>(plan.index_limit);
   job.index_stride = plan.index_stride;
   job.selector_size = static_cast<uint8_t>(plan.selector_size);
-  job.first_index = static_cast<uint8_t>(plan.first_index);
+  job.first_index = plan.first_index;
   job.inverted = plan.inverted;
   job.zero_unselected = plan.zero_unselected;
   job.negates = plan.signs != nullptr;

@@ -1,6 +1,7 @@
 stridefill_component(host_kernels LINK hwy::hwy SOURCES
   cpu.cpp
   dispatch.cpp
+  index_check.cpp
   kernel_choice.cpp
   copy/long_copies.cpp
   copy/medium_copies.cpp

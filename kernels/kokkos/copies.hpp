@@ -18,9 +18,10 @@ KOKKOS_FORCEINLINE_FUNCTION bool apply_index(const Job& job, Offsets& at) {
   if constexpr (Place == where_strides) {
     return true;
   } else {
-    const uint64_t index =
-        (job.selector_size == 4 ? load_unsigned(4, at.selector) : load_unsigned(8, at.selector)) -
-        job.first_index;
+    const auto first = static_cast<uint64_t>(job.first_index);
+    const uint64_t index = job.selector_size == 4
+                               ? static_cast<uint32_t>(load_unsigned(4, at.selector) - first)
+                               : load_unsigned(8, at.selector) - first;
     if (index >= job.index_limit) return false;
     (Place == where_indexed_source ? at.src : at.dst) +=
         static_cast<int64_t>(index) * job.index_stride;

@@ -10,8 +10,9 @@ INLINE bool is_selected(const Job* job, Buffers buffers, Offsets at) {
 INLINE bool apply_index(const int where, const Job* job, Buffers buffers, Offsets* at) {
   if (where == where_strides) return true;
   global const uchar* from = buffers.selector + at->selector;
-  const ulong index = (job->selector_size == 4 ? load_unsigned(4, from) : load_unsigned(8, from)) -
-                      job->first_index;
+  const ulong first = (ulong)(long)job->first_index;
+  const ulong index = job->selector_size == 4 ? (uint)(load_unsigned(4, from) - first)
+                                              : load_unsigned(8, from) - first;
   if (index >= job->index_limit) return false;
   if (where == where_indexed_source) at->src += (long)index * job->index_stride;
   if (where == where_indexed_destination) at->dst += (long)index * job->index_stride;

@@ -18,8 +18,8 @@ set_target_properties(stridefill-bench PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/perf")
 target_link_libraries(stridefill-bench PRIVATE
   stridefill_bench_cases benchmark::benchmark CLI11::CLI11 nlohmann_json::nlohmann_json hwy::hwy)
-target_compile_definitions(stridefill-bench PRIVATE CL_TARGET_OPENCL_VERSION=120
-  PERF_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>")
+target_compile_definitions(stridefill-bench PRIVATE CL_TARGET_OPENCL_VERSION=120)
+stridefill_use_configuration(stridefill-bench)
 target_compile_options(stridefill-bench PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
 stridefill_warnings(stridefill-bench)
 # Nothing in this file is timed, and optimising its parser takes half a minute.

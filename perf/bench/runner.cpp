@@ -7,6 +7,7 @@
 #include <stridefill/report.hpp>
 #include <stridefill/version.hpp>
 
+#include "configured.hpp"
 #include "plain_write.hpp"
 
 namespace perf {
@@ -93,10 +94,12 @@ void record_case(benchmark::State& state, const ScheduledCase& scheduled) {
 }  // namespace
 
 std::map<std::string, std::string> context_of(const Schedule& schedule) {
-  std::map<std::string, std::string> context = {{"stridefill_format", format_version},
-                                                {"stridefill", stridefill::version()},
-                                                {"compiler", PERF_COMPILER},
-                                                {"simd", simd_target()}};
+  std::map<std::string, std::string> context = {
+      {"stridefill_format", format_version},
+      {"stridefill", stridefill::version()},
+      {"compiler",
+       std::string(detail::configured::compiler) + ", " + detail::configured::build_type},
+      {"simd", simd_target()}};
   context["report"] = stridefill::environment_report();
 #ifdef PERF_HAS_OPENCV
   context["opencv"] = opencv_version();
@@ -110,7 +113,7 @@ std::map<std::string, std::string> context_of(const Schedule& schedule) {
     if (!device.software.empty()) words += "; " + device.software;
     context["device:" + device.backend] = words;
     context["threads:" + device.backend] = device.is_gpu ? "GPU" : std::to_string(device.threads);
-    context["policy:" + device.backend] = to_string(device.queue.policy());
+    context["policy:" + device.backend] = sf::to_string(device.queue.policy());
   }
   for (std::size_t i = 0; i < schedule.left_out.size(); ++i) {
     context["left_out:" + std::to_string(i)] = schedule.left_out[i];

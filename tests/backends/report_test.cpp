@@ -21,7 +21,7 @@ TEST(Report, GivesTheVersionAndEachBackendsDeviceAndPolicy) {
     std::string expected = "Backend " + name + ": ";
     try {
       const Queue queue = make_queue(name);
-      expected += queue.device_name() + "\n  policy: " + to_string(queue.policy());
+      expected += queue.device_name() + "\n  policy: " + stridefill::to_string(queue.policy());
     } catch (const Error& error) {
       expected += std::string("cannot run: ") + error.what();
     }

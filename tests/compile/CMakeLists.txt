@@ -14,6 +14,14 @@ endfunction()
 
 stridefill_compile_test(wrong_types stridefill::stridefill)
 stridefill_compile_test(wrong_copies stridefill::stridefill)
+stridefill_compile_test(wrong_temporary stridefill::stridefill)
 if(TARGET stridefill::kokkos)
+  stridefill_compile_test(wrong_containers stridefill::kokkos)
   stridefill_compile_test(wrong_space stridefill::kokkos)
+endif()
+
+if(CMAKE_EXPORT_COMPILE_COMMANDS)
+  add_test(NAME compile.no_quoted_definition COMMAND "${CMAKE_COMMAND}"
+    "-DCOMMANDS=${CMAKE_BINARY_DIR}/compile_commands.json"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/no_quoted_definition.cmake")
 endif()

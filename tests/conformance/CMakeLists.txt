@@ -5,8 +5,10 @@ stridefill_test_program(conformance
   boundary_test.cpp
   copy_test.cpp
   fill_test.cpp
+  fork_test.cpp
   halo_test.cpp
   identity_test.cpp
+  index_check_test.cpp
   indexed_test.cpp
   known_faults_test.cpp
   masked_test.cpp

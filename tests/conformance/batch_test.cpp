@@ -118,6 +118,8 @@ TEST_P(Batches, OneHugeEntryAmongTinyOnesIsWrittenWhole) {
 TEST_P(Batches, EachRunReadsTodaysInputsAndValues) {
   Scene scene(1);
   for (int i = 0; i < 150; ++i) add_random_step(scene, 500);
+  // The index lists are about to hold any number.
+  for (Step& step : scene.steps) step.selector.skipping = has_index_list(step.operation);
   const Places& places = stage.load(scene);
   Batch batch(queue);
   for (const Step& step : scene.steps) record(batch, step, places);

@@ -34,5 +34,13 @@ TEST_P(Halo, SkipsWidthsOfZeroAndCoversAnAxisWhereWidthsMeet) {
   EXPECT_TRUE(conforms(scene));
 }
 
+TEST_P(Halo, TakesItsWidthsFromABuiltInArray) {
+  const int widths[2] = {1, 0};
+  const std::size_t extents[2] = {3, 2};
+  const auto cells = buffer_of(std::vector<int>(6, 9));
+  fill_halo(queue, view_as<int>(cells, extents), widths, 0);
+  EXPECT_EQ(contents(cells), (std::vector<int>{0, 0, 9, 9, 0, 0}));
+}
+
 }  // namespace
 }  // namespace stridefill::test

@@ -1,7 +1,9 @@
 // `fill_indexed`, `gather` and `scatter`, against the oracle.
 
 #include <array>
+#include <limits>
 
+#include "harness/refusal.hpp"
 #include "sweep.hpp"
 
 namespace stridefill::test {
@@ -68,7 +70,8 @@ TEST_P(Indexed, GatherAndScatterAreInversesAlongAnyAxis) {
   EXPECT_EQ(contents(picked), (Ints{2, 9, 0, 5, 9, 3}));
   EXPECT_EQ(contents(skipped), Ints{1});
   fill(queue, matrix, 8);
-  scatter(queue, view_as<int>(matrix, {2, 3}), along(columns, {1}), view_as<int>(picked, {2, 3}));
+  scatter(queue, view_as<int>(matrix, {2, 3}), skipping(along(columns, {1})),
+          view_as<int>(picked, {2, 3}));
   EXPECT_EQ(contents(matrix), (Ints{0, 8, 2, 3, 8, 5}));
 }
 
@@ -139,6 +142,59 @@ TEST_P(Indexed, WhereAScattersIndexRepeatsEachElementIsOneOfItsCandidates) {
       check_repeats<std::uint64_t>(queue.with_policy(policy), width);
     }
   }
+}
+
+TEST_P(Indexed, TheAdviceOnASourceOfLowerRankWorks) {
+  using Ints = std::vector<int>;
+  const auto column = buffer_of(Ints{1, 2, 3});
+  const auto one = buffer_of(Ints{9});
+  const auto list = buffer_of(Ints{2});
+  EXPECT_REFUSED(scatter(queue, view_as<int>(column, {3, 1}), list, one), "along(source, {0})");
+  scatter(queue, view_as<int>(column, {3, 1}), list, along(one, {0}));
+  EXPECT_EQ(contents(column), (Ints{1, 2, 9}));
+}
+
+TEST_P(Indexed, TheAdviceOnAnOverlapWorks) {
+  using Ints = std::vector<int>;
+  const auto cells = buffer_of(Ints{1, 2, 3, 0, 0});
+  const auto list = buffer_of(Ints{2, 0});
+  const auto owned = cells.view().slice(0, 0, 3);
+  const auto ghosts = cells.view().slice(0, 3, 5);
+  EXPECT_REFUSED(gather(queue, ghosts, cells, list), "pass a slice of the source");
+  gather(queue, ghosts, owned, list);
+  EXPECT_EQ(contents(cells), (Ints{1, 2, 3, 3, 1}));
+  EXPECT_REFUSED(scatter(queue, cells, list, ghosts.reversed(0)),
+                 "pass a slice of the destination");
+  scatter(queue, owned, list, ghosts.reversed(0));
+  EXPECT_EQ(contents(cells), (Ints{3, 2, 1, 3, 1}));
+}
+
+template <class Index>
+void check_origin(const Queue& queue, int first) {
+  using Limits = std::numeric_limits<Index>;
+  const auto at = [&](int i) {
+    return static_cast<Index>(static_cast<std::uint64_t>(std::int64_t{first} + i));
+  };
+  const Buffer<Index> list(queue, {6});
+  list.upload(std::vector<Index>{at(3), at(-1), at(0), at(5), Limits::min(), Limits::max()});
+  const Buffer<int> cells(queue, {5});
+  const Buffer<int> skipped(queue, {});
+  fill(queue, cells, 0);
+  fill_indexed(queue, cells, counting_from(list, first), 9, skipped);
+  fill_indexed(queue, cells, counting_from(list.view().slice(0, 0, 1), first), 7);
+  queue.fence();
+  std::vector<int> found(6);
+  cells.download(found.data(), 5);
+  skipped.download(&found[5], 1);
+  EXPECT_EQ(found, (std::vector<int>{9, 0, 0, 7, 0, 4})) << "from " << first;
+}
+
+TEST_P(Indexed, AListCountsFromAnyOrigin) {
+  for (const int first : {-2, 300, INT32_MIN + 2, INT32_MAX - 6}) {
+    check_origin<std::int32_t>(queue, first);
+    check_origin<std::int64_t>(queue, first);
+  }
+  check_origin<std::uint32_t>(queue, 70000);
 }
 
 }  // namespace

@@ -173,7 +173,7 @@ TEST_P(KnownFault, IdentityIsRightAtEveryTuning) {
     for (policy.rows_per_item = 1; policy.rows_per_item <= 9; ++policy.rows_per_item) {
       a.upload(Floats(64, 9));
       set_identity(queue.with_policy(policy), a);
-      ASSERT_EQ(contents(a), expected) << to_string(policy);
+      ASSERT_EQ(contents(a), expected) << stridefill::to_string(policy);
     }
   }
 }

@@ -290,5 +290,27 @@ TEST_P(Refusal, AFailedAllocationSaysSo) {
                       {"1125899906842624"}, ErrorCode::out_of_memory));
 }
 
+TEST_P(Refusal, GhostCellsOnTheChannelAxisUnderOneValue) {
+  const auto u = channels(destination({6, 6, 4}));
+  EXPECT_REFUSED(fill_halo(queue, u, {2, 2, 2}, 0), "fill_halo", "the channel axis 2", "width 0");
+  EXPECT_REFUSED(Batch(queue).fill_halo(u, {2, 2, 0}, {2, 2, 1}, 0), "the channel axis 2");
+}
+
+TEST_P(Refusal, TheMarksOfAnIndexListOnAnotherArray) {
+  EXPECT_REFUSED(fill(queue, skipping(destination({4})), 0), "destination is marked skipping");
+  EXPECT_REFUSED(copy(queue, destination({4}), skipping(input({4}))), "source is marked skipping");
+  EXPECT_REFUSED(masked_fill(queue, destination({4}), counting_from(input({4}), 1), 0),
+                 "mask is marked counting_from");
+  EXPECT_REFUSED(counting_from(input({4}), INT64_MAX), "32 bits");
+  EXPECT_REFUSED(fill_indexed(queue, destination({4}), counting_from(input<unsigned>({4}), -1), 0),
+                 "signed type");
+}
+
+TEST_P(Refusal, IndicesIntoAnEmptyAxis) {
+  EXPECT_REFUSED(fill_indexed(queue, destination({0, 3}), input({2}), 0), "out of range",
+                 "skipping(indices)");
+  EXPECT_REFUSED(gather(queue, destination({2}), input({0}), input({2})), "out of range");
+}
+
 }  // namespace
 }  // namespace stridefill::test

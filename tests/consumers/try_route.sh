@@ -50,6 +50,7 @@ case $route in
     install_and_move
     consume installed
     consume c
+    consume any_target
     ;;
   fortran | headers)
     install_and_move
@@ -84,6 +85,7 @@ case $route in
   host_only)
     install_and_move
     consume host_only -DCMAKE_DISABLE_FIND_PACKAGE_{Kokkos,OpenCL}=ON
+    consume any_target -DCOMPONENT=host
     use_pkg_config_files_in "$work/prefix"
     with_pkg_config stridefill-host plain.c "$CC"
     [[ $parts != fortran ]] || with_pkg_config stridefill-fortran-host plain.f90 "$FC"
@@ -108,9 +110,13 @@ case $route in
     install_and_move
     nm -DC --defined-only "$(find prefix -name libstridefill.so)" | cut -d' ' -f3- |
       sed -E 's/^(typeinfo( name)?|vtable) for //; s/(\[abi|[(<]).*//; s/::operator.*//' | sort -u >names
-    grep -qx stridefill::version names
-    # C programs that were linked with version 0.1 ask the loader for this name.
-    readelf -d "$(find prefix -name libstridefill.so.0.1)" | grep -F 'soname: [libstridefill.so.0.1]'
+    grep -qx stridefill::without_adl::version names
+    # A program that was linked with another minor version must fail to load.
+    use_pkg_config_files_in "$work/prefix"
+    version=$(pkg-config --modversion stridefill)
+    for library in "$PKG_CONFIG_PATH"/../libstridefill*.so; do
+      readelf -d "$library" | grep -F "soname: [${library##*/}.${version%.*}]"
+    done
     while read -r name; do
       if [[ $name == stridefill::c::* ]] &&
         grep -qE "STRIDEFILL_EXPORT.* ${name##*:}\b" "$checkout"/interop/c/*.hpp; then

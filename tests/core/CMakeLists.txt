@@ -1,9 +1,11 @@
 stridefill_test_program(core_tests
   argument_lookup_test.cpp
   element_test.cpp
+  many_channels_test.cpp
   overlap_test.cpp
   policy_test.cpp
   reshape_test.cpp
+  temporary_test.cpp
   value_test.cpp
   view_test.cpp)
 # These need the library's internals, which a shared one hides.

@@ -20,6 +20,9 @@ std::string unpack(const sf::Queue&, const Floats&, const Floats&) { return "unp
 std::string upload(const sf::Queue&, const Floats&, const Floats&) { return "upload"; }
 std::string download(const sf::Queue&, const Floats&, const Floats&) { return "download"; }
 std::string negated(const Floats&) { return "negated"; }
+std::string fill(const sf::Queue&, const Floats&, const int&) { return "fill"; }
+std::string channels(const Floats&) { return "channels"; }
+std::string view(const Floats&) { return "view"; }
 std::string gather(const sf::Queue&, const Floats&, const Floats&, const sf::View<int>&) {
   return "gather";
 }
@@ -27,7 +30,7 @@ std::string scatter(const sf::Queue&, const Floats&, const sf::View<int>&, const
   return "scatter";
 }
 
-TEST(ArgumentLookup, DoesNotFindTheCopies) {
+TEST(ArgumentLookup, FindsNoFunctionOfTheLibrary) {
   float cells[2] = {1, 2};
   int index = 0;
   sf::Queue queue = sf::host_queue();
@@ -40,6 +43,9 @@ TEST(ArgumentLookup, DoesNotFindTheCopies) {
   EXPECT_EQ(upload(queue, from, to), "upload");
   EXPECT_EQ(download(queue, from, to), "download");
   EXPECT_EQ(negated(from), "negated");
+  EXPECT_EQ(fill(queue, from, 0), "fill");
+  EXPECT_EQ(channels(from), "channels");
+  EXPECT_EQ(view(from), "view");
   EXPECT_EQ(gather(queue, from, to, list), "gather");
   EXPECT_EQ(scatter(queue, from, list, to), "scatter");
 

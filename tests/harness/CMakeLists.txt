@@ -9,8 +9,6 @@ add_library(stridefill_test_harness STATIC
   scene.cpp)
 target_include_directories(stridefill_test_harness PUBLIC ..)
 target_link_libraries(stridefill_test_harness PUBLIC stridefill::stridefill GTest::gtest hwy::hwy)
-list(JOIN STRIDEFILL_EXPECT "," expected)
-set_source_files_properties(backend_test.cpp PROPERTIES
-  COMPILE_DEFINITIONS STRIDEFILL_EXPECT="${expected}")
+stridefill_use_configuration(stridefill_test_harness)
 target_compile_options(stridefill_test_harness PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
 stridefill_warnings(stridefill_test_harness)

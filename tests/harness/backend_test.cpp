@@ -4,6 +4,7 @@
 #include <iostream>
 #include <map>
 
+#include "configured.hpp"
 #include "extra_backends.hpp"
 #include "oracle.hpp"
 #include "simd_targets.hpp"
@@ -18,7 +19,7 @@ std::map<std::string, Queue>& queues() {
 }
 
 bool is_expected(const std::string& backend) {
-  return std::string("," STRIDEFILL_EXPECT ",").find(',' + backend + ',') != std::string::npos;
+  return std::string(detail::configured::expected).find(';' + backend + ';') != std::string::npos;
 }
 
 Queue new_queue(const std::string& backend) {

@@ -17,6 +17,7 @@ View<void> view_of(const Array& array, const Places& places) {
   descriptor.first_index = array.first_index;
   View<void> made(descriptor);
   if (array.along) made = along(made, array.axes);
+  if (array.skipping) made = skipping(made);
   if (array.negated) made = negated(made);
   return array.inverted ? inverted(made) : made;
 }
@@ -225,7 +226,7 @@ std::string difference(const Queue& queue, const Scene& scene, const Places& pla
     std::ostringstream out;
     out << "byte " << byte << " of allocation " << i << " is " << +*found << ", should be "
         << +*wanted << " and was " << +scene.allocations[i][static_cast<std::size_t>(byte)] << '\n'
-        << to_string(queue.policy());
+        << stridefill::to_string(queue.policy());
     print_suspects(out, queue, scene, places, i, byte);
     return out.str();
   }

@@ -131,7 +131,8 @@ void choose_identity(Random& random, Step& step) {
 void choose_widths(Random& random, Step& step) {
   const Numbers& extents = step.destination.extents;
   for (const std::size_t axis : random.one_in(4) ? all_axes(extents.size()) : pixel_axes(step)) {
-    const std::int64_t most = random.one_in(8) ? extents[axis] + 1 : 2;
+    std::int64_t most = random.one_in(8) ? extents[axis] + 1 : 2;
+    if (axis == step.channel_axis) most = 0;
     step.low_widths.push_back(random.between(0, most));
     step.high_widths.push_back(random.between(0, most));
   }
@@ -358,7 +359,10 @@ void add_entangled_steps(Scene& scene, std::int64_t elements, std::int64_t steps
     if (operation == Operation::set_identity) choose_identity(random, step);
     if (operation == Operation::fill_halo) choose_widths(random, step);
     if (operation == Operation::fill_boundary) choose_boundary(scene, step, Limits::none);
-    if (has_index_list(operation)) keep_first_axis(step.selector);
+    if (has_index_list(operation)) {
+      keep_first_axis(step.selector);
+      step.selector.skipping = true;
+    }
     // Indices that earlier steps wrote could repeat, and a scatter's result would then be open.
     if (operation == Operation::scatter) {
       step.selector = scene.add_distinct_indices(element, row_major({extents[0]}), extents[0]);

@@ -225,12 +225,14 @@ Array Scene::add_mask(const Element& element, const Layout& layout, MaskKind kin
 
 Array Scene::add_indices(const Element& element, const Layout& layout, std::int64_t extent) {
   Array indices = add_array(element, layout);
+  indices.skipping = extent == 0 || !random.one_in(3);
   const Span span = span_of(indices);
   const auto size = static_cast<std::int64_t>(element.size);
   for (std::int64_t at = span.begin; at < span.end; at += size) {
-    write_integer(indices, at,
-                  extent > 0 && !random.one_in(8) ? random.between(0, extent - 1)
-                                                  : index_out_of_range(random, element, extent));
+    const bool strays = extent == 0 || (indices.skipping && random.one_in(8));
+    write_integer(
+        indices, at,
+        strays ? index_out_of_range(random, element, extent) : random.between(0, extent - 1));
   }
   return indices;
 }
@@ -240,9 +242,10 @@ Array Scene::add_distinct_indices(const Element& element, const Layout& layout,
   Array indices = add_array(element, layout);
   Axes unused = all_axes(static_cast<std::size_t>(extent));
   random.shuffle(unused);
+  indices.skipping = indices.extents[0] > extent || !random.one_in(3);
   for (std::int64_t i = 0; i < indices.extents[0]; ++i) {
     std::int64_t index = index_out_of_range(random, element, extent);
-    if (!unused.empty() && !random.one_in(8)) {
+    if (!unused.empty() && !(indices.skipping && random.one_in(8))) {
       index = static_cast<std::int64_t>(unused.back());
       unused.pop_back();
     }

@@ -57,6 +57,7 @@ struct Array {
   bool along = false;  ///< Whether the call states `axes`, or leaves them to the rank.
   bool inverted = false;
   bool negated = false;
+  bool skipping = false;
   int first_index = 0;  ///< Of an index list: 1 if it counts as Fortran does.
 };
 
@@ -180,7 +181,8 @@ struct Scene {
   /// The same in an allocation that exists, or in the next one.
   Array add_array_in(std::size_t allocation, const Element& element, const Layout& layout);
   Array add_mask(const Element& element, const Layout& layout, MaskKind kind);
-  /// A list of indices into an axis of `extent`, with repeats and some out of range.
+  /// A list of indices into an axis of `extent`, with repeats. Most lists have some out of range,
+  /// and are marked `skipping`.
   Array add_indices(const Element& element, const Layout& layout, std::int64_t extent);
   /// The same without repeats, so that a scatter has one right result.
   Array add_distinct_indices(const Element& element, const Layout& layout, std::int64_t extent);

@@ -28,11 +28,6 @@ stridefill_test_each_backend(c stridefill_c_test)
 stridefill_c_tests(c_copies c_copies_test.c)
 stridefill_test_each_backend(c_copies stridefill_c_copies_test)
 
-# A program that was compiled with the header of version 0.1 keeps working. Never edit that copy.
-stridefill_c_tests(c_released c_test.c)
-target_include_directories(stridefill_c_released_test BEFORE PRIVATE released)
-add_test(NAME interop.c_released COMMAND stridefill_c_released_test host)
-
 stridefill_interop_tests(adapter
   adapters_test.cpp dlpack_test.cpp fuzz_target.cpp fuzz_test.cpp mdspan_test.cpp)
 if(STRIDEFILL_DLPACK_INCLUDE_DIR)

@@ -192,7 +192,6 @@ static void wrong_rules_are_refused_and_write_nothing(void) {
   REFUSES_RULE(NULL, "boundary is null");
   REFUSES_RULE(&STRIDEFILL_BOUNDARY(.high = {NULL, &unsized}), "boundary.high[1] has struct_size");
   REFUSES_RULE(&STRIDEFILL_BOUNDARY(.low = {[2] = &mirror}), "axis 2");
-  REFUSES_RULE(&STRIDEFILL_BOUNDARY(.reserved = 1), "reserved");
   REFUSES_RULE(ALL(.kind = 6), "boundary.all has unknown kind 6");
   REFUSES_RULE(ALL(.kind = STRIDEFILL_SIDE_CONSTANT), "value is null");
   REFUSES_RULE(ALL(.value = one), "STRIDEFILL_SIDE_CONSTANT");

@@ -85,7 +85,13 @@ static void halos_and_index_lists_fill(void) {
   indices.rank = 1;
   stridefill_array skipped = matrix(2, "555555555555");
   skipped.rank = 0;
+  // The host refuses the call, and a device the fence.
+  CHECK(stridefill_fill_indexed(queue, &a, &indices, STRIDEFILL_INTEGER(3), NULL) ||
+        stridefill_queue_fence(queue));
+  CHECK(strstr(stridefill_last_error(), "set the list's skipping to 1") != NULL);
+  indices.skipping = 1;
   SUCCEEDS(stridefill_fill_indexed(queue, &a, &indices, STRIDEFILL_INTEGER(3), NULL));
+  indices.skipping = 0;
   CHECK(holds(0, "333309113333"));
   SUCCEEDS(stridefill_fill_indexed(queue, &a, &indices, STRIDEFILL_INTEGER(4), &skipped));
   CHECK(holds(0, "444409114444") && holds(2, "155555555555"));
@@ -190,16 +196,16 @@ static void wrong_use_gives_a_status_and_writes_nothing(void) {
   stridefill_queue_destroy(NULL);
 }
 
-static void struct_from_a_newer_header_works_unless_it_needs_a_new_field(void) {
+static void struct_of_another_size_is_refused(void) {
   struct {
     stridefill_array array;
     int64_t added[8];
-  } newer = {nines(), {0}};
-  newer.array.struct_size = sizeof newer;
-  SUCCEEDS(stridefill_fill(queue, &newer.array, STRIDEFILL_INTEGER(1)));
-  newer.added[7] = 1;
-  REFUSED(stridefill_fill(queue, &newer.array, STRIDEFILL_INTEGER(2)), "does not know");
-  CHECK(holds(0, "111111111111"));
+  } other = {nines(), {0}};
+  other.array.struct_size = sizeof other;
+  REFUSED(stridefill_fill(queue, &other.array, STRIDEFILL_INTEGER(1)), "struct_size");
+  other.array.struct_size = sizeof other.array - 8;
+  REFUSED(stridefill_fill(queue, &other.array, STRIDEFILL_INTEGER(1)), "struct_size");
+  CHECK(holds(0, "999999999999"));
 }
 
 static void bytes_after_a_struct_are_neither_read_nor_written(void) {
@@ -269,7 +275,7 @@ void run_tests(void) {
   batch_replays_every_operation();
   dry_run_plans_and_writes_nothing();
   wrong_use_gives_a_status_and_writes_nothing();
-  struct_from_a_newer_header_works_unless_it_needs_a_new_field();
+  struct_of_another_size_is_refused();
   bytes_after_a_struct_are_neither_read_nor_written();
   each_type_constant_keeps_its_meaning();
   advice_is_in_the_words_of_c();

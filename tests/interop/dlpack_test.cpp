@@ -182,12 +182,6 @@ TEST(DlpackTensor, CInterfaceTakesVersionedTensors) {
   ASSERT_EQ(stridefill_array_from_dlpack_versioned(&tensor, &array), STRIDEFILL_SUCCESS);
   EXPECT_TRUE(refused(stridefill_set_identity(queue, &array, nullptr), "read-only"));
   EXPECT_EQ(values, Ints(4, 9));
-  stridefill_array older = blank_array();
-  older.struct_size = offsetof(stridefill_array, negated);
-  older.negated = 7;
-  EXPECT_TRUE(refused(stridefill_array_from_dlpack_versioned(&tensor, &older), "older"));
-  EXPECT_EQ(stridefill_array_from_dlpack(&tensor.dl_tensor, &older), STRIDEFILL_SUCCESS);
-  EXPECT_EQ(older.negated, 7);
 
   tensor.flags = 0;
   ASSERT_EQ(stridefill_array_from_dlpack_versioned(&tensor, &array), STRIDEFILL_SUCCESS);

@@ -66,6 +66,49 @@ TEST(OffsetView, IsAnArrayOfItsExtents) {
   expect_batch_keeps_alive(shifted);
 }
 
+Kokkos::View<int*> on_device(Ints values) {
+  Kokkos::View<int*> array("values", values.size());
+  Kokkos::deep_copy(array, Kokkos::View<int*, Kokkos::HostSpace>(values.data(), values.size()));
+  return array;
+}
+
+TEST(OffsetView, IsIndexedOnlyByAListThatSaysWhereItCountsFrom) {
+  const Kokkos::View<int*> storage("storage", 5);
+  const Kokkos::Experimental::OffsetView<int*> shifted(storage, {-2});
+  const auto list = on_device({-2, 1});
+  const auto pair = on_device({3, 4});
+  EXPECT_REFUSED(fill_indexed(Space(), shifted, list, 9), "does not begin at 0",
+                 "counting_from(indices, array.begin(0))");
+  EXPECT_REFUSED(scatter(Space(), shifted, skipping(list), pair), "of the destination");
+  EXPECT_REFUSED(gather(Space(), pair, shifted, list), "of the source");
+  EXPECT_EQ(memory_of(storage, 5), Ints(5, 0));
+
+  fill_indexed(Space(), shifted, counting_from(list, shifted.begin(0)), 9);
+  EXPECT_EQ(memory_of(storage, 5), (Ints{9, 0, 0, 9, 0}));
+  scatter(Space(), shifted, skipping(counting_from(list, 0)), pair);
+  EXPECT_EQ(memory_of(storage, 5), (Ints{9, 4, 0, 9, 0}));
+}
+
+TEST(OffsetView, NeedsNoOriginOnAnAxisThatBeginsAtZero) {
+  const Kokkos::View<int**, Kokkos::LayoutRight> storage("storage", 2, 2);
+  const Kokkos::Experimental::OffsetView<int**, Kokkos::LayoutRight> shifted(storage, {0, 1});
+  const auto list = on_device({1});
+  fill_indexed(Space(), shifted, list, 9);
+  EXPECT_REFUSED(fill_indexed(Space(), shifted, along(list, {1}), 7), "axis 1");
+  EXPECT_REFUSED(fill_indexed(Space(), view(shifted).permute({1, 0}), list, 7), "axis 0");
+  EXPECT_REFUSED(fill_indexed(Space(), view(shifted).at(0, 0), list, 7), "axis 0");
+  EXPECT_EQ(memory_of(storage, 4), (Ints{0, 0, 9, 9}));
+}
+
+TEST(ViewOfKokkosArrays, HasThoseAsItsElements) {
+  using Triple = Kokkos::Array<int, 3>;
+  const auto storage = on_device(Ints(9, 7));
+  using Triples = Kokkos::View<Triple*, Kokkos::LayoutRight>;
+  const Triples triples(reinterpret_cast<Triples::pointer_type>(storage.data()), 3);
+  fill(Space(), view(triples).slice(0, 0, 3, 2), Triple{{1, 2, 3}});
+  EXPECT_EQ(memory_of(storage, 9), (Ints{1, 2, 3, 7, 7, 7, 1, 2, 3}));
+}
+
 TEST(PaddedView, PaddingIsNotWritten) {
   constexpr std::size_t width = 1001;
   const Kokkos::View<int**, Kokkos::LayoutRight> padded(

@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdlib>
@@ -336,6 +337,29 @@ TEST(KokkosInstances, OfThreadsRefuseALargeCallFromAnotherThreadAsParallelForDoe
   EXPECT_TRUE(refuses([&] { std::async(std::launch::async, call).get(); }, {"the launch failed"},
                       ErrorCode::device));
   EXPECT_TRUE(array == Ints(1 << 20, 9));
+}
+#endif
+
+#ifdef KOKKOS_ENABLE_OPENMP
+TEST(KokkosInstances, OfOpenMpRunACallOnTheCallingThreadInsideTheUsersParallelRegion) {
+  constexpr int threads = 3;
+  constexpr int length = 40000;
+  const Kokkos::View<double**, Kokkos::LayoutRight, Kokkos::HostSpace> rows("rows", threads,
+                                                                            length);
+  const Kokkos::OpenMP space;
+  const Queue queue(space);
+#pragma omp parallel for num_threads(threads)
+  for (int row = 0; row < threads; ++row) {
+    fill(queue, view(rows).at(0, row), -1);
+    Batch batch(queue);
+    batch.fill(view(rows).at(0, row), -2);
+    batch.run();
+    fill(space, view(rows).at(0, row).slice(0, 1, length), row);
+  }
+  for (int row = 0; row < threads; ++row) {
+    EXPECT_EQ(rows(row, 0), -2);
+    EXPECT_EQ(std::count(&rows(row, 1), &rows(row, 0) + length, row), length - 1);
+  }
 }
 #endif
 

@@ -10,6 +10,8 @@
 
 namespace stridefill {
 
+namespace without_adl {
+
 /// The names of the backends in this build, best first. The last is always "host".
 STRIDEFILL_EXPORT std::vector<std::string> backend_names();
 
@@ -30,6 +32,8 @@ STRIDEFILL_EXPORT Queue host_queue();
 /// Throws `Error` if this Kokkos cannot use the stream: before 4.3 (CUDA) or 4.6 (HIP), that is
 /// one of another GPU than Kokkos's own.
 STRIDEFILL_EXPORT Queue stream_queue(void* stream);
+
+}  // namespace without_adl
 
 namespace detail {
 

@@ -34,8 +34,11 @@ template <class Array, int... Axes>
 Descriptor describe_kokkos(const Array& array, int rank,
                            std::integer_sequence<int, Axes...> /*axes*/) {
   using T = typename Array::value_type;
+  static_assert(keeps_elements_whole<Array>,
+                "stridefill: in this layout, this Kokkos stores each component of a Kokkos::Array "
+                "apart from the others; declare the View with LayoutRight, or as View<T*[N]>");
   return {{memory_kind<typename Array::memory_space>(),
-           const_cast<std::remove_cv_t<T>*>(array.data()), 0},
+           const_cast<void*>(static_cast<const void*>(array.data())), 0},
           element_of<T>(),
           rank,
           -1,
@@ -123,7 +126,38 @@ struct QueueAdapter<Space, std::enable_if_t<Kokkos::is_execution_space<Space>::v
   static constexpr bool reaches = space_reaches<Space, Owner>();
 };
 
+template <class A, class = void>
+inline constexpr bool is_dual_view = false;
+template <class A>
+inline constexpr bool is_dual_view<A, std::void_t<typename A::t_dev, typename A::t_host>> = true;
+
+template <class A, class = void>
+inline constexpr bool is_dynamic_view = false;
+template <class A>
+inline constexpr bool
+    is_dynamic_view<A, std::void_t<typename A::traits, decltype(&A::chunk_size)>> = true;
+
+template <class A, class = void>
+inline constexpr bool is_scatter_view = false;
+template <class A>
+inline constexpr bool is_scatter_view<A, std::void_t<typename A::original_view_type>> = true;
+
 }  // namespace detail
+
+/// Refuses those of Kokkos's containers that are not one strided array, and says what to pass.
+template <class A>
+struct ArrayAdapter<A, std::enable_if_t<detail::is_dual_view<A> || detail::is_dynamic_view<A> ||
+                                        detail::is_scatter_view<A>>> {
+  static_assert(!detail::is_dual_view<A>,
+                "stridefill: a DualView is two arrays; pass view_device() or view_host(), and call "
+                "modify_device() or modify_host() if it is written");
+  static_assert(!detail::is_dynamic_view<A>,
+                "stridefill: a DynamicView lies in separate chunks; deep_copy it into a View, and "
+                "pass that");
+  static_assert(!detail::is_scatter_view<A>,
+                "stridefill: a ScatterView may hold a copy for each thread; pass the View that it "
+                "contributes to");
+};
 
 /// Makes a `Kokkos::View` an array, if its layout is `LayoutLeft`, `LayoutRight` or `LayoutStride`.
 template <class Data, class... Properties>

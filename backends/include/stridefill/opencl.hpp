@@ -13,6 +13,8 @@
 
 namespace stridefill {
 
+namespace without_adl {
+
 /// A view of an OpenCL buffer whose element (0, ..., 0) is `offset` elements from its start.
 /// `untyped_view` takes an offset in bytes.
 template <class T>
@@ -46,6 +48,8 @@ STRIDEFILL_EXPORT cl_event opencl_marker(const Queue& queue);
 /// Calls on a raw `cl_command_queue` cache their programs, which keeps the last few contexts
 /// alive. This drops what that cache holds of `context`.
 STRIDEFILL_EXPORT void opencl_release_context(cl_context context);
+
+}  // namespace without_adl
 
 namespace detail {
 

@@ -18,5 +18,4 @@ namespace without_adl {
 STRIDEFILL_EXPORT std::string environment_report();
 
 }  // namespace without_adl
-using namespace without_adl;
 }  // namespace stridefill

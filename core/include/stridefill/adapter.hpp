@@ -15,9 +15,10 @@ namespace stridefill {
 /// `static Handle owner(const A&)`: marked views and batches then keep that handle.
 template <class A, class = void>
 struct ArrayAdapter {
-  static_assert(!std::is_same_v<A, A>,
-                "stridefill: this type is not an array; include its adapter's header, such as "
-                "<stridefill/kokkos.hpp>, or wrap it with stridefill::view(pointer, extents)");
+  static_assert(
+      !std::is_same_v<A, A>,
+      "stridefill: this type is not an array; include its adapter's header if it has one, "
+      "such as <stridefill/range.hpp>, or pass stridefill::view(pointer, extents)");
 };
 
 /// A `View` is an array as it is.
@@ -53,8 +54,28 @@ struct Ownership<A, std::void_t<decltype(ArrayAdapter<A>::owner(std::declval<con
   static auto of(const A& array) { return ArrayAdapter<A>::owner(array); }
 };
 
+/// The owner of a view of a temporary container, whose elements go when the statement ends.
+struct Temporary {};
+
+/// Whether an `A` takes its elements with it when it goes, and no handle can keep them. An adapter
+/// says so with `holds_elements`.
+template <class A, class = void>
+inline constexpr bool holds_elements = false;
 template <class A>
-using OwnerOf = decltype(Ownership<Plain<A>>::of(std::declval<A&>()));
+inline constexpr bool holds_elements<A, std::enable_if_t<ArrayAdapter<A>::holds_elements>> = true;
+
+/// The owner of an argument of the type `A&&`.
+template <class A>
+auto owner_of(const Plain<A>& array) {
+  if constexpr (!std::is_lvalue_reference_v<A> && holds_elements<Plain<A>>) {
+    return Temporary{};
+  } else {
+    return Ownership<Plain<A>>::of(array);
+  }
+}
+
+template <class A>
+using OwnerOf = decltype(owner_of<A>(std::declval<const Plain<A>&>()));
 
 /// Puts an owner on the heap, for a batch to keep.
 template <class Owner, class = void>
@@ -69,17 +90,29 @@ struct Keeper<NoOwner> {
   static std::shared_ptr<const void> keep(NoOwner /*owner*/) noexcept { return nullptr; }
 };
 
+/// What keeps an argument of the type `A&&` alive beyond the call. It is null for borrowed memory.
 template <class A>
-auto with_descriptor(A& array, const Descriptor& descriptor) {
-  return View<ElementOf<A>, OwnerOf<A>>(descriptor, Ownership<Plain<A>>::of(array));
+std::shared_ptr<const void> keep(const Plain<A>& array) {
+  static_assert(!std::is_same_v<OwnerOf<A>, Temporary>,
+                "stridefill: a batch or an exchange uses its arrays later, when a temporary "
+                "container is gone; put the container in a variable that outlives it");
+  return Keeper<OwnerOf<A>>::keep(owner_of<A>(array));
+}
+
+/// An argument of the type `A&&` with another descriptor, and the same owner.
+template <class A>
+auto with_descriptor(const Plain<A>& array, const Descriptor& descriptor) {
+  return View<ElementOf<A>, OwnerOf<A>>(descriptor, owner_of<A>(array));
 }
 
 }  // namespace detail
 
+namespace without_adl {
+
 /// Any adapted array as a `View`, to slice or permute it.
 template <class A>
 auto view(A&& array) {
-  return detail::with_descriptor(array, detail::borrow(array).descriptor());
+  return detail::with_descriptor<A>(array, detail::borrow(array).descriptor());
 }
 
 /// Marks `axis` as the channels: the colours of a pixel, or the variables of a cell. A value may
@@ -87,14 +120,14 @@ auto view(A&& array) {
 /// \throws Error if the array has no such axis.
 template <class A>
 auto channels(A&& array, int axis) {
-  return detail::with_descriptor(array,
-                                 detail::mark_channels(detail::borrow(array).descriptor(), axis));
+  return detail::with_descriptor<A>(
+      array, detail::mark_channels(detail::borrow(array).descriptor(), axis));
 }
 
 /// Marks the last axis as the channels.
 template <class A>
 auto channels(A&& array) {
-  return channels(array, detail::borrow(array).rank() - 1);
+  return channels(std::forward<A>(array), detail::borrow(array).rank() - 1);
 }
 
 /// A mask that selects where `mask` is zero.
@@ -102,7 +135,7 @@ template <class A>
 auto inverted(A&& mask) {
   Descriptor descriptor = detail::borrow(mask).descriptor();
   descriptor.inverted = !descriptor.inverted;
-  return detail::with_descriptor(mask, descriptor);
+  return detail::with_descriptor<A>(mask, descriptor);
 }
 
 /// Says that axis `i` of a mask, source or index list is axis `axes[i]` of the destination.
@@ -110,8 +143,10 @@ auto inverted(A&& mask) {
 /// \throws Error unless `axes` has one number from 0 to 7 for each axis of `array`.
 template <class A>
 auto along(A&& array, const IndexList& axes) {
-  return detail::with_descriptor(array,
-                                 detail::mark_along(detail::borrow(array).descriptor(), axes));
+  return detail::with_descriptor<A>(array,
+                                    detail::mark_along(detail::borrow(array).descriptor(), axes));
 }
+
+}  // namespace without_adl
 
 }  // namespace stridefill

@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <memory>
 #include <new>
+#include <utility>
 
 #include <stridefill/detail/call.hpp>
 #include <stridefill/queue.hpp>
@@ -14,7 +15,8 @@ namespace stridefill {
 
 /// Calls that are recorded once and run many times, with the result of making them in order.
 /// Independent entries share a launch. Masks, sources and indices are read at each run.
-/// A batch keeps the Kokkos Views, `Buffer`s and `cl_mem`s that it was given alive.
+/// A batch keeps the Kokkos Views, `Buffer`s and `cl_mem`s that it was given alive. A temporary
+/// container, which it could not keep, does not compile.
 /// One thread uses it at a time.
 class STRIDEFILL_EXPORT Batch {
  public:
@@ -44,7 +46,7 @@ class STRIDEFILL_EXPORT Batch {
   /// Records a `stridefill::fill`.
   template <class Dst, class V = detail::Braced<Dst>>
   Entry fill(Dst&& dst, const V& value) {
-    return record(
+    return record<Dst>(
         detail::fill_call(detail::borrow(dst), detail::value_for<detail::ElementOf<Dst>>(value)),
         dst);
   }
@@ -52,58 +54,61 @@ class STRIDEFILL_EXPORT Batch {
   /// Records a `stridefill::masked_fill`.
   template <class Dst, class Mask, class V = detail::Braced<Dst>>
   Entry masked_fill(Dst&& dst, Mask&& mask, const V& value) {
-    return record(detail::masked_fill_call(detail::borrow(dst), detail::borrow(mask),
-                                           detail::value_for<detail::ElementOf<Dst>>(value)),
-                  dst, mask);
+    return record<Dst, Mask>(
+        detail::masked_fill_call(detail::borrow(dst), detail::borrow(mask),
+                                 detail::value_for<detail::ElementOf<Dst>>(value)),
+        dst, mask);
   }
 
   /// Records a `stridefill::masked_copy`.
   template <class Dst, class Mask, class Src>
   Entry masked_copy(Dst&& dst, Mask&& mask, Src&& src, Unselected unselected = Unselected::keep) {
-    return record(detail::masked_copy_call(detail::borrow(dst), detail::borrow(mask),
-                                           detail::borrow(src), unselected),
-                  dst, mask, src);
+    return record<Dst, Mask, Src>(
+        detail::masked_copy_call(detail::borrow(dst), detail::borrow(mask), detail::borrow(src),
+                                 unselected),
+        dst, mask, src);
   }
 
   /// Records a `stridefill::set_identity`.
   template <class Dst>
   Entry set_identity(Dst&& dst, const Identity& identity) {
-    return record(detail::identity_call(detail::borrow(dst), identity), dst);
+    return record<Dst>(detail::identity_call(detail::borrow(dst), identity), dst);
   }
 
   /// Records a `stridefill::set_identity` with 1 on the diagonal and 0 off it.
   template <class Dst>
   Entry set_identity(Dst&& dst) {
     detail::check_has_one_and_zero<detail::ElementOf<Dst>>();
-    return set_identity(dst, Identity());
+    return set_identity(std::forward<Dst>(dst), Identity());
   }
 
   /// Records a `stridefill::fill_halo`. One with rules has no value for `set_value` to change.
   template <class Dst, class V = detail::Braced<Dst>>
   Entry fill_halo(Dst&& dst, const IndexList& low, const IndexList& high, const V& filling) {
-    return record(detail::halo_call(detail::borrow(dst), low, high,
-                                    detail::halo_filling_for<detail::ElementOf<Dst>>(filling)),
-                  dst);
+    return record<Dst>(detail::halo_call(detail::borrow(dst), low, high,
+                                         detail::halo_filling_for<detail::ElementOf<Dst>>(filling)),
+                       dst);
   }
 
   /// Records a `stridefill::fill_halo` with one width for both sides of each axis.
   template <class Dst, class V = detail::Braced<Dst>>
   Entry fill_halo(Dst&& dst, const IndexList& widths, const V& filling) {
-    return fill_halo(dst, widths, widths, filling);
+    return fill_halo(std::forward<Dst>(dst), widths, widths, filling);
   }
 
-  /// Records a `stridefill::fill_indexed`. A batch does not count skipped indices.
+  /// Records a `stridefill::fill_indexed`. A batch takes `skipping`, but no count.
   template <class Dst, class Indices, class V = detail::Braced<Dst>>
   Entry fill_indexed(Dst&& dst, Indices&& indices, const V& value) {
-    return record(detail::indexed_call(detail::borrow(dst), detail::borrow(indices),
-                                       detail::value_for<detail::ElementOf<Dst>>(value)),
-                  dst, indices);
+    return record<Dst, Indices>(
+        detail::indexed_call(detail::borrow(dst), detail::borrow(indices),
+                             detail::value_for<detail::ElementOf<Dst>>(value)),
+        dst, indices);
   }
 
   /// Records a `stridefill::copy`.
   template <class Dst, class Src>
   Entry copy(Dst&& dst, Src&& src) {
-    return record(
+    return record<Dst, Src>(
         detail::copy_call(detail::Operation::copy, detail::borrow(dst), detail::borrow(src)), dst,
         src);
   }
@@ -111,33 +116,35 @@ class STRIDEFILL_EXPORT Batch {
   /// Records a `stridefill::pack`.
   template <class Flat, class Src>
   Entry pack(Flat&& buffer, Src&& array, Order order = Order::row_major) {
-    return record(detail::copy_call(detail::Operation::pack, detail::borrow(buffer),
-                                    detail::borrow(array), order),
-                  buffer, array);
+    return record<Flat, Src>(detail::copy_call(detail::Operation::pack, detail::borrow(buffer),
+                                               detail::borrow(array), order),
+                             buffer, array);
   }
 
   /// Records a `stridefill::unpack`.
   template <class Dst, class Flat>
   Entry unpack(Dst&& array, Flat&& buffer, Order order = Order::row_major) {
-    return record(detail::copy_call(detail::Operation::unpack, detail::borrow(array),
-                                    detail::borrow(buffer), order),
-                  array, buffer);
+    return record<Dst, Flat>(detail::copy_call(detail::Operation::unpack, detail::borrow(array),
+                                               detail::borrow(buffer), order),
+                             array, buffer);
   }
 
-  /// Records a `stridefill::gather`. A batch does not count skipped indices.
+  /// Records a `stridefill::gather`. A batch takes `skipping`, but no count.
   template <class Dst, class Src, class Indices>
   Entry gather(Dst&& dst, Src&& src, Indices&& indices) {
-    return record(detail::indexed_copy_call(detail::Operation::gather, detail::borrow(dst),
-                                            detail::borrow(src), detail::borrow(indices)),
-                  dst, src, indices);
+    return record<Dst, Src, Indices>(
+        detail::indexed_copy_call(detail::Operation::gather, detail::borrow(dst),
+                                  detail::borrow(src), detail::borrow(indices)),
+        dst, src, indices);
   }
 
-  /// Records a `stridefill::scatter`. A batch does not count skipped indices.
+  /// Records a `stridefill::scatter`. A batch takes `skipping`, but no count.
   template <class Dst, class Indices, class Src>
   Entry scatter(Dst&& dst, Indices&& indices, Src&& src) {
-    return record(detail::indexed_copy_call(detail::Operation::scatter, detail::borrow(dst),
-                                            detail::borrow(src), detail::borrow(indices)),
-                  dst, indices, src);
+    return record<Dst, Indices, Src>(
+        detail::indexed_copy_call(detail::Operation::scatter, detail::borrow(dst),
+                                  detail::borrow(src), detail::borrow(indices)),
+        dst, indices, src);
   }
 
   /// @}
@@ -158,6 +165,7 @@ class STRIDEFILL_EXPORT Batch {
   void prepare();
 
   /// Enqueues every entry. Once prepared, it allocates and copies nothing.
+  /// \throws Error on a host queue if an index is out of range, unless its list is `skipping`.
   void run();
 
   /// How many kernels one `run` launches.
@@ -165,18 +173,16 @@ class STRIDEFILL_EXPORT Batch {
   /// How many entries are recorded.
   std::size_t size() const;
 
+  /// For the library's bindings: records a call whose arrays have no owners.
+  Entry record_erased(const detail::Call& call) { return record<>(call); }
+
  private:
   struct State;
 
-  template <class A>
-  static std::shared_ptr<const void> keep(const A& array) {
-    return detail::Keeper<detail::OwnerOf<const A>>::keep(detail::Ownership<A>::of(array));
-  }
-
   template <class... Arrays>
-  Entry record(const detail::Call& call, const Arrays&... arrays) {
+  Entry record(const detail::Call& call, const detail::Plain<Arrays>&... arrays) {
     try {
-      return record_kept(call, {keep(arrays)...});
+      return record_kept(call, {detail::keep<Arrays>(arrays)...});
     } catch (const std::bad_alloc&) {
       refuse_for_memory();
     }

@@ -20,10 +20,11 @@ struct STRIDEFILL_EXPORT Negation {
   bool all = false;
   std::int64_t highest = -1;        ///< Of the listed channels.
   std::uint64_t first_listed = 0;   ///< A bit for each listed channel below 64.
-  std::vector<std::int64_t> later;  ///< The others. A short list thus allocates nothing.
+  std::vector<std::int64_t> later;  ///< The others, sorted. A short list thus allocates nothing.
 
-  /// Lists a channel. Throws if it is negative.
+  /// Lists a channel. Throws if it is negative. Call `sort` after the last.
   void add(std::int64_t channel);
+  void sort();
   /// A bit for each negated one of the 64 channels from `first` on, a multiple of 64.
   std::uint64_t channels_from(std::int64_t first) const noexcept;
 };
@@ -86,6 +87,7 @@ class STRIDEFILL_EXPORT Side {
     check_copies();
     Side side = *this;
     for (const IndexList::Entry channel : channels) side.negation_.add(channel.value);
+    side.negation_.sort();
     return side;
   }
 

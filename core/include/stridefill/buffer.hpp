@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <memory>
 #include <type_traits>
 
@@ -81,13 +82,13 @@ class Buffer {
   /// Uploads all of a contiguous container, such as a `std::vector`, to the buffer's start.
   template <class Container>
   void upload(const Container& from) const {
-    upload(from.data(), from.size());
+    upload(std::data(from), std::size(from));
   }
 
   /// Downloads `to.size()` elements from the buffer's start. The container is not resized.
   template <class Container>
   void download(Container& to) const {
-    download(to.data(), to.size());
+    download(std::data(to), std::size(to));
   }
 
  private:

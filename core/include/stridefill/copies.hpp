@@ -9,8 +9,6 @@
 
 namespace stridefill {
 
-// Holds functions that argument-dependent lookup must not find, so that they never take the place
-// of a program's own `copy(queue, from, to)`. Call them as members of `stridefill`.
 namespace without_adl {
 
 /// Marks a source whose sign bits are to be flipped on the way, so that 0 becomes -0 and a NaN
@@ -23,17 +21,28 @@ auto negated(A&& source) {
                 "stridefill: only floating and complex elements can be negated");
   Descriptor descriptor = detail::borrow(source).descriptor();
   descriptor.negated = !descriptor.negated;
-  return detail::with_descriptor(source, descriptor);
+  return detail::with_descriptor<A>(source, descriptor);
 }
 
-/// Marks an index list whose indices may be out of range, as -1 for "no neighbour" is. Such an index
-/// is skipped. Without this mark, or a count of skipped indices, it is an error.
-/// \param indices The list of `fill_indexed`, `gather` or `scatter`.
+/// Marks an index list whose indices may be out of range, as -1 for "no neighbour" is. Such an
+/// index is skipped. Without this mark, or a count of skipped indices, it is an error. \param
+/// indices The list of `fill_indexed`, `gather` or `scatter`.
 template <class A>
 auto skipping(A&& indices) {
   Descriptor descriptor = detail::borrow(indices).descriptor();
   descriptor.skipping = true;
-  return detail::with_descriptor(indices, descriptor);
+  return detail::with_descriptor<A>(indices, descriptor);
+}
+
+/// Marks an index list whose numbers count from `first`, and not from 0. An `OffsetView` whose
+/// indexed axis does not begin at 0 needs it: `counting_from(indices, a.begin(0))`.
+/// \param indices The list of `fill_indexed`, `gather` or `scatter`.
+/// \param first The index that names the first element of the indexed axis.
+/// \throws Error if `first` does not fit in an `int`.
+template <class A>
+auto counting_from(A&& indices, std::int64_t first) {
+  return detail::with_descriptor<A>(
+      indices, detail::mark_first_index(detail::borrow(indices).descriptor(), first));
 }
 
 /// Copies one array into another, whatever their layouts. No type is converted.
@@ -82,7 +91,8 @@ void unpack(Q&& queue, Dst&& array, Flat&& buffer, Order order = Order::row_majo
 /// \param dst The destination, with one slice for each index.
 /// \param src The source. Its other axes broadcast as for `copy`.
 /// \param indices Rank 1, of 32- or 64-bit integers. `along(indices, {axis})` picks another axis
-///   than the first. An index out of range is skipped, and its slice of `dst` is not written.
+///   than the first. An index out of range is treated as in `fill_indexed`. If it is skipped, its
+///   slice of `dst` is not written.
 /// \throws Error if the shapes or the types do not match, or an input overlaps `dst`.
 template <class Q, class Dst, class Src, class Indices>
 void gather(Q&& queue, Dst&& dst, Src&& src, Indices&& indices) {
@@ -91,8 +101,8 @@ void gather(Q&& queue, Dst&& dst, Src&& src, Indices&& indices) {
                                        detail::borrow(src), detail::borrow(indices)));
 }
 
-/// As the other `gather`, and sets `skipped` to the number of indices that were out of range.
-/// `skipped` is a 32- or 64-bit integer array of rank 0, in memory that the queue reaches.
+/// As the other `gather`, but skips the indices that are out of range, and sets `skipped` to their
+/// number. `skipped` is a 32- or 64-bit integer array of rank 0, in memory that the queue reaches.
 template <class Q, class Dst, class Src, class Indices, class Count>
 void gather(Q&& queue, Dst&& dst, Src&& src, Indices&& indices, Count&& skipped) {
   detail::submit_on<Dst, Src, Indices, Count>(
@@ -116,8 +126,8 @@ void scatter(Q&& queue, Dst&& dst, Indices&& indices, Src&& src) {
                                        detail::borrow(src), detail::borrow(indices)));
 }
 
-/// As the other `scatter`, and sets `skipped` to the number of indices that were out of range.
-/// `skipped` is a 32- or 64-bit integer array of rank 0, in memory that the queue reaches.
+/// As the other `scatter`, but skips the indices that are out of range, and sets `skipped` to their
+/// number. `skipped` is a 32- or 64-bit integer array of rank 0, in memory that the queue reaches.
 template <class Q, class Dst, class Indices, class Src, class Count>
 void scatter(Q&& queue, Dst&& dst, Indices&& indices, Src&& src, Count&& skipped) {
   detail::submit_on<Dst, Indices, Src, Count>(
@@ -154,7 +164,5 @@ void download(Q&& queue, Dst&& host_array, Src&& device_array) {
 }
 
 }  // namespace without_adl
-
-using namespace without_adl;  // NOLINT(google-build-using-namespace)
 
 }  // namespace stridefill

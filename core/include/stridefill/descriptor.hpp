@@ -41,9 +41,12 @@ struct Descriptor {
   std::int64_t byte_strides[max_rank] = {};  ///< The bytes from one index to the next.
   bool negated = false;                      ///< Set by `negated`.
   bool read_only = false;  ///< The array's owner forbids writing, so it cannot be a destination.
-  /// In an index list, the number that names an axis's first element: 0, or 1 as in Fortran.
+  bool skipping = false;   ///< Set by `skipping`.
+  bool has_first_index = false;  ///< Set by `counting_from`.
+  /// A bit for each axis whose owner numbers it from another index than 0, as an `OffsetView` may.
+  std::uint8_t shifted_axes = 0;
+  /// In an index list, the number that names an axis's first element.
   int first_index = 0;
-  bool skipping = false;  ///< Set by `skipping`.
 };
 
 /// The strides of a view: a list in elements, `byte_strides(list)`, or none for row-major.
@@ -67,12 +70,16 @@ struct Strides {
   IndexList values;             ///< One stride for each axis.
 };
 
+namespace without_adl {
+
 /// Strides in bytes, as an image's pitch is given.
 inline Strides byte_strides(const IndexList& list) {
   Strides strides(list);
   strides.unit = Strides::Unit::bytes;
   return strides;
 }
+
+}  // namespace without_adl
 
 namespace detail {
 
@@ -86,6 +93,7 @@ STRIDEFILL_EXPORT Descriptor reverse(Descriptor array, int axis);
 STRIDEFILL_EXPORT Descriptor select(Descriptor array, int axis, std::int64_t index);
 STRIDEFILL_EXPORT Descriptor permute(const Descriptor& array, const IndexList& axes);
 STRIDEFILL_EXPORT Descriptor mark_channels(Descriptor array, int axis);
+STRIDEFILL_EXPORT Descriptor mark_first_index(Descriptor indices, std::int64_t first);
 STRIDEFILL_EXPORT Descriptor mark_along(Descriptor array, const IndexList& axes);
 
 }  // namespace detail

@@ -82,8 +82,12 @@ struct Element {
   const std::type_info* identity = nullptr;
 };
 
+namespace without_adl {
+
 /// The element of a numeric type. For opaque bytes write `Element{ElementType::opaque, size}`.
 STRIDEFILL_EXPORT Element element_of(ElementType type);
+
+}  // namespace without_adl
 
 namespace detail {
 
@@ -221,6 +225,8 @@ template <>
 struct ElementTraits<std::complex<long double>>
     : detail::StoredAs<ElementType::complex_long_double> {};
 
+namespace without_adl {
+
 /// The element of the C++ type `T`.
 template <class T>
 Element element_of() noexcept {
@@ -234,5 +240,7 @@ Element element_of() noexcept {
     return {type, sizeof(T), nullptr};
   }
 }
+
+}  // namespace without_adl
 
 }  // namespace stridefill

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <iterator>
 #include <type_traits>
 #include <utility>
 
@@ -39,9 +40,10 @@ class IndexList {
     for (std::size_t i = 0; i < count && i < max_rank; ++i) values_[i] = Entry(first[i]).value;
   }
 
-  /// From a contiguous container of integers.
-  template <class Container, class = decltype(Entry(*std::declval<const Container&>().data()))>
-  constexpr IndexList(const Container& list) noexcept : IndexList(list.data(), list.size()) {}
+  /// From a contiguous container of integers, or a built-in array.
+  template <class Container, class = decltype(Entry(*std::data(std::declval<const Container&>())))>
+  constexpr IndexList(const Container& list) noexcept
+      : IndexList(std::data(list), std::size(list)) {}
 
   /// The length given. Entries past `max_rank` are not kept: every call refuses such a list.
   constexpr std::size_t size() const noexcept { return size_; }

@@ -18,6 +18,8 @@
 
 namespace stridefill {
 
+namespace without_adl {
+
 /// Writes one value into every element of an array.
 /// \param queue Where the work runs.
 /// \param dst The destination, of any layout.
@@ -89,7 +91,8 @@ void set_identity(Q&& queue, Dst&& dst) {
 /// \param high How many of its last.
 /// \param filling A `Boundary`, one `Side` for all sides, or a value as for `fill`. Under a value,
 ///   widths that meet cover the axis.
-/// \throws Error if the lists do not suit the rank, or a width is negative. Under rules, also
+/// \throws Error if the lists do not suit the rank, a width is negative, or a channel axis has one.
+/// Under rules, also
 ///   if the widths exceed an extent, a copying side has an empty interior, a rule names an axis or
 ///   a channel that `dst` lacks, or one negates elements that are not floating or complex.
 template <class Q, class Dst, class V = detail::Braced<Dst>>
@@ -110,9 +113,12 @@ void fill_halo(Q&& queue, Dst&& dst, const IndexList& widths, const V& filling) 
 /// \param queue Where the work runs.
 /// \param dst The destination.
 /// \param indices Rank 1, of 32- or 64-bit integers. `along(indices, {axis})` picks another axis
-///   than the first. Repeats are fine, and an index out of range is skipped.
+///   than the first. Repeats are fine.
 /// \param value As for `fill`.
-/// \throws Error if the list overlaps `dst`, or names an axis that it lacks.
+/// \throws Error if the list overlaps `dst`, or names an axis that it lacks. An index out of range
+/// is
+///   an error too, unless the list is marked `skipping`. A host queue throws before it writes. A
+///   device skips the index, and then `Queue::fence` or a later indexed call throws once.
 template <class Q, class Dst, class Indices, class V = detail::Braced<Dst>>
 void fill_indexed(Q&& queue, Dst&& dst, Indices&& indices, const V& value) {
   detail::submit_on<Dst, Indices>(
@@ -120,8 +126,9 @@ void fill_indexed(Q&& queue, Dst&& dst, Indices&& indices, const V& value) {
                                   detail::value_for<detail::ElementOf<Dst>>(value)));
 }
 
-/// As the other `fill_indexed`, and sets `skipped` to the number of indices that were out of range.
-/// `skipped` is a 32- or 64-bit integer array of rank 0, in memory that the queue reaches.
+/// As the other `fill_indexed`, but skips the indices that are out of range, and sets `skipped` to
+/// their number. `skipped` is a 32- or 64-bit integer array of rank 0, in memory that the queue
+/// reaches.
 template <class Q, class Dst, class Indices, class V = detail::Braced<Dst>, class Count>
 void fill_indexed(Q&& queue, Dst&& dst, Indices&& indices, const V& value, Count&& skipped) {
   detail::submit_on<Dst, Indices, Count>(
@@ -130,5 +137,7 @@ void fill_indexed(Q&& queue, Dst&& dst, Indices&& indices, const V& value, Count
                  detail::indexed_call(detail::borrow(dst), detail::borrow(indices),
                                       detail::value_for<detail::ElementOf<Dst>>(value))));
 }
+
+}  // namespace without_adl
 
 }  // namespace stridefill

@@ -45,6 +45,8 @@ struct LaneOperand {
   std::int64_t row_pitch = 0;     ///< Bytes between rows; 0 for a single row.
 };
 
+namespace without_adl {
+
 /// How many elements one thread takes at once. The destination is the first operand.
 /// Odd offsets and row ends are peeled off, so the count narrows only where no peeling aligns all
 /// the operands together. A pure function.
@@ -59,5 +61,7 @@ inline int choose_lanes(const Policy& policy, std::initializer_list<LaneOperand>
 
 /// The policy as a C++ expression, to paste into a program.
 STRIDEFILL_EXPORT std::string to_string(const Policy& policy);
+
+}  // namespace without_adl
 
 }  // namespace stridefill

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstring>
+#include <iterator>
 #include <type_traits>
 #include <utility>
 
@@ -85,6 +86,8 @@ class STRIDEFILL_EXPORT Value {
   unsigned char bytes_[max_element_size * sizeof(double)];
 };
 
+namespace without_adl {
+
 /// Rounds to nearest even and saturates into integer and bool elements; NaN gives 0. It also
 /// saturates into `float8_e4m3`, which has no infinity. Takes a number or a `per_channel` list.
 inline Value saturate(const Value& value) noexcept { return value.saturated(); }
@@ -105,10 +108,12 @@ Value per_channel_list(const T* first, std::size_t count) {
   return value;
 }
 
-/// The same from a contiguous container.
+/// The same from a contiguous container, or a built-in array.
 template <class Container>
 Value per_channel_list(const Container& scalars) {
-  return per_channel_list(scalars.data(), scalars.size());
+  return per_channel_list(std::data(scalars), std::size(scalars));
 }
+
+}  // namespace without_adl
 
 }  // namespace stridefill

@@ -90,6 +90,8 @@ class View {
   Owner owner_;
 };
 
+namespace without_adl {
+
 /// A view of host memory. Strides are in elements and may be negative; the default is row-major.
 template <class T>
 View<T> view(T* pointer, const IndexList& extents, const Strides& strides = {},
@@ -109,5 +111,7 @@ inline View<void> untyped_view(const Memory& memory, const Element& element,
                                const IndexList& extents, const Strides& strides = {}) {
   return View<void>(detail::describe(memory, element, extents, strides));
 }
+
+}  // namespace without_adl
 
 }  // namespace stridefill

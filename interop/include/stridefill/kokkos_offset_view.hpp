@@ -1,6 +1,7 @@
 /// \file
-/// `Kokkos::Experimental::OffsetView` as an array. Its lower bounds are dropped: masks are matched
-/// by shape, and slices and index lists count from 0.
+/// `Kokkos::Experimental::OffsetView` as an array. Masks and sources are matched by shape, and a
+/// `View`'s slices count from 0. An index list into an axis that does not begin at 0 must say where
+/// it counts from, with `counting_from`.
 #pragma once
 
 #include <Kokkos_OffsetView.hpp>
@@ -16,7 +17,12 @@ struct ArrayAdapter<Kokkos::Experimental::OffsetView<Data, Properties...>> {
   using Array = Kokkos::Experimental::OffsetView<Data, Properties...>;
   /// The same elements, counted from 0 on each axis.
   static auto view(const Array& array) {
-    return detail::view_of_kokkos(array, static_cast<int>(Array::traits::rank));
+    constexpr int rank = static_cast<int>(Array::traits::rank);
+    Descriptor descriptor = detail::view_of_kokkos(array, rank).descriptor();
+    for (int axis = 0; axis < rank; ++axis) {
+      if (array.begin(axis) != 0) descriptor.shifted_axes |= static_cast<std::uint8_t>(1U << axis);
+    }
+    return View<typename Array::value_type>(descriptor);
   }
   /// What a batch keeps, so that the memory outlives it.
   static const Array& owner(const Array& array) noexcept { return array; }

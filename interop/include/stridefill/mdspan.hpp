@@ -33,6 +33,8 @@ inline constexpr MemoryKind
 
 }  // namespace detail
 
+namespace without_adl {
+
 /// An `mdspan` over memory of the given kind, such as a device pointer. No element is touched, so
 /// the accessor is never called: it must place offset `i` at `data_handle()[i]`.
 template <class Span>
@@ -57,6 +59,8 @@ View<typename Span::element_type> mdspan_view(const Span& span, MemoryKind kind)
   if (!span.empty()) first += std::apply(span.mapping(), decltype(extents){});
   return view(first, extents, strides, kind);
 }
+
+}  // namespace without_adl
 
 /// Makes an `mdspan` an array.
 template <template <class, class, class, class> class Mdspan, class T, class Extents, class Layout,

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <iterator>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -119,14 +120,14 @@ class STRIDEFILL_EXPORT HaloExchange {
   template <class A, class Rules = Boundary, class = detail::IfRules<Rules>>
   Field add(A&& array, const IndexList& low, const IndexList& high, const Rules& rules = Rules(),
             const IndexList& axes = {}) {
-    return add_field(given(detail::borrow(array), array), low, high, Boundary(rules), axes);
+    return add_field(given<A>(detail::borrow(array), array), low, high, Boundary(rules), axes);
   }
 
   /// The same with one width for both sides of each axis.
   template <class A, class Rules = Boundary, class = detail::IfRules<Rules>>
   Field add(A&& array, const IndexList& widths, const Rules& rules = Rules(),
             const IndexList& axes = {}) {
-    return add(array, widths, widths, rules, axes);
+    return add(std::forward<A>(array), widths, widths, rules, axes);
   }
 
   /// Puts another array in a field's place, as double buffering needs. This is not collective. The
@@ -137,7 +138,7 @@ class STRIDEFILL_EXPORT HaloExchange {
   /// \throws Error if it has not, if the queue cannot write it, or if a run is in flight.
   template <class A>
   void rebind(Field field, A&& array) {
-    rebind_field(field, given(detail::borrow(array), array));
+    rebind_field(field, given<A>(detail::borrow(array), array));
   }
 
   /// Checks the fields against the neighbours', and allocates the buffers. This is collective. The
@@ -154,9 +155,9 @@ class STRIDEFILL_EXPORT HaloExchange {
   /// The same for some of the fields, in any order. Every rank lists the same ones.
   void start(std::initializer_list<Field> fields) { start_some(fields.begin(), fields.size()); }
   /// The same from a contiguous container of `Field`s.
-  template <class Container, class = decltype(std::declval<const Container&>().data())>
+  template <class Container, class = decltype(std::data(std::declval<const Container&>()))>
   void start(const Container& fields) {
-    start_some(fields.data(), fields.size());
+    start_some(std::data(fields), std::size(fields));
   }
 
   /// Waits for the messages, and enqueues their unpacking and the rules.
@@ -175,7 +176,7 @@ class STRIDEFILL_EXPORT HaloExchange {
     finish();
   }
   /// The same from a contiguous container of `Field`s.
-  template <class Container, class = decltype(std::declval<const Container&>().data())>
+  template <class Container, class = decltype(std::data(std::declval<const Container&>()))>
   void run(const Container& fields) {
     start(fields);
     finish();
@@ -198,12 +199,11 @@ class STRIDEFILL_EXPORT HaloExchange {
     std::shared_ptr<const void> (*keep)(const void* array);
   };
 
-  template <class T, class Owner, class A>
-  static GivenArray given(const View<T, Owner>& borrowed, const A& array) noexcept {
+  template <class A, class T, class Owner>
+  static GivenArray given(const View<T, Owner>& borrowed, const detail::Plain<A>& array) noexcept {
     static_assert(!std::is_const_v<T>, "stridefill: a field's elements are const");
     return {borrowed.descriptor(), std::addressof(array), [](const void* erased) {
-              return detail::Keeper<detail::OwnerOf<const A>>::keep(
-                  detail::Ownership<A>::of(*static_cast<const A*>(erased)));
+              return detail::keep<A>(*static_cast<const detail::Plain<A>*>(erased));
             }};
   }
 

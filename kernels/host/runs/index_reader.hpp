@@ -19,7 +19,8 @@ class IndexReader {
   /// The index at an address, counted from 0. `Size` is its size, or 0 where that is no constant.
   template <int Size = 0>
   [[gnu::always_inline]] std::uint64_t read(std::int64_t address) const noexcept {
-    return load_unsigned(at(address), Size > 0 ? Size : size_) - first_;
+    if ((Size > 0 ? Size : size_) == 8) return load<std::uint64_t>(at(address)) - first_;
+    return load<std::uint32_t>(at(address)) - static_cast<std::uint32_t>(first_);
   }
 
   bool skips(std::uint64_t index) const noexcept { return index >= limit_; }

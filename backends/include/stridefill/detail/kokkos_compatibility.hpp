@@ -84,6 +84,14 @@ template <class Space>
 using PinnedSpaceOf =
     std::conditional_t<std::is_same_v<Space, GpuSpace>, GpuPinnedSpace, Kokkos::HostSpace>;
 
+/// Whether each element of a View is contiguous. Older versions of Kokkos have a form of their own
+/// for a View of `Kokkos::Array`s, whose `data()` points at a component, and which keeps the
+/// components together only in `LayoutRight`.
+template <class Array>
+inline constexpr bool keeps_elements_whole =
+    sizeof(*std::declval<const Array&>().data()) == sizeof(typename Array::value_type) ||
+    Array::traits::rank == 0 || std::is_same_v<typename Array::array_layout, Kokkos::LayoutRight>;
+
 /// The type of a size of scratch memory, which was once `int`.
 using ScratchSize = decltype(Kokkos::PerTeam(0).value);
 
@@ -129,6 +137,17 @@ template <class Space>
 inline constexpr bool
     has_instance_mutex<Space, std::void_t<decltype(instance_mutex_of(std::declval<Space>()))>> =
         true;
+
+/// Whether the caller is in an OpenMP parallel region from which a kernel could get no threads.
+/// Kokkos 5 aborts such a launch. With nesting switched on, it allows one level.
+inline bool is_in_last_parallel_region() noexcept {
+#ifdef KOKKOS_ENABLE_OPENMP
+  const int level = omp_get_level();
+  return level > 1 || (level == 1 && omp_get_max_active_levels() <= 1);
+#else
+  return false;
+#endif
+}
 
 /// Whether Kokkos has been finalised. Before 3.7 it cannot tell, and can be started again.
 inline bool kokkos_has_stopped() noexcept {

@@ -2,6 +2,8 @@
 /// Erases a call's types, after the checks that the types alone allow.
 #pragma once
 
+#include <cstddef>
+#include <iterator>
 #include <type_traits>
 
 #include <stridefill/call.hpp>
@@ -24,6 +26,17 @@ enum class Operation {
   upload,
   download
 };
+
+/// Their names, as messages and the labels of kernels give them.
+inline constexpr const char* operation_names[] = {
+    "fill", "masked_fill", "masked_copy", "set_identity", "fill_halo", "fill_indexed", "copy",
+    "pack", "unpack",      "gather",      "scatter",      "upload",    "download"};
+inline constexpr std::size_t operation_count = std::size(operation_names);
+static_assert(operation_count == static_cast<std::size_t>(Operation::download) + 1);
+
+constexpr const char* name_of(Operation operation) noexcept {
+  return operation_names[static_cast<std::size_t>(operation)];
+}
 
 /// One call with its types erased. It points at the caller's arguments, so it lives for one full
 /// expression.

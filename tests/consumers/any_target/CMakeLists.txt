@@ -1,0 +1,16 @@
+# A project that names no component, or only COMPONENT, and links every target that it then has.
+cmake_minimum_required(VERSION 3.22)
+project(any_target_consumer C CXX)
+enable_testing()
+
+find_package(stridefill REQUIRED ${COMPONENT})
+if(NOT TARGET stridefill::host OR TARGET stridefill::mpi OR TARGET stridefill::mpi_fortran)
+  message(FATAL_ERROR "The package lacks its host target, or has one for MPI, which was not found")
+endif()
+foreach(part host stridefill kokkos opencl sparse)
+  if(TARGET stridefill::${part})
+    add_executable(with_${part} ../programs/plain.c)
+    target_link_libraries(with_${part} PRIVATE stridefill::${part})
+    add_test(NAME with_${part} COMMAND with_${part})
+  endif()
+endforeach()
