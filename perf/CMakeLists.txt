@@ -30,7 +30,7 @@ endif()
 
 # Built only on request, and only by Clang.
 add_executable(stridefill_array_fuzzer EXCLUDE_FROM_ALL
-  fuzz/array_syntax_fuzzer.cpp bench/array_syntax.cpp bench/layout.cpp)
+  fuzz/array_syntax_fuzzer.cpp bench/cases/array_syntax.cpp bench/cases/layout.cpp)
 target_include_directories(stridefill_array_fuzzer PRIVATE bench ../core/include)
 target_compile_features(stridefill_array_fuzzer PRIVATE cxx_std_17)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

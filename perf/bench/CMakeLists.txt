@@ -4,16 +4,18 @@ find_package(nlohmann_json REQUIRED)
 
 # What a case is, what it must write, and how it is timed. The tests use this part too.
 add_library(stridefill_bench_cases OBJECT
-  array_syntax.cpp boundary.cpp case.cpp case_setup.cpp contest.cpp layout.cpp limit_case.cpp
-  oracle.cpp own_cases.cpp timing.cpp verifier.cpp workspace.cpp)
+  cases/array_syntax.cpp cases/boundary.cpp cases/case.cpp cases/case_setup.cpp run/contest.cpp
+  cases/layout.cpp cases/limit_case.cpp verify/oracle.cpp cases/own_cases.cpp run/timing.cpp
+  verify/verifier.cpp run/workspace.cpp)
 target_include_directories(stridefill_bench_cases PUBLIC .)
 target_link_libraries(stridefill_bench_cases PUBLIC stridefill::stridefill)
 target_compile_options(stridefill_bench_cases PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
 stridefill_warnings(stridefill_bench_cases)
 
 add_executable(stridefill-bench
-  main.cpp copy_cases.cpp device.cpp ghost_cases.cpp host_peers.cpp implementation.cpp own_calls.cpp
-  plain_write.cpp random_cases.cpp real_cases.cpp runner.cpp schedule.cpp suites.cpp)
+  run/main.cpp cases/copy_cases.cpp run/device.cpp cases/ghost_cases.cpp peers/host_peers.cpp
+  peers/implementation.cpp peers/own_calls.cpp peers/plain_write.cpp cases/random_cases.cpp
+  cases/real_cases.cpp run/runner.cpp run/schedule.cpp cases/suites.cpp)
 set_target_properties(stridefill-bench PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/perf")
 target_link_libraries(stridefill-bench PRIVATE
@@ -24,28 +26,29 @@ target_compile_options(stridefill-bench PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
 stridefill_warnings(stridefill-bench)
 # Nothing in this file is timed, and optimising its parser takes half a minute.
 if(NOT "cuda" IN_LIST STRIDEFILL_BACKENDS)
-  set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(run/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
 if(TARGET stridefill::kokkos)
   # Only these files go through Kokkos's compiler.
   add_library(stridefill_bench_kokkos OBJECT
-    kokkos_copy_lambdas.cpp kokkos_device.cpp kokkos_fill_lambdas.cpp kokkos_ghost_lambdas.cpp
-    kokkos_value_copies.cpp kokkos_view_copies.cpp)
+    peers/kokkos_copy_lambdas.cpp peers/kokkos_device.cpp peers/kokkos_fill_lambdas.cpp
+    peers/kokkos_ghost_lambdas.cpp peers/kokkos_value_copies.cpp peers/kokkos_view_copies.cpp)
   target_link_libraries(stridefill_bench_kokkos PRIVATE stridefill::kokkos)
   stridefill_warnings(stridefill_bench_kokkos)
-  target_sources(stridefill-bench PRIVATE kokkos_peers.cpp)
+  target_sources(stridefill-bench PRIVATE peers/kokkos_peers.cpp)
   target_link_libraries(stridefill-bench PRIVATE stridefill_bench_kokkos)
   target_compile_definitions(stridefill-bench PRIVATE PERF_HAS_KOKKOS)
 endif()
 if(STRIDEFILL_HAS_KOKKOS_KERNELS)
-  target_sources(stridefill_bench_kokkos PRIVATE kokkos_kernels_peers.cpp sparse_rows.cpp)
+  target_sources(stridefill_bench_kokkos PRIVATE
+    peers/kokkos_kernels_peers.cpp peers/sparse_rows.cpp)
   target_link_libraries(stridefill_bench_kokkos PRIVATE stridefill::sparse)
   target_compile_definitions(stridefill-bench PRIVATE PERF_HAS_KOKKOS_KERNELS)
 endif()
 
 if(STRIDEFILL_HAS_OPENCL)
-  target_sources(stridefill-bench PRIVATE opencl_peers.cpp)
+  target_sources(stridefill-bench PRIVATE peers/opencl_peers.cpp)
   target_link_libraries(stridefill-bench PRIVATE stridefill::opencl)
   target_compile_definitions(stridefill-bench PRIVATE PERF_HAS_OPENCL)
 endif()
@@ -59,7 +62,7 @@ endforeach()
 find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 ${opencv_required})
 find_library(OPENCV_CORE_LIBRARY opencv_core ${opencv_required})
 if(OPENCV_INCLUDE_DIR AND OPENCV_CORE_LIBRARY)
-  target_sources(stridefill-bench PRIVATE opencv_peer.cpp)
+  target_sources(stridefill-bench PRIVATE peers/opencv_peer.cpp)
   target_include_directories(stridefill-bench SYSTEM PRIVATE "${OPENCV_INCLUDE_DIR}")
   target_link_libraries(stridefill-bench PRIVATE "${OPENCV_CORE_LIBRARY}")
   target_compile_definitions(stridefill-bench PRIVATE PERF_HAS_OPENCV)

@@ -4,8 +4,8 @@
 
 #include <stridefill/backends.hpp>
 
-#include "case_setup.hpp"
-#include "limit_case.hpp"
+#include "cases/case_setup.hpp"
+#include "cases/limit_case.hpp"
 
 namespace perf {
 namespace {

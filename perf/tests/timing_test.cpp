@@ -8,7 +8,7 @@
 
 #include <stridefill/backends.hpp>
 
-#include "contest.hpp"
+#include "run/contest.hpp"
 
 namespace perf {
 namespace {

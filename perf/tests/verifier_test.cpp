@@ -2,7 +2,7 @@
 
 #include <stridefill/backends.hpp>
 
-#include "verifier.hpp"
+#include "verify/verifier.hpp"
 
 namespace perf {
 namespace {
