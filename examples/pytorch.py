@@ -40,6 +40,7 @@ class Array(ctypes.Structure):
         ("along", ctypes.c_int32 * 8),
         ("negated", ctypes.c_int32),
         ("skipping", ctypes.c_int32),
+        ("exclusive", ctypes.c_int32),
         ("read_only", ctypes.c_int32),
         ("has_device", ctypes.c_int32),
         ("device", ctypes.c_int32),

@@ -1,5 +1,7 @@
 #include "core/launch/dense_fill.hpp"
 
+#include "core/validate/operand_checks.hpp"
+
 namespace stridefill::detail {
 namespace {
 
@@ -26,9 +28,9 @@ bool enqueue_dense_fill(Backend& backend, const Call& call, Tuning tuning) {
   const Descriptor& dst = *call.destination;
   const std::int64_t offset = dst.memory.byte_offset;
   if (call.operation != Operation::fill || dst.rank < 0 || dst.rank > max_rank ||
-      dst.channel_axis != -1 || dst.inverted || dst.has_along || dst.negated || dst.skipping ||
-      dst.has_first_index || dst.read_only || dst.memory.handle == nullptr ||
-      dst.element.size > max_element_size || offset < 0 || offset > most_bytes) {
+      dst.channel_axis != -1 || marks_of(dst) != 0 || dst.read_only ||
+      dst.memory.handle == nullptr || dst.element.size > max_element_size || offset < 0 ||
+      offset > most_bytes) {
     return false;
   }
   const std::int64_t bytes = dense_bytes(dst);

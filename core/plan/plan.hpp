@@ -121,6 +121,7 @@ struct Plan {
   int selector_size = 0;  ///< Of a mask element or an index; 0 if neither is read.
   bool inverted = false;
   bool zero_unselected = false;
+  bool may_blend = false;  ///< Whether an unselected position may be stored to, with its old value.
   Part part = Part::full;
 
   // What is written. Byte `i` of a run is `value[i % period]`, or the source's byte with

@@ -9,11 +9,12 @@
 namespace stridefill::detail {
 namespace {
 
+constexpr const char* list_name = "index list";
+
 /// Refuses what is not 32- or 64-bit integers of this rank. Returns whether there are any.
 bool check_integers(const Descriptor& array, int rank, Argument argument) {
   const bool has_elements = check_shape(array, argument);
-  check_not_inverted(array, argument);
-  check_not_negated(array, argument);
+  check_marks(array, rank == 1 ? mark_along_axes | mark_skipping | mark_origin : 0, argument);
   if (array.rank != rank || !is_integer_or_bool(array.element.type) || array.element.size < 4) {
     refuse(argument.operation, "the ", argument.name, " must have rank ", rank,
            " and 32- or 64-bit integers, not shape ", shape_of(array), " and elements of ",
@@ -34,7 +35,7 @@ Descriptor with_extent(Descriptor array, int axis, std::int64_t extent) noexcept
 int CheckedCall::take_index_list() {
   const Descriptor& dst = *dst_;
   const Descriptor& indices = *call_.selector;
-  const Argument argument{operation(), index_list_name};
+  const Argument argument{operation(), list_name};
   const bool has_indices = check_integers(indices, 1, argument);
   const int axis = indices.has_along ? static_cast<unsigned char>(indices.along[0]) : 0;
   if (axis >= dst.rank || axis == dst.channel_axis) {
@@ -51,8 +52,7 @@ int CheckedCall::take_index_list() {
     check_aligned(indices, whole.selector, argument);
   }
   if (has_indices && !empty) {
-    check_disjoint(operation(), {indices, whole.selector, index_list_name},
-                   {dst, whole.dst, dst_name_});
+    check_disjoint(operation(), {indices, whole.selector, list_name}, {dst, whole.dst, dst_name_});
   }
   if (indices.first_index < 0 &&
       facts_of(indices.element.type).kind != ElementKind::signed_integer) {
@@ -156,7 +156,7 @@ void CheckedCall::take_counter() {
   const Located located{count, counter, argument.name};
   if (!empty) check_disjoint(operation(), located, {*dst_, whole.dst, dst_name_});
   if (index_list.extent > 0) {
-    check_disjoint(operation(), located, {*call_.selector, whole.selector, index_list_name});
+    check_disjoint(operation(), located, {*call_.selector, whole.selector, list_name});
   }
   if (whole.src.handle != nullptr) {
     check_disjoint(operation(), located, {*call_.source, whole.src, "source"});

@@ -66,13 +66,14 @@ bool CheckedCall::take_mask() {
   const Descriptor& mask = *call_.selector;
   const Argument argument{operation(), "mask"};
   check_shape(mask, argument);
-  check_not_negated(mask, argument);
+  check_marks(mask, mark_inverted | mark_along_axes, argument);
   if (!is_integer_or_bool(mask.element.type)) {
     refuse(operation(), "the mask holds ", type_of(mask.element), "; ", Term::mask_types);
   }
   whole.work.which = which_masked;
   whole.selector_size = static_cast<int>(mask.element.size);
   whole.inverted = mask.inverted;
+  whole.may_blend = dst_->exclusive;
   const bool in_place = take_input(mask, argument.name, whole.selector, &Axis::selector);
   if (!empty) check_aligned(mask, whole.selector, argument);
   return in_place;
@@ -82,7 +83,7 @@ bool CheckedCall::take_mask() {
 void CheckedCall::check_source_type(const Descriptor& src, const char* name) {
   static constexpr unsigned char zeros[max_element_size] = {};
   check_shape(src, {operation(), name});
-  check_not_inverted(src, {operation(), name});
+  check_marks(src, mark_negated | mark_along_axes, {operation(), name});
   if (!same_element(src.element, dst_->element)) {
     refuse(operation(), "the ", name, " holds ", type_of(src.element), ", but the ", dst_name_,
            " holds ", type_of(dst_->element), "; they must be of one type");

@@ -63,10 +63,9 @@ void CheckedCall::take_destination(const Descriptor& dst, const char* name) {
   dst_ = &dst;
   dst_name_ = name;
   empty = !check_shape(dst, argument);
-  if (dst.inverted || dst.has_along) {
-    refuse(operation(), "the ", name, " is marked with inverted or along, which are for masks");
-  }
-  check_not_negated(dst, argument);
+  const bool is_masked =
+      call_.operation == Operation::masked_fill || call_.operation == Operation::masked_copy;
+  check_marks(dst, is_masked ? Marks{mark_exclusive} : 0, argument);
   channel_axis = dst.channel_axis;
   whole.period = static_cast<int>(dst.element.size);
   whole.run = whole.period;

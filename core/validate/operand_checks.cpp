@@ -1,5 +1,6 @@
 #include "core/validate/operand_checks.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "core/interface/message.hpp"
@@ -57,11 +58,6 @@ bool check_shape(const Descriptor& array, Argument argument) {
     refuse(argument.operation, "the ", argument.name, " of shape ", shape_of(array),
            " has no channel ", axis_number(array.channel_axis));
   }
-  if ((array.skipping || array.has_first_index) &&
-      std::strcmp(argument.name, index_list_name) != 0) {
-    refuse(argument.operation, "the ", argument.name, " is marked ",
-           array.skipping ? "skipping" : "counting_from", "; only an index list can be");
-  }
   bool has_elements = true;
   for (int i = 0; i < array.rank; ++i) {
     if (array.extents[i] < 0) {
@@ -73,16 +69,23 @@ bool check_shape(const Descriptor& array, Argument argument) {
   return has_elements;
 }
 
-void check_not_inverted(const Descriptor& array, Argument argument) {
-  if (array.inverted) {
-    refuse(argument.operation, "the ", argument.name, " is marked inverted; only a mask can be");
-  }
-}
-
-void check_not_negated(const Descriptor& array, Argument argument) {
-  if (array.negated) {
-    refuse(argument.operation, "the ", argument.name, " is marked negated; only a source can be");
-  }
+void refuse_marks(Marks marks, Argument argument) {
+  struct Use {
+    Marks mark;
+    const char* name;
+    const char* bearer;
+  };
+  static constexpr Use uses[] = {
+      {mark_inverted, "inverted", "a mask"},
+      {mark_negated, "negated", "a source"},
+      {mark_along_axes, "with along", "a mask, a source or an index list"},
+      {mark_skipping, "skipping", "an index list"},
+      {mark_origin, "counting_from", "an index list"},
+      {mark_exclusive, "exclusive", "the destination of a masked call"}};
+  const Use& use = *std::find_if(std::begin(uses), std::end(uses) - 1,
+                                 [&](const Use& each) { return (each.mark & marks) != 0; });
+  refuse(argument.operation, "the ", argument.name, " is marked ", use.name, "; only ", use.bearer,
+         " can be");
 }
 
 const unsigned char* check_has_signs(const char* operation, const Element& element) {

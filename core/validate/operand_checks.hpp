@@ -9,15 +9,33 @@ namespace stridefill::detail {
 /// The most bytes that an array may span or be offset by. Sums of a few such cannot overflow.
 inline constexpr std::int64_t max_span = std::int64_t{1} << 60;
 
-inline constexpr const char* index_list_name = "index list";
-
-/// Refuses an impossible rank, extent, element or channel axis, and an index list's marks on
-/// anything else. Returns whether the array has elements.
+/// Refuses an impossible rank, extent, element or channel axis. Returns whether it has elements.
 bool check_shape(const Descriptor& array, Argument argument);
 
-/// Refuse a mark that is meant for another kind of operand.
-void check_not_inverted(const Descriptor& array, Argument argument);
-void check_not_negated(const Descriptor& array, Argument argument);
+/// The marks that only some operands can have, as bits.
+using Marks = unsigned;
+enum : Marks {
+  mark_inverted = 1,
+  mark_negated = 2,
+  mark_along_axes = 4,
+  mark_skipping = 8,
+  mark_origin = 16,
+  mark_exclusive = 32
+};
+
+inline Marks marks_of(const Descriptor& array) noexcept {
+  return array.inverted * mark_inverted | array.negated * mark_negated |
+         array.has_along * mark_along_axes | array.skipping * mark_skipping |
+         array.has_first_index * mark_origin | array.exclusive * mark_exclusive;
+}
+
+[[noreturn]] void refuse_marks(Marks marks, Argument argument);
+
+/// Refuses any mark but those that are `allowed` on this operand.
+inline void check_marks(const Descriptor& array, Marks allowed, Argument argument) {
+  const Marks others = marks_of(array) & ~allowed;
+  if (others != 0) refuse_marks(others, argument);
+}
 
 /// The sign bits of an element that is to be negated. Refuses one that has none.
 const unsigned char* check_has_signs(const char* operation, const Element& element);

@@ -75,6 +75,7 @@ View<void> to_view(const char* name, const stridefill_array* array) {
     descriptor.inverted = given.inverted != 0;
     descriptor.negated = given.negated != 0;
     descriptor.skipping = given.skipping != 0;
+    descriptor.exclusive = given.exclusive != 0;
     descriptor.read_only = given.read_only != 0;
     return View<void>(descriptor);
   } catch (const Error& error) {
@@ -146,6 +147,7 @@ void write_array(const Descriptor& descriptor, stridefill_array* array) {
   result.has_along = descriptor.has_along ? 1 : 0;
   result.negated = descriptor.negated ? 1 : 0;
   result.skipping = descriptor.skipping ? 1 : 0;
+  result.exclusive = descriptor.exclusive ? 1 : 0;
   result.read_only = descriptor.read_only ? 1 : 0;
   *array = result;
 }

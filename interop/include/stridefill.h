@@ -120,6 +120,7 @@ typedef struct stridefill_array {
   int32_t along[STRIDEFILL_MAX_RANK]; /**< See `has_along`. */
   int32_t negated;    /**< Whether a floating or complex source has its sign flipped. */
   int32_t skipping;   /**< Whether an index list's indices that are out of range are skipped. */
+  int32_t exclusive;  /**< Whether a masked call may rewrite its unselected elements, unchanged. */
   int32_t read_only;  /**< Whether the array is refused as a destination. */
   int32_t has_device; /**< Whether `device` is known. */
   int32_t device;     /**< The GPU that holds device memory. Queues on others refuse it. */

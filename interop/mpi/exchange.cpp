@@ -259,8 +259,9 @@ void HaloExchange::rebind_field(Field field, const GivenArray& array) {
   mpi::for_field(operation, field.index, [&] {
     mpi::allocating(operation, [&] {
       arrays.check_layout(given);
-      const bool is_marked =
-          given.read_only || given.negated || given.skipping || given.inverted || given.has_along;
+      const bool is_marked = given.read_only || given.negated || given.inverted ||
+                             given.has_along || given.skipping || given.has_first_index ||
+                             given.exclusive;
       if (!is_marked && arrays.recall(given.memory)) {
         if (arrays.current().owner == nullptr) arrays.current().owner = array.keep(array.array);
         return;

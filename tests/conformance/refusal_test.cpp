@@ -306,6 +306,13 @@ TEST_P(Refusal, TheMarksOfAnIndexListOnAnotherArray) {
                  "signed type");
 }
 
+TEST_P(Refusal, ExclusiveOnAnythingButTheDestinationOfAMaskedCall) {
+  EXPECT_REFUSED(fill(queue, exclusive(destination({4})), 0), "marked exclusive", "masked call");
+  EXPECT_REFUSED(copy(queue, exclusive(destination({4})), input({4})), "marked exclusive");
+  EXPECT_REFUSED(masked_fill(queue, destination({4}), exclusive(input({4})), 0),
+                 "mask is marked exclusive");
+}
+
 TEST_P(Refusal, IndicesIntoAnEmptyAxis) {
   EXPECT_REFUSED(fill_indexed(queue, destination({0, 3}), input({2}), 0), "out of range",
                  "skipping(indices)");

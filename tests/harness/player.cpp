@@ -82,6 +82,7 @@ struct Arguments {
         skipped(view_of(step.skipped.value_or(Array{}), places)),
         value(value_of(step.value, step.destination.element)),
         unselected(step.operation == Operation::masked_copy ? Unselected::keep : Unselected::zero) {
+    if (step.exclusive) destination = exclusive(destination);
     if (step.channel_axis)
       destination = channels(destination, static_cast<int>(*step.channel_axis));
   }

@@ -77,6 +77,7 @@ void add_mask(Scene& scene, Step& step) {
   scene.write_mask(step.selector,
                    random.one_in(3) ? MaskKind::random : random.pick(all_mask_kinds));
   step.selector.inverted = random.one_in(4);
+  step.exclusive = random.one_in(3);
 }
 
 void negate_at_random(Random& random, Array& source) {

@@ -142,6 +142,7 @@ struct Step {
   Array selector;  ///< The mask or the index list.
   Array source;    ///< A `pack` writes its buffer, the destination, and an `unpack` reads its own.
   Order order = Order::row_major;
+  bool exclusive = false;  ///< Whether a masked call says that it may blend.
   std::optional<Array> skipped;
 
   Paint off_diagonal;

@@ -190,6 +190,7 @@ TEST_P(ProtectedPages, NoUnselectedByteIsWrittenEvenWithItsOldValue) {
   for (std::uint64_t seed = seeds.first; seed < seeds.end; ++seed) {
     Scene scene(seed);
     add_random_step(scene, scene.random.between(1, scene.random.pick({40, 600, 3000})));
+    scene.steps[0].exclusive = false;
     const Policy policy = random_policy(scene.random, queue.policy());
     const std::vector<Bytes> result = oracle(scene.steps, scene.allocations);
     const std::vector<bool> written = bytes_written(scene);

@@ -97,6 +97,21 @@ TYPED_TEST(OpenCv, SetToEqualsOpenCvs) {
   }
 }
 
+TYPED_TEST(OpenCv, AnExclusiveDestinationGetsTheSameResult) {
+  this->for_each_type_and_region([&](cv::Mat theirs, const TypeParam& ours, cv::Rect region) {
+    TypeParam image = ours;
+    const cv::Mat some = noise(CV_8U, 2)(region);
+    const cv::Mat others = noise(CV_8U, 2)(region);
+    const cv::Mat source = noise(theirs.type())(region);
+    theirs.setTo(7, some);
+    opencv::set_to(exclusive(image), 7, some);
+    source.copyTo(theirs, others);
+    opencv::copy_to(source, exclusive(image), others);
+  });
+  auto image = copy_of<TypeParam>(noise(CV_8U));
+  EXPECT_REFUSED(opencv::set_to(exclusive(image).slice(0, 0, 2), 7), "image(rect)");
+}
+
 /// Gives the same arguments, as they are written, to `setTo` and to its replacement.
 #define EXPECT_SAME_SET_TO(type, ...)             \
   do {                                            \

@@ -138,6 +138,16 @@ auto inverted(A&& mask) {
   return detail::with_descriptor<A>(mask, descriptor);
 }
 
+/// Says that nothing else reads or writes the destination of `masked_fill` or `masked_copy` during
+/// the call. The call may then load, blend and store, which on a CPU is faster for narrow elements.
+/// The result is the same, and gaps between the elements are still never touched.
+template <class A>
+auto exclusive(A&& destination) {
+  Descriptor descriptor = detail::borrow(destination).descriptor();
+  descriptor.exclusive = true;
+  return detail::with_descriptor<A>(destination, descriptor);
+}
+
 /// Says that axis `i` of a mask, source or index list is axis `axes[i]` of the destination.
 /// So `along(mask, {0})` applies a mask of rank 1 to a matrix's rows.
 /// \throws Error unless `axes` has one number from 0 to 7 for each axis of `array`.

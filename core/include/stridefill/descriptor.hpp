@@ -42,6 +42,7 @@ struct Descriptor {
   bool negated = false;                      ///< Set by `negated`.
   bool read_only = false;  ///< The array's owner forbids writing, so it cannot be a destination.
   bool skipping = false;   ///< Set by `skipping`.
+  bool exclusive = false;  ///< Set by `exclusive`.
   bool has_first_index = false;  ///< Set by `counting_from`.
   /// A bit for each axis whose owner numbers it from another index than 0, as an `OffsetView` may.
   std::uint8_t shifted_axes = 0;

@@ -53,16 +53,31 @@ void set_to(cv::OutputArray dst, const V& value, const Mask& mask = {}) {
                                               detail::as_opencv_input(mask));
 }
 
+/// The same for `exclusive(image)`, whose unselected pixels may be rewritten as OpenCV does.
+template <class V = detail::OpenCvList, class Mask = cv::Mat>
+void set_to(const View<void, cv::Mat>& dst, const V& value, const Mask& mask = {}) {
+  detail::opencv_set_to<detail::OpenCvExclusive>(detail::exclusive_image("set_to", dst),
+                                                 detail::as_opencv_value(value),
+                                                 detail::as_opencv_input(mask));
+}
+
 /// `src.copyTo(dst, mask)`. A `dst` of another size or type is allocated anew, and is zero where
 /// the mask does not select. That throws if `dst` is const or a temporary such as `image(rect)`,
 /// or if it would change the type of a `cv::Mat_`; without a mask, the pixels are converted.
 /// Under a mask, a source that partly overlaps `dst` throws too.
+/// `dst` may be `exclusive(image)`, which is not allocated anew either.
 template <class Src = cv::Mat, class Dst, class Mask = cv::Mat>
 void copy_to(const Src& src, Dst&& dst, const Mask& mask = {}) {
-  detail::opencv_copy_to<detail::OpenCvOnHost>(
-      detail::as_opencv_input(src),
-      detail::as_opencv_array<cv::_OutputArray>(std::forward<Dst>(dst)),
-      detail::as_opencv_input(mask));
+  if constexpr (std::is_same_v<detail::Plain<Dst>, View<void, cv::Mat>>) {
+    detail::opencv_copy_to<detail::OpenCvExclusive>(detail::as_opencv_input(src),
+                                                    detail::exclusive_image("copy_to", dst),
+                                                    detail::as_opencv_input(mask));
+  } else {
+    detail::opencv_copy_to<detail::OpenCvOnHost>(
+        detail::as_opencv_input(src),
+        detail::as_opencv_array<cv::_OutputArray>(std::forward<Dst>(dst)),
+        detail::as_opencv_input(mask));
+  }
 }
 
 /// `cv::setIdentity(dst, scalar)`. Throws if the image has more than four channels.

@@ -73,6 +73,7 @@ struct OpenCvOnDevice {
   static View<void> written(const Image& image) {
     return view_of_opencv(image, memory_of_umat(image, cv::ACCESS_RW), 2);
   }
+  static View<void> masked(const Image& image) { return written(image); }
   static View<const void> read(const Image& image) {
     return view_of_opencv(image, memory_of_umat(image, cv::ACCESS_READ), 2);
   }
@@ -120,6 +121,12 @@ void set_to(const cv::UMat& dst, const V& value, const Mask& mask = {}) {
   });
 }
 
+/// The same for `exclusive(image)`. A device gains nothing by that mark.
+template <class V = detail::OpenCvList, class Mask = cv::UMat>
+void set_to(const View<void, cv::UMat>& dst, const V& value, const Mask& mask = {}) {
+  set_to(detail::exclusive_image("set_to", dst), value, mask);
+}
+
 /// `src.copyTo(dst, mask)`, by the rules for a `cv::Mat`.
 template <class Src = cv::UMat, class Mask = cv::UMat>
 void copy_to(const Src& src, cv::UMat& dst, const Mask& mask = {}) {
@@ -130,6 +137,12 @@ void copy_to(const Src& src, cv::UMat& dst, const Mask& mask = {}) {
 template <class Src = cv::UMat, class Mask = cv::UMat>
 void copy_to(const Src& src, const cv::UMat& dst, const Mask& mask = {}) {
   detail::copy_to_umat(src, dst, mask);
+}
+
+/// The same into `exclusive(image)`.
+template <class Src = cv::UMat, class Mask = cv::UMat>
+void copy_to(const Src& src, View<void, cv::UMat>&& dst, const Mask& mask = {}) {
+  detail::copy_to_umat(src, detail::exclusive_image("copy_to", dst), mask);
 }
 
 /// The same into a region, such as `image(rect)`.

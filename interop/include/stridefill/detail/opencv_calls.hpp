@@ -32,6 +32,12 @@ struct OpenCvOnHost {
     return view_of_opencv(image, {MemoryKind::host, image.data}, 2);
   }
   static View<const void> read(const Image& image) { return written(image); }
+  static View<void> masked(const Image& image) { return written(image); }
+};
+
+/// The same, for a destination that is marked `exclusive`.
+struct OpenCvExclusive : OpenCvOnHost {
+  static View<void> masked(const Image& image) { return exclusive(written(image)); }
 };
 
 /// `array` in a form that converts to `Proxy`, which is `cv::_InputArray` or `cv::_OutputArray`.
@@ -53,6 +59,22 @@ decltype(auto) as_opencv_input(const A& array) {
 
 [[noreturn]] inline void refuse_opencv_call(const char* operation, const std::string& reason) {
   throw Error(std::string("stridefill::opencv::") + operation + ": " + reason);
+}
+
+/// The image of `exclusive(image)`. Throws for any other view of it.
+template <class Image>
+const Image& exclusive_image(const char* operation, const View<void, Image>& marked) {
+  const Descriptor& given = marked.descriptor();
+  const Descriptor whole = view(marked.owner()).descriptor();
+  if (!given.exclusive || given.rank != whole.rank ||
+      given.memory.byte_offset != whole.memory.byte_offset ||
+      !std::equal(given.extents, given.extents + given.rank, whole.extents) ||
+      !std::equal(given.byte_strides, given.byte_strides + given.rank, whole.byte_strides)) {
+    refuse_opencv_call(operation,
+                       "the destination is a view; pass an image, a region such as image(rect), or "
+                       "exclusive of either");
+  }
+  return marked.owner();
 }
 
 /// Whether `dst` is, or can be made, an image of these `dims` extents. A `cv::Matx`, a
@@ -116,7 +138,7 @@ void opencv_set_to(cv::OutputArray dst, cv::InputArray value, cv::InputArray mas
   } else if (mask.empty()) {
     fill(Place::queue(), Place::written(image), opencv_pixel(numbers, image.depth()));
   } else {
-    masked_fill(Place::queue(), Place::written(image), Place::read(Place::image_of(mask)),
+    masked_fill(Place::queue(), Place::masked(image), Place::read(Place::image_of(mask)),
                 opencv_pixel(numbers, image.depth()));
   }
 }
@@ -151,7 +173,7 @@ void opencv_copy_to(cv::InputArray src, cv::OutputArray dst, cv::InputArray mask
   const bool has_size = source.dims <= 2 && target.dims <= 2 ? target.size() == source.size()
                                                              : target.size == source.size;
   if (has_size && target.type() == source.type()) {
-    masked_copy(Place::queue(), Place::written(target), Place::read(selector), Place::read(source));
+    masked_copy(Place::queue(), Place::masked(target), Place::read(selector), Place::read(source));
     return;
   }
   const Image fresh(source.dims, source.size.p, source.type());
