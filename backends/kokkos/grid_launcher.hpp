@@ -42,7 +42,7 @@ class GridLauncher {
   }
 
   void faces(Plans /*plans*/, const grid::FacePacket& packet, std::uint32_t threads) {
-    launch_quickly(threads, grid::Faces{packet});
+    launch(threads, grid::Faces{packet});
   }
 
   /// Runs one stage of a batch, with the smallest functor that has all its kernels.
@@ -95,7 +95,7 @@ class GridLauncher {
       if (kernel < middle) return launch_job<First, middle>(kernel, packet, threads);
       launch_job<middle, End>(kernel, packet, threads);
     } else if constexpr (grid::JobKernel<First>::exists) {
-      launch_quickly(threads, grid::OneJob<First>{packet});
+      launch(threads, grid::OneJob<First>{packet});
     }
   }
 
@@ -107,7 +107,7 @@ class GridLauncher {
       if (kernel < middle) return launch_flat<First, middle>(kernel, job);
       launch_flat<middle, End>(kernel, job);
     } else if constexpr (grid::flat_kernel_exists(First)) {
-      launch_quickly(job.threads, grid::Flat<First>{job});
+      launch(job.threads, grid::Flat<First>{job});
     }
   }
 
@@ -121,11 +121,6 @@ class GridLauncher {
   template <class Index, class Functor>
   void launch(Index threads, const Functor& functor) {
     launch_threads<Index>(space_, launch_label_of(operation_), operation_name(), threads, functor);
-  }
-
-  template <class Functor>
-  void launch_quickly(std::uint32_t threads, const Functor& functor) {
-    launch_threads_quickly(space_, launch_label_of(operation_), operation_name(), threads, functor);
   }
 
   const Space& space_;

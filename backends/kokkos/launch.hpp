@@ -61,29 +61,6 @@ void launch_threads(const Space& space, const std::string& label, const char* op
   });
 }
 
-/// As `launch_threads`, for a kernel that may be over sooner than the host can launch the next.
-/// `parallel_for` adds a fifth to such a launch, which is as much as checking and planning the call
-/// take. So where the runtime can, it gets the kernel directly, on the instance's own stream.
-/// While a Kokkos tool is loaded, every kernel goes through `parallel_for`, where the tool sees it.
-///
-/// The functor is compiled for both ways, so this is for the short kernels of direct calls.
-template <class Space, class Functor>
-void launch_threads_quickly(const Space& space, const std::string& label,
-                            const char* operation_name, std::uint32_t threads,
-                            const Functor& functor) {
-  using Runtime = DeviceRuntime<Space>;
-  if constexpr (Runtime::launches_directly) {
-    // Twice the threads that a multiprocessor holds keep it busy for longer than a launch takes.
-    constexpr std::int64_t threads_that_hide_a_launch = 4096;
-    if (threads <= threads_that_hide_a_launch * Runtime::facts(space).multiprocessors &&
-        !Kokkos::Tools::profileLibraryLoaded()) {
-      return check_launch(space, operation_name,
-                          [&] { Runtime::launch_directly(space, threads, functor); });
-    }
-  }
-  launch_threads(space, label, operation_name, threads, functor);
-}
-
 /// Calls `functor(member)` for each thread of so many teams, which are fewer than 2^31. Each team
 /// has `team_threads<Space>` threads, and `scratch_bytes` of level-0 scratch memory.
 template <class Space, class Functor>

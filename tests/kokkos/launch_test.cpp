@@ -4,8 +4,6 @@
 
 #include <gtest/gtest.h>
 
-#include <string>
-
 namespace stridefill::detail {
 
 // Kokkos names a functor's type in its kernels, so these are not in an unnamed namespace.
@@ -41,30 +39,6 @@ void expect_counts_up(const Numbers& numbers) {
 TEST(Launch, RunsEachThread) {
   const Numbers out("out", 1000);
   launch_threads<std::uint32_t>(Space(), "label", "fill", 1000, WriteThreadNumber{out});
-  expect_counts_up(out);
-}
-
-// The last count is more than any GPU starts directly.
-TEST(Launch, RunsEachThreadAndNoOtherTheQuickWayToo) {
-  for (const std::uint32_t threads : {1U, 127U, 128U, 129U, 1000U, 2000000U}) {
-    const Numbers out("out", threads + 256);
-    launch_threads_quickly(Space(), "label", "fill", threads, WriteThreadNumber{out});
-    const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), out);
-    for (std::uint32_t i = 0; i < host.extent(0); ++i) {
-      ASSERT_EQ(host(i), i < threads ? static_cast<int>(i) : 0);
-    }
-  }
-}
-
-TEST(Launch, ShowsAQuickLaunchToAKokkosTool) {
-  static std::string seen;
-  const Numbers out("out", 10);
-  const auto before = Kokkos::Tools::Experimental::get_callbacks();
-  Kokkos::Tools::Experimental::set_begin_parallel_for_callback(
-      [](const char* label, std::uint32_t /*instance*/, std::uint64_t* /*id*/) { seen = label; });
-  launch_threads_quickly(Space(), "label", "fill", 10, WriteThreadNumber{out});
-  Kokkos::Tools::Experimental::set_callbacks(before);
-  EXPECT_EQ(seen, "label");
   expect_counts_up(out);
 }
 
