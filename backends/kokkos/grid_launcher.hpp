@@ -2,7 +2,7 @@
 
 #include "backends/kokkos/labels.hpp"
 #include "backends/kokkos/launch.hpp"
-#include "kernels/grid/job_table.hpp"
+#include "kernels/grid/batch/job_table.hpp"
 #include "kernels/grid/launches.hpp"
 #include "kernels/kokkos/flat.hpp"
 #include "kernels/kokkos/functors.hpp"

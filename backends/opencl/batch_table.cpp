@@ -6,7 +6,7 @@
 
 #include "backends/opencl/host_fallback.hpp"
 #include "backends/opencl/status.hpp"
-#include "kernels/grid/job_table.hpp"
+#include "kernels/grid/batch/job_table.hpp"
 
 namespace stridefill::detail::opencl {
 namespace {

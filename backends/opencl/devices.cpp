@@ -5,7 +5,7 @@
 #include "backends/opencl/forks.hpp"
 #include "backends/opencl/status.hpp"
 #include "core/interface/message.hpp"
-#include "kernels/grid/table.h"
+#include "kernels/grid/shared/table.h"
 
 namespace stridefill::detail::opencl {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <stridefill/policy.hpp>
 
-#include "kernels/grid/geometry.hpp"
+#include "kernels/grid/device.hpp"
 
 namespace stridefill::detail::opencl {
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "backends/opencl/devices.hpp"
-#include "kernels/grid/job_table.hpp"
+#include "kernels/grid/batch/job_table.hpp"
 
 namespace stridefill::detail::opencl {
 

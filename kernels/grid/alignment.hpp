@@ -6,8 +6,8 @@
 #include <cstring>
 
 #include "core/plan/plan.hpp"
-#include "kernels/grid/arithmetic.h"
 #include "kernels/grid/device.hpp"
+#include "kernels/grid/shared/arithmetic.h"
 
 namespace stridefill::detail::grid {
 

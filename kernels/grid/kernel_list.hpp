@@ -2,12 +2,21 @@
 /// The kernels that a grid of threads has, on Kokkos and on OpenCL alike, and their numbers.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <iterator>
 
 #include "core/plan/plan.hpp"
 
 namespace stridefill::detail::grid {
+
+/// The most that one job writes. It keeps every index below 2^31. Larger plans go in pieces.
+inline constexpr std::int64_t most_job_bytes = std::int64_t{1} << 30;
+
+/// The bytes of arguments that OpenCL guarantees a kernel.
+inline constexpr std::size_t most_argument_bytes = 1024;
+/// What is left of them for a job's description, beside its operands and its other arguments.
+inline constexpr std::size_t most_description_bytes = most_argument_bytes - 5 * sizeof(void*);
 
 /// The kind of item. With `lanes` 1 it is a word of `width` bytes within a run; otherwise a vector
 /// of so many neighbouring elements, each with a selector of its own.

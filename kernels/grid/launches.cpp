@@ -39,7 +39,7 @@ struct Explainer {
   }
 
   void job(const Plan& piece, int /*kernel*/, const Packet& /*packet*/) {
-    if (launches++ == 0) text = explain_job(piece, policy, device);
+    if (launches++ == 0) text = explain_walk(piece, policy, device);
   }
 };
 

@@ -5,7 +5,10 @@
 #include <string>
 
 #include "core/plan/pieces.hpp"
-#include "kernels/grid/geometry.hpp"
+#include "kernels/grid/faces/geometry.hpp"
+#include "kernels/grid/flat/geometry.hpp"
+#include "kernels/grid/tiles/geometry.hpp"
+#include "kernels/grid/walk/geometry.hpp"
 
 namespace stridefill::detail::grid {
 
@@ -57,7 +60,7 @@ void launch_plans(Plans plans, const Policy& policy, const Device& device, Launc
         return launcher.flat(piece, kernel, flat);
       }
       Packet packet;
-      const int kernel = lay_out(piece, policy, device, packet);
+      const int kernel = lay_out_walk(piece, policy, device, packet);
       launcher.job(piece, kernel, packet);
     });
   }

@@ -2,7 +2,7 @@
 /// The kernel for ghost cells.
 #pragma once
 
-#include "kernels/grid/face_job.h"
+#include "kernels/grid/shared/face_job.h"
 #include "kernels/kokkos/intrinsics.hpp"
 
 namespace stridefill::detail::grid {

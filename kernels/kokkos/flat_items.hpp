@@ -2,7 +2,7 @@
 /// The items that one thread of the flat kernel holds, and the steps of writing them.
 #pragma once
 
-#include "kernels/grid/flat_job.h"
+#include "kernels/grid/shared/flat_job.h"
 #include "kernels/kokkos/flat_access.hpp"
 
 namespace stridefill::detail::grid {

@@ -5,8 +5,8 @@
 
 #include <cstring>
 
-#include "kernels/grid/geometry.hpp"
-#include "kernels/grid/table.h"
+#include "kernels/grid/shared/table.h"
+#include "kernels/grid/walk/geometry.hpp"
 #include "kernels/kokkos/faces.hpp"
 #include "kernels/kokkos/fills.hpp"
 #include "kernels/kokkos/vectors.hpp"

@@ -2,7 +2,7 @@
 /// The kernel for a copy between two orders: each team passes one tile through its scratch memory.
 #pragma once
 
-#include "kernels/grid/tile_job.h"
+#include "kernels/grid/shared/tile_job.h"
 #include "kernels/kokkos/word.hpp"
 
 namespace stridefill::detail::grid {

@@ -2,7 +2,7 @@
 /// Making, choosing and storing single words.
 #pragma once
 
-#include "kernels/grid/job.h"
+#include "kernels/grid/shared/job.h"
 #include "kernels/kokkos/intrinsics.hpp"
 
 namespace stridefill::detail::grid {

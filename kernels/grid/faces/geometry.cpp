@@ -1,10 +1,10 @@
-// Lays a face of ghost cells out over a grid of threads.
+#include "kernels/grid/faces/geometry.hpp"
+
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
 
 #include "kernels/grid/alignment.hpp"
-#include "kernels/grid/geometry.hpp"
 
 namespace stridefill::detail::grid {
 namespace {

@@ -1,9 +1,9 @@
-#include "kernels/grid/items.hpp"
+#include "kernels/grid/walk/items.hpp"
 
 #include <algorithm>
 
 #include "kernels/grid/alignment.hpp"
-#include "kernels/grid/job.h"
+#include "kernels/grid/shared/job.h"
 
 namespace stridefill::detail::grid {
 namespace {

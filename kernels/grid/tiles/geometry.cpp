@@ -1,10 +1,10 @@
-// Cuts a copy between two orders into tiles.
+#include "kernels/grid/tiles/geometry.hpp"
+
 #include <algorithm>
 #include <cstdlib>
 
 #include "kernels/grid/alignment.hpp"
-#include "kernels/grid/geometry.hpp"
-#include "kernels/grid/tile_choice.hpp"
+#include "kernels/grid/tiles/choice.hpp"
 
 namespace stridefill::detail::grid {
 namespace {

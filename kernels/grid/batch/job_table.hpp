@@ -7,8 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/grid/geometry.hpp"
-#include "kernels/grid/table.h"
+#include "kernels/grid/faces/geometry.hpp"
+#include "kernels/grid/shared/table.h"
+#include "kernels/grid/walk/geometry.hpp"
 
 namespace stridefill::detail::grid {
 

@@ -4,7 +4,7 @@
 
 #include "core/plan/plan.hpp"
 #include "kernels/grid/device.hpp"
-#include "kernels/grid/tile_job.h"
+#include "kernels/grid/shared/tile_job.h"
 
 namespace stridefill::detail::grid {
 

@@ -10,7 +10,7 @@
 
 #ifndef __OPENCL_VERSION__
 #include "core/plan/work.h"
-#include "kernels/grid/arithmetic.h"
+#include "kernels/grid/shared/arithmetic.h"
 #endif
 
 STRIDEFILL_BEGIN_NAMESPACE(stridefill::detail::grid)

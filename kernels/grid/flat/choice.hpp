@@ -7,8 +7,8 @@
 #include <stridefill/policy.hpp>
 
 #include "kernels/grid/device.hpp"
-#include "kernels/grid/flat_job.h"
 #include "kernels/grid/kernel_list.hpp"
+#include "kernels/grid/shared/flat_job.h"
 
 namespace stridefill::detail::grid {
 

@@ -1,11 +1,11 @@
-// Puts the choices of items, walk and prefetch together into a job.
+#include "kernels/grid/walk/geometry.hpp"
+
 #include <algorithm>
 
 #include "core/interface/message.hpp"
 #include "kernels/grid/alignment.hpp"
-#include "kernels/grid/geometry.hpp"
 #include "kernels/grid/sector_use.hpp"
-#include "kernels/grid/walk.hpp"
+#include "kernels/grid/walk/route.hpp"
 
 namespace stridefill::detail::grid {
 namespace {
@@ -84,7 +84,7 @@ void set_walk(const Walk& walk, Axis& walked, Job& job) noexcept {
 
 }  // namespace
 
-int lay_out(const Plan& plan, const Policy& policy, const Device& device, Packet& packet) {
+int lay_out_walk(const Plan& plan, const Policy& policy, const Device& device, Packet& packet) {
   const Items items = choose_items(plan, policy, device);
   const int kernel = job_kernel_for(plan, items.shape, device.widest_store);
   packet.job = Job{};
@@ -120,9 +120,9 @@ int lay_out(const Plan& plan, const Policy& policy, const Device& device, Packet
   return kernel;
 }
 
-std::string explain_job(const Plan& plan, const Policy& policy, const Device& device) {
+std::string explain_walk(const Plan& plan, const Policy& policy, const Device& device) {
   Packet packet;
-  lay_out(plan, policy, device, packet);
+  lay_out_walk(plan, policy, device, packet);
   const Items items = choose_items(plan, policy, device);
   const int lanes = items.shape.lanes;
   return concatenate("kernel: ", lanes > 1 ? concatenate("vectors of ", lanes, " lanes") : "words",

@@ -9,7 +9,7 @@
 #define STRIDEFILL_GRID_TILE_JOB_H
 
 #ifndef __OPENCL_VERSION__
-#include "kernels/grid/job.h"
+#include "kernels/grid/shared/job.h"
 #endif
 
 STRIDEFILL_BEGIN_NAMESPACE(stridefill::detail::grid)

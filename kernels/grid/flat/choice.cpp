@@ -1,12 +1,12 @@
 // These rules come from timing every form of the kernel on thousands of random layouts, of 5 to
 // 160 MB, under random masks, sparse ones and masks in runs, on an H100 and an H200.
-#include "kernels/grid/flat_choice.hpp"
+#include "kernels/grid/flat/choice.hpp"
 
 #include <algorithm>
 
 #include "kernels/grid/footprint.hpp"
-#include "kernels/grid/items.hpp"
 #include "kernels/grid/sector_use.hpp"
+#include "kernels/grid/walk/items.hpp"
 
 namespace stridefill::detail::grid {
 namespace {

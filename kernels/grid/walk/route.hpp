@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/grid/items.hpp"
+#include "kernels/grid/walk/items.hpp"
 
 namespace stridefill::detail::grid {
 

@@ -1,4 +1,4 @@
-#include "kernels/grid/job_table.hpp"
+#include "kernels/grid/batch/job_table.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -67,7 +67,7 @@ void JobTable::add_slot(uint32_t threads, int kernel, const BufferSlots& buffers
 
 void JobTable::add_job(const Plan& piece, const BufferSlots& buffers) {
   Packet packet;
-  const int kernel = lay_out(piece, policy_, device_, packet);
+  const int kernel = lay_out_walk(piece, policy_, device_, packet);
   const Job& job = packet.job;
   add_slot(job.threads, kernel, buffers);
   append(&job, sizeof job);

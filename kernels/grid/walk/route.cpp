@@ -1,9 +1,9 @@
-#include "kernels/grid/walk.hpp"
+#include "kernels/grid/walk/route.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 
-#include "kernels/grid/job.h"
+#include "kernels/grid/shared/job.h"
 
 namespace stridefill::detail::grid {
 namespace {

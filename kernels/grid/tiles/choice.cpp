@@ -1,5 +1,5 @@
 // These rules come from timing all three kernels on 1,200 random pairs of layouts, on an H200.
-#include "kernels/grid/tile_choice.hpp"
+#include "kernels/grid/tiles/choice.hpp"
 
 #include <cstdlib>
 

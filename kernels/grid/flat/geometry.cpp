@@ -1,11 +1,11 @@
-// Lays a plan out as a flat job.
+#include "kernels/grid/flat/geometry.hpp"
+
 #include <algorithm>
 #include <cstdlib>
 
 #include "kernels/grid/alignment.hpp"
-#include "kernels/grid/flat_choice.hpp"
-#include "kernels/grid/geometry.hpp"
-#include "kernels/grid/items.hpp"
+#include "kernels/grid/flat/choice.hpp"
+#include "kernels/grid/walk/items.hpp"
 
 namespace stridefill::detail::grid {
 namespace {
