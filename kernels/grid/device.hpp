@@ -19,7 +19,8 @@ struct Device {
   std::int64_t cache_bytes;
   int multiprocessors;
 
-  bool is_gpu() const noexcept { return warp_shift > 0; }
+  constexpr bool is_gpu() const noexcept { return warp_shift > 0; }
+  constexpr std::int64_t warp() const noexcept { return std::int64_t{1} << warp_shift; }
 };
 
 }  // namespace stridefill::detail::grid

@@ -5,16 +5,10 @@
 #include <utility>
 
 #include "kernels/grid/alignment.hpp"
+#include "kernels/grid/tuning.hpp"
 
 namespace stridefill::detail::grid {
 namespace {
-
-/// A prefetch may read this many percent of what is needed, and still pay.
-constexpr int64_t most_prefetched_share = 115;
-/// About so many runs are loaded together by a team of threads.
-constexpr int64_t neighbouring_runs = 128;
-/// They share sectors if a thousand of them would touch no more than this many.
-constexpr int64_t most_sectors_per_thousand = 625;
 
 /// The footprint of an operand that has `bytes` at each position.
 ///
@@ -71,9 +65,9 @@ bool neighbours_share_source_sectors(const Plan& plan, const Device& device) noe
   // The first runs in the destination's order, with their axes in the source's order.
   Plan first = plan;
   int64_t runs = 1;
-  for (first.rank = 0; first.rank < plan.rank && runs < neighbouring_runs; ++first.rank) {
+  for (first.rank = 0; first.rank < plan.rank && runs < tuning::neighbouring_runs; ++first.rank) {
     int64_t& extent = first.axes[first.rank].extent;
-    extent = std::min(extent, divide_up(neighbouring_runs, runs));
+    extent = std::min(extent, divide_up(tuning::neighbouring_runs, runs));
     runs *= extent;
     for (int i = first.rank; i > 0; --i) {
       if (std::abs(first.axes[i - 1].src) <= std::abs(first.axes[i].src)) break;
@@ -83,13 +77,13 @@ bool neighbours_share_source_sectors(const Plan& plan, const Device& device) noe
   const int64_t sector = device.sector_bytes;
   const int64_t sectors =
       footprint_of(first, plan.src, &Axis::src, plan.run, false, sector) / sector;
-  return 1000 * sectors <= most_sectors_per_thousand * runs;
+  return sectors * tuning::neighbouring_runs <= tuning::most_neighbouring_sectors * runs;
 }
 
 bool prefetch_reads_little_else(const Plan& plan, const Device& device) noexcept {
   const int64_t sector = device.sector_bytes;
   return 100 * written_footprint(plan, 2 * sector) <
-         most_prefetched_share * written_footprint(plan, sector);
+         tuning::most_prefetched_percent * written_footprint(plan, sector);
 }
 
 }  // namespace stridefill::detail::grid

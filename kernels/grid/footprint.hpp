@@ -13,9 +13,6 @@ struct Stretch {
   int next_axis;  ///< The first that is not within it.
 };
 
-/// Masked elements that lie together for this many bytes have few sectors at their ends.
-inline constexpr int64_t shortest_solid_stretch = 256;
-
 Stretch stretch_of(const Plan& plan) noexcept;
 
 /// The bytes of all the aligned blocks of this size, such as cache lines, that the plan writes in.

@@ -15,18 +15,10 @@
 
 #include "kernels/grid/alignment.hpp"
 #include "kernels/grid/footprint.hpp"
+#include "kernels/grid/tuning.hpp"
 
 namespace stridefill::detail::grid {
 namespace {
-
-/// Lines stay in the cache while they fill no more than this share of it, in percent.
-constexpr int64_t share_that_stays = 85;
-/// Whole sectors beside partial ones gain so much from a prefetch that it pays from this share on.
-constexpr int64_t share_that_mostly_stays = 65;
-/// The same for stretches of less than two sectors, of which few are whole.
-constexpr int64_t share_that_mostly_stays_if_short = 73;
-/// Narrower words share a sector among so many threads that one for each would only cost time.
-constexpr int64_t narrowest_scattered_word = 4;
 
 /// Whether a mask leaves sectors that gain from a prefetch, wherever the stretches end. Elements of
 /// 8 or 16 bytes never do, and those with gaps between them only if they are narrow.
@@ -47,13 +39,14 @@ SectorUse sector_use_of(const Plan& plan, const Device& device) noexcept {
   }
   const int64_t footprint =
       written_footprint(plan, device.line_bytes) + read_footprint(plan, device);
-  const bool stays = footprint <= device.cache_bytes * share_that_stays / 100;
+  const bool stays = tuning::stays_cached(footprint, device);
   const bool masked = plan.work.which == which_masked;
   const Stretch stretch = stretch_of(plan);
   if (masked && !stays && mask_splits_sectors(plan, stretch, device)) return SectorUse::prefetched;
 
   if (stretch.next_axis == plan.rank) return SectorUse::plain;
-  if (stretch.next_axis > 0 && stretch.bytes >= shortest_solid_stretch) return SectorUse::plain;
+  if (stretch.next_axis > 0 && stretch.bytes >= tuning::long_stretch(device))
+    return SectorUse::plain;
   // A copy of the widest words gains nothing once its stretches fill a line, and can lose a tenth.
   if (plan.work == works::copy && stretch.bytes >= device.line_bytes &&
       aligned_word(plan) >= device.widest_store) {
@@ -66,15 +59,13 @@ SectorUse sector_use_of(const Plan& plan, const Device& device) noexcept {
 
   const int64_t to_first_sector = -plan.dst.address() & (alignment - 1);
   if (to_first_sector + sector <= stretch.bytes) {  // Some sectors are written whole.
-    const int64_t share =
-        stretch.bytes < 2 * sector ? share_that_mostly_stays_if_short : share_that_mostly_stays;
-    const bool mostly_stays = footprint <= device.cache_bytes * share / 100;
-    return (masked ? stays : mostly_stays) ? SectorUse::plain : SectorUse::prefetched;
+    const bool gains = masked ? !stays : tuning::spills(footprint, stretch.bytes, device);
+    return gains ? SectorUse::prefetched : SectorUse::plain;
   }
   if (stays || masked) return SectorUse::plain;
   const bool is_indexed = plan.work.where == where_indexed_destination;
   if (!is_indexed && prefetch_reads_little_else(plan, device)) return SectorUse::prefetched;
-  return aligned_word(plan) >= narrowest_scattered_word ? SectorUse::scattered : SectorUse::plain;
+  return aligned_word(plan) >= tuning::cheap_word ? SectorUse::scattered : SectorUse::plain;
 }
 
 }  // namespace stridefill::detail::grid

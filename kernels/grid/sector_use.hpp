@@ -9,7 +9,7 @@ namespace stridefill::detail::grid {
 enum class SectorUse {
   /// Nothing: there are few, or they stay in the cache.
   plain,
-  /// Ask for the sectors in which runs start or end, before writing them.
+  /// Prefetch the sectors in which runs start or end, before writing them.
   prefetched,
   /// The runs are short and far apart, so each store waits for memory whatever is done. Threads
   /// take one word each, which keeps those that run together on the fewest pages of memory.

@@ -124,7 +124,7 @@ KOKKOS_FORCEINLINE_FUNCTION void store(int64_t address, const Word<Width>& word)
   *global<Width>(address) = stored(word);
 }
 
-/// Asks for a sector that is about to be written in part. Left to the cache, such a write costs
+/// Prefetches a sector that is about to be written in part. Left to the cache, such a write costs
 /// several times what a read and a write do.
 KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] int64_t address) {
 #if defined(__CUDA_ARCH__)

@@ -9,7 +9,7 @@
 #define IN_JOB STRIDEFILL_IN_JOB
 #define UP_TO STRIDEFILL_UP_TO
 
-// Asks for a sector that is about to be written in part.
+// Prefetches a sector that is about to be written in part.
 INLINE void prefetch_sector(global const uchar* address) {
 #if HAS_PTX
   __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(address));

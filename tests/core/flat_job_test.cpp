@@ -71,7 +71,7 @@ TEST(FlatJob, GivesAThreadFewerWordsTheFurtherApartTheyLie) {
   EXPECT_PRED_FORMAT2(IsSubstring, "take 2 words each", kernel_of(fill_at(16)));
   EXPECT_PRED_FORMAT2(IsSubstring, "take 1 word each", kernel_of(fill_at(64)));
   EXPECT_PRED_FORMAT2(IsSubstring, "take 1 word each", kernel_of(fill_at(16), gpu_policy(1)));
-  EXPECT_PRED_FORMAT2(IsSubstring, "kernel: words", kernel_of(fill_at(16), gpu_policy(3)));
+  EXPECT_PRED_FORMAT2(IsSubstring, "take 4 words each", kernel_of(fill_at(16), gpu_policy(4)));
 }
 
 TEST(FlatJob, PrefetchesOnlySectorsThatLeaveTheCacheAndLieTogether) {

@@ -4,21 +4,19 @@
 #include <cstring>
 
 #include "core/plan/pieces.hpp"
+#include "kernels/grid/tuning.hpp"
 
 namespace stridefill::detail::grid {
 
 namespace {
 
-/// A thread of a face takes up to 2 to this power rounds. More would leave the last warps alone.
-constexpr int64_t largest_rounds_shift = 2;
-/// It takes more than one only while each multiprocessor keeps this many threads.
-constexpr int64_t threads_to_keep_queued = 2048;
-
+/// A thread of a face takes more than one round only while the device stays full.
 uint8_t rounds_shift_of(const FaceJob& job, int64_t stage_bytes, const Device& device) noexcept {
   const int64_t stage_threads = stage_bytes / (int64_t{job.width} * job.per_thread);
   uint8_t shift = 0;
-  while (shift < largest_rounds_shift && job.threads >> (shift + 1 + device.warp_shift) > 0 &&
-         stage_threads >> (shift + 1) >= threads_to_keep_queued * device.multiprocessors) {
+  while (shift < tuning::largest_rounds_shift &&
+         job.threads >> (shift + 1 + device.warp_shift) > 0 &&
+         stage_threads >> (shift + 1) >= tuning::resident_threads(device)) {
     ++shift;
   }
   return shift;
@@ -27,10 +25,9 @@ uint8_t rounds_shift_of(const FaceJob& job, int64_t stage_bytes, const Device& d
 }  // namespace
 
 JobTable::JobTable(const Policy& policy, const Device& device) : policy_(policy), device_(device) {
-  // A thread has its job to find and to load, which takes more stores to repay.
   constexpr int most = 4096;
-  policy_.stores_per_thread = std::min(2 * policy.stores_per_thread, most);
-  policy_.rows_per_item = std::min(2 * policy.rows_per_item, most);
+  policy_.stores_per_thread = std::min(tuning::batch_factor * policy.stores_per_thread, most);
+  policy_.rows_per_item = std::min(tuning::batch_factor * policy.rows_per_item, most);
 }
 
 uint64_t JobTable::append(const void* bytes, std::size_t size) {

@@ -5,25 +5,22 @@
 #include <cstring>
 
 #include "kernels/grid/alignment.hpp"
+#include "kernels/grid/tuning.hpp"
 
 namespace stridefill::detail::grid {
 namespace {
 
 /// The widest word that the face kernel moves.
 constexpr int64_t widest_word = 16;
-/// Threads take several words only once each multiprocessor has this many. Fewer would leave a
-/// small halo waiting on a few long threads; more would repeat the folding that a walk shares.
-constexpr int64_t threads_to_keep_busy = 1024;
-/// The most words for a GPU's thread, which has them all in flight together.
-constexpr int64_t longest_gpu_walk = 8;
 
 /// On a GPU, the outermost axis that is not folded, so that a warp stays on neighbouring addresses.
-/// On a CPU, the innermost such axis that is long enough to repay the folding.
+/// On a CPU, the innermost such axis that is long enough to share the cost of folding.
 int walked_axis(const Plan& face, const Device& device) noexcept {
   int walked = no_axis;
   for (int i = 0; i < face.rank; ++i) {
     if (face.rules_of(i) >= 0) continue;
-    if (device.is_gpu() || walked == no_axis || face.axes[walked].extent < longest_gpu_walk) {
+    if (device.is_gpu() || walked == no_axis ||
+        face.axes[walked].extent < tuning::words_in_flight) {
       walked = i;
     }
   }
@@ -32,8 +29,10 @@ int walked_axis(const Plan& face, const Device& device) noexcept {
 
 int64_t words_per_thread(const Policy& policy, const Device& device, int64_t words) noexcept {
   if (!device.is_gpu()) return policy.rows_per_item;
-  return std::clamp<int64_t>(words / (threads_to_keep_busy * device.multiprocessors), 1,
-                             longest_gpu_walk);
+  // Threads take several words only once the device is half full. Sooner would leave a small halo
+  // waiting on a few long threads; later would repeat the folding that a walk shares.
+  return std::clamp<int64_t>(2 * words / tuning::resident_threads(device), 1,
+                             tuning::words_in_flight);
 }
 
 }  // namespace

@@ -1,47 +1,16 @@
-// These rules come from timing every form of the kernel on thousands of random layouts, of 5 to
-// 160 MB, under random masks, sparse ones and masks in runs, on an H100 and an H200.
 #include "kernels/grid/flat/choice.hpp"
 
 #include <algorithm>
 
 #include "kernels/grid/footprint.hpp"
 #include "kernels/grid/sector_use.hpp"
+#include "kernels/grid/tuning.hpp"
 #include "kernels/grid/walk/items.hpp"
 
 namespace stridefill::detail::grid {
 namespace {
 
-/// A policy that asks for more stores or rows than this gets threads that walk an axis.
-constexpr int most_flat_stores = 2;
-/// A multiprocessor starts this many words at once. A call that has no more takes the same time
-/// with any kernel, so it gets the one that is quickest to choose.
-constexpr int64_t words_in_one_wave = 2048;
-/// A warp covers rows this short several at a time, and so uses whole sectors of an operand whose
-/// next axis is its most compact one.
-constexpr int64_t longest_row_across = 16;
-/// Narrower words than this cost more in instructions than in memory traffic.
-constexpr int64_t narrowest_cheap_word = 4;
-/// In the cache, cheap words fill shorter runs than this more quickly than wide ones that overhang.
-constexpr int64_t shortest_run_to_overhang = 8192;
-/// Words this wide are as quick as wider ones, and as vectors of two of them.
-constexpr int64_t wide_word = 8;
-
-/// The bytes of cache lines that one thread's items cover, gaps included. More items share the cost
-/// of starting a thread. But once the lines come from memory, the threads that run together should
-/// stay on few of its pages.
-constexpr int64_t bytes_for_a_thread = 40;
-/// The same where the lines stay in the cache, or a thread waits for a mask that may select little.
-constexpr int64_t bytes_for_a_waiting_thread = 64;
-
-/// The destination's lines stay in the cache while they alone fill no more than this share of it,
-/// in percent. The inputs do not count, since they can be marked to leave first.
-constexpr int64_t share_that_stays = 92;
-/// From this share on, the inputs push some of the destination's lines out.
-constexpr int64_t share_that_crowds = 60;
-/// A source of wide words streams so fast that it needs the rest of the cache for itself.
-constexpr int64_t share_beside_a_fast_source = 70;
-
-/// What the rules below ask about a plan.
+/// A plan's load on the cache.
 struct Load {
   int64_t lines;  ///< The destination's footprint.
   bool stays;     ///< Whether the cache can hold that.
@@ -53,21 +22,21 @@ bool walking_is_better(const Plan& plan, int64_t width, const Policy& policy,
                        const Device& device) {
   const int crossing = crossing_axis(plan, device.sector_bytes);
   if (crossing != 0) {
-    if (crossing == 1 && plan.axes[0].extent <= longest_row_across) return false;
+    if (crossing == 1 && plan.axes[0].extent <= tuning::longest_row_across(device)) return false;
     const bool may_load_in_order =
-        plan.work == works::copy && (crossing == 1 || width >= narrowest_cheap_word);
+        plan.work == works::copy && (crossing == 1 || width >= tuning::cheap_word);
     return !may_load_in_order || !neighbours_share_source_sectors(plan, device);
   }
-  const bool ends_cost_more = plan.work == works::fill && width == narrowest_cheap_word &&
-                              plan.run < shortest_run_to_overhang &&
+  const bool ends_cost_more = plan.work == works::fill && width == tuning::cheap_word &&
+                              plan.run < tuning::longest_cached_run_of_cheap_words &&
                               2 * plan.bytes() < device.cache_bytes;
   if (ends_cost_more) return false;
-  return width < wide_word && choose_items(plan, policy, device).shape.width > width;
+  return width < tuning::wide_word && choose_items(plan, policy, device).shape.width > width;
 }
 
 /// Under a mask, one thread takes all three words of a pixel, and so reads its mask element once.
 int words_in_item(const Plan& plan, int64_t width) noexcept {
-  return plan.reads_selector() && plan.run == 3 * width && width <= wide_word ? 3 : 1;
+  return plan.reads_selector() && plan.run == 3 * width && width <= tuning::wide_word ? 3 : 1;
 }
 
 /// The number of the shape that has as many items as are wanted, or fewer; or else its fewest.
@@ -90,8 +59,8 @@ int64_t items_for_a_thread(const Plan& plan, int64_t width, int words, const Loa
   // Elements of one widest word are the exception: more of them gain nothing.
   const bool waits_for_mask =
       plan.reads_selector() && plan.run != ragged_width && is_dense(plan, load);
-  const bool waits = width < wide_word ? load.stays || words > 1 : waits_for_mask;
-  const int64_t bytes = waits ? bytes_for_a_waiting_thread : bytes_for_a_thread;
+  const bool waits = width < tuning::wide_word ? load.stays || words > 1 : waits_for_mask;
+  const int64_t bytes = waits ? tuning::waiting_flat_thread_bytes : tuning::flat_thread_bytes;
   return bytes * plan.bytes() / (load.lines * width * words);
 }
 
@@ -101,23 +70,24 @@ FlatPrefetch prefetch_under_mask(const Plan& plan, int64_t width, const Load& lo
                                  const Device& device) noexcept {
   if (load.stays || plan.run == 1) return prefetch_nothing;
   const Stretch stretch = stretch_of(plan);
-  const bool is_solid = stretch.next_axis == plan.rank || stretch.bytes >= shortest_solid_stretch;
-  if (width < narrowest_cheap_word) {
+  const bool is_solid =
+      stretch.next_axis == plan.rank || stretch.bytes >= tuning::long_stretch(device);
+  if (width < tuning::cheap_word) {
     if (is_solid) return prefetch_unless_in_run;
     return width == 1 || prefetch_reads_little_else(plan, device) ? prefetch_selected
                                                                   : prefetch_nothing;
   }
-  const bool splits_sectors =
-      plan.run > wide_word && plan.run < device.line_bytes && plan.run % device.sector_bytes != 0;
-  // With a source to wait for, the cache has the time to fill them unasked.
+  const bool splits_sectors = plan.run > tuning::wide_word && plan.run < device.line_bytes &&
+                              plan.run % device.sector_bytes != 0;
+  // With a source to wait for, the cache has the time to fill them without a prefetch.
   return is_solid && splits_sectors && !plan.reads_source() ? prefetch_unless_in_run
                                                             : prefetch_nothing;
 }
 
 FlatPrefetch prefetch_without_mask(const Plan& plan, int64_t width, const Load& load,
                                    const Device& device) noexcept {
-  const bool is_narrow = width < narrowest_cheap_word;
-  // Asking for every word costs fewer instructions than finding the ends.
+  const bool is_narrow = width < tuning::cheap_word;
+  // Prefetching every word costs fewer instructions than finding the ends.
   const bool is_mostly_ends = plan.run < (width == 1 ? 2 : 1) * int64_t{device.sector_bytes};
   if (is_narrow && load.stays) return prefetch_nothing;
   if (sector_use_of(plan, device) != SectorUse::prefetched) return prefetch_nothing;
@@ -135,29 +105,33 @@ bool inputs_crowd_out_destination(const Plan& plan, int64_t width, const Load& l
       std::any_of(plan.axes, plan.axes + plan.rank, is_read_again)) {
     return false;
   }
-  if (plan.reads_source() && width >= wide_word &&
-      100 * load.lines > share_beside_a_fast_source * device.cache_bytes) {
+  if (plan.reads_source() && width >= tuning::wide_word &&
+      !tuning::leaves_room_for_wide_source(load.lines, device)) {
     return false;
   }
-  return 100 * (load.lines + read_footprint(plan, device)) > share_that_crowds * device.cache_bytes;
+  return tuning::crowds_cache(load.lines + read_footprint(plan, device), device);
 }
 
 }  // namespace
 
 std::optional<FlatChoice> choose_flat(const Plan& plan, int64_t width, const Policy& policy,
                                       const Device& device) {
-  if (std::max(policy.stores_per_thread, policy.rows_per_item) > most_flat_stores) return {};
   const int words = words_in_item(plan, width);
-  const bool wants_fewest = policy.stores_per_thread < most_flat_stores;
-  if (plan.bytes() <= words_in_one_wave * device.multiprocessors * width) {
-    return FlatChoice{shape_number(width, words, wants_fewest ? 1 : 4)};
+  const auto shape_for = [&](int64_t usual_items) {
+    if (policy.stores_per_thread == 1) return shape_number(width, words, 1);
+    const int64_t items = std::max<int64_t>(usual_items, 1);
+    return shape_number(width, words, items * policy.stores_per_thread / tuning::usual_stores);
+  };
+  // A call with a word or less for each resident thread takes the same time with any kernel, so it
+  // gets the one that is quickest to choose.
+  if (plan.bytes() <= tuning::resident_threads(device) * width) {
+    return FlatChoice{shape_for(tuning::words_in_flight / 2)};
   }
   if (walking_is_better(plan, width, policy, device)) return {};
 
   const int64_t lines = written_footprint(plan, device.line_bytes);
-  const Load load{lines, 100 * lines <= share_that_stays * device.cache_bytes};
-  FlatChoice choice{
-      shape_number(width, words, wants_fewest ? 1 : items_for_a_thread(plan, width, words, load))};
+  const Load load{lines, tuning::stays_cached(lines, device)};
+  FlatChoice choice{shape_for(items_for_a_thread(plan, width, words, load))};
   choice.prefetch = plan.reads_selector() ? prefetch_under_mask(plan, width, load, device)
                                           : prefetch_without_mask(plan, width, load, device);
   choice.inputs_leave_first = inputs_crowd_out_destination(plan, width, load, device);

@@ -38,7 +38,7 @@ int64_t words_in_pattern(const Plan& plan, int64_t width, const Device& device) 
   const int64_t words = plan.period >> log2_of(lowest_bit(plan.period | width));
   const int64_t power_of_two = lowest_bit(words);
   const bool repeats = (words == power_of_two || words == flat_phases * power_of_two) &&
-                       power_of_two <= int64_t{1} << device.warp_shift;
+                       power_of_two <= device.warp();
   return repeats && words * width <= int64_t{4} * flat_pattern_parts ? words : 0;
 }
 

@@ -47,7 +47,7 @@ typedef struct FaceJob {
   /// Whether a thread's items are neighbours, as suits a CPU. If not, neighbouring threads' are.
   uint8_t walks_in_a_row;
   /// In a batch, each thread that is launched does the work of 2 to this power of the job's, to
-  /// repay its search through the table.
+  /// share the cost of its search through the table.
   uint8_t rounds_shift;
 } FaceJob;
 

@@ -46,7 +46,7 @@ typedef struct FlatAxis {
   FlatPlace jump;
 } FlatAxis;
 
-/// Which items ask for their sector before they are written.
+/// Which items prefetch their sector before they are written.
 enum FlatPrefetch {
   prefetch_nothing,
   prefetch_selected,

@@ -68,7 +68,7 @@ typedef struct Job {
   /// word of the pattern once. With RGB pixels, words 16 bytes apart start at R, G, B, R and so on,
   /// so the phase moves; words 48 bytes apart all start at R.
   uint8_t phase_moves;
-  /// 0, or a sector's size less one: then a sector in which a run starts or ends is asked for
+  /// 0, or a sector's size less one: then a sector in which a run starts or ends is prefetched
   /// before it is written.
   uint8_t prefetch_mask;
   uint16_t pattern_parts;  ///< Of one pattern. A matrix's diagonal follows its other value.

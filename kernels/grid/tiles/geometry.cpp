@@ -5,18 +5,11 @@
 
 #include "kernels/grid/alignment.hpp"
 #include "kernels/grid/tiles/choice.hpp"
+#include "kernels/grid/tuning.hpp"
 
 namespace stridefill::detail::grid {
 namespace {
 
-/// Where the two groups span less together, as a small matrix of a batch does, a warp's loads are
-/// served by the nearest cache, and a tile would leave most of its team idle.
-constexpr int64_t fewest_plane_bytes = 8192;
-/// A group takes further axes until it is this long, so that few tiles are cut short by its end.
-constexpr int64_t long_group_bytes = 2048;
-/// Larger tiles keep more loads in flight and spread the cost of finding one. Smaller ones let more
-/// teams share a multiprocessor, so that some load while others store.
-constexpr int64_t tile_bytes = 16384;
 /// Threads move narrow words in lanes of this many bytes, which is what a bank of scratch memory
 /// holds.
 constexpr int64_t bank_bytes = 4;
@@ -54,7 +47,7 @@ bool choose_groups(const Plan& plan, Group& x, Group& y) noexcept {
   x.add(plan, 0);
   y.add(plan, source_axis);
   const auto wants_more = [&](const Group& group) {
-    return group.rank < most_group_axes && group.extent * plan.run < long_group_bytes;
+    return group.rank < most_group_axes && group.extent * plan.run < tuning::long_group_bytes;
   };
   while (wants_more(x) || wants_more(y)) {
     const bool x_chooses = wants_more(x) && (!wants_more(y) || x.extent <= y.extent);
@@ -124,7 +117,7 @@ constexpr int64_t power_of_two_below(int64_t n) noexcept {
 /// A tile is about square, in powers of two. A group that is shorter than that is taken whole, and
 /// the other side grows to make up for it.
 void choose_tile(int64_t run, Cut& x, Cut& y) noexcept {
-  const int64_t runs = power_of_two_below(tile_bytes / run);
+  const int64_t runs = power_of_two_below(tuning::tile_bytes / run);
   int64_t side = 1;
   while (4 * side * side <= runs) side *= 2;
   Cut& shorter = x.extent < y.extent ? x : y;
@@ -151,7 +144,7 @@ int lay_out_tiles(const Plan& plan, const Policy& policy, const Device& device,
   Group x_axes;
   Group y_axes;
   if (!choose_groups(plan, x_axes, y_axes) ||
-      x_axes.extent * y_axes.extent * plan.run < fewest_plane_bytes) {
+      x_axes.extent * y_axes.extent * plan.run < tuning::fewest_plane_bytes) {
     return -1;
   }
   Cut x{x_axes.extent, 0};

@@ -4,38 +4,17 @@
 
 #include "kernels/grid/alignment.hpp"
 #include "kernels/grid/shared/job.h"
+#include "kernels/grid/tuning.hpp"
 
 namespace stridefill::detail::grid {
 namespace {
 
-/// Words that overhang cost a branch and part stores at each end. They pay once a run is this many
-/// of the words that its alignment allows. A GPU needs more, since a whole warp waits for the one
-/// thread that has an end.
-constexpr int64_t fewest_words_to_overhang = 32;
-constexpr int64_t fewest_gpu_words_to_overhang = 128;
-/// On a GPU, aligned words from this width on are cheap enough to serve runs of up to
-/// `longest_run_of_cheap_words`, and a copy of any length.
-constexpr int64_t narrowest_cheap_word = 4;
-constexpr int64_t longest_run_of_cheap_words = 1024;
-/// A run of fewer words than this is mostly ends, so narrower words are tried first.
-constexpr int64_t fewest_ragged_words = 4;
-/// A copy's words that are shifted into place take single bytes at both ends of the run, which only
-/// a run this long repays.
-constexpr int64_t shortest_shifted_run = 256;
-/// In runs this long a warp's stores start on a cache line, so that each covers whole sectors.
-/// Shorter runs would leave too many threads idle.
-constexpr int64_t shortest_run_on_lines = 2048;
-/// A row of fewer vectors, or of fewer strips of them, is mostly ends, and is better taken element
-/// by element.
-constexpr int64_t fewest_vectors = 8;
-constexpr int64_t fewest_strips = 2;
 /// The largest element that is a lane of a vector, or that one store is sure to write whole.
 constexpr int64_t largest_scalar = 8;
 /// A matrix's two values, if they are longer than this, leave a packet no room for wider words.
 constexpr int64_t longest_period_of_wide_words = 128;
 
-/// Whether the plan has contiguous rows of scalars, under a contiguous mask or in a
-/// matrix.
+/// Whether the plan has contiguous rows of scalars, under a contiguous mask or in a matrix.
 bool has_rows_for_vectors(const Plan& plan) noexcept {
   if (plan.rank == 0 || plan.run > largest_scalar || aligned_word(plan) != plan.run) return false;
   const Axis& row = plan.axes[0];
@@ -51,7 +30,7 @@ int mask_bytes_of(const Plan& plan) noexcept { return std::max(plan.selector_siz
 /// The lanes that the policy gives such a plan.
 int64_t lanes_for(const Plan& plan, const Policy& policy, const Device& device) {
   const std::size_t count = !plan.reads_selector() ? 1 : plan.reads_source() ? 3 : 2;
-  const int64_t fewest = std::max(fewest_vectors, fewest_strips << device.warp_shift);
+  const int64_t fewest = tuning::fewest_vectors(device);
   int64_t lanes = std::min(plan.axes[0].extent / fewest, plan.dst.placement.alignment / plan.run);
   if (count > 1) lanes = std::min(lanes, plan.selector.placement.alignment / mask_bytes_of(plan));
   if (count > 2) lanes = std::min(lanes, plan.src.placement.alignment / plan.run);
@@ -97,7 +76,7 @@ Items aligned_words(const Plan& plan, int64_t widest) noexcept {
 }
 
 bool starts_on_lines(const Plan& plan, const Device& device) noexcept {
-  return plan.run >= shortest_run_on_lines && device.is_gpu();
+  return plan.run >= tuning::shortest_run_on_lines(device) && device.is_gpu();
 }
 
 Items words_of_a_pattern(const Plan& plan, const Device& device, int64_t widest) noexcept {
@@ -107,13 +86,14 @@ Items words_of_a_pattern(const Plan& plan, const Device& device, int64_t widest)
                  "the policy's widest, with the ends of each run peeled off");
   }
   const int64_t aligned = aligned_word(plan);
-  while (widest > ragged_width && plan.run < fewest_ragged_words * widest && aligned < widest) {
+  while (widest > ragged_width && plan.run < tuning::fewest_ragged_words * widest &&
+         aligned < widest) {
     widest /= 2;
   }
-  const bool cheap =
-      device.is_gpu() && aligned >= narrowest_cheap_word && plan.run <= longest_run_of_cheap_words;
-  const int64_t fewest = device.is_gpu() ? fewest_gpu_words_to_overhang : fewest_words_to_overhang;
-  if (aligned < widest && !cheap && plan.run >= fewest * aligned) {
+  const bool cheap = device.is_gpu() && aligned >= tuning::cheap_word &&
+                     plan.run <= tuning::longest_run_of_cheap_words;
+  if (aligned < widest && !cheap &&
+      plan.run >= tuning::fewest_words_to_overhang(device) * aligned) {
     return words(plan, widest, widest, "the ends of each run are peeled off");
   }
   return aligned_words(plan, widest);
@@ -123,7 +103,8 @@ Items words_of_a_source(const Plan& plan, const Device& device, int64_t widest) 
   const bool may_shift =
       plan.work.which == which_all && narrowest_safe_word(plan) == 1 && widest >= ragged_width &&
       std::min(plan.dst.placement.alignment, plan.src.placement.alignment) >= ragged_width;
-  if (may_shift && aligned_word(plan) < narrowest_cheap_word && plan.run >= shortest_shifted_run) {
+  if (may_shift && aligned_word(plan) < tuning::cheap_word &&
+      plan.run >= tuning::shortest_shifted_run) {
     return words(plan, ragged_width,
                  starts_on_lines(plan, device) ? device.line_bytes : ragged_width,
                  "the source's words are shifted into step with the destination's");

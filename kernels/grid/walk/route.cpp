@@ -4,17 +4,10 @@
 #include <cstdlib>
 
 #include "kernels/grid/shared/job.h"
+#include "kernels/grid/tuning.hpp"
 
 namespace stridefill::detail::grid {
 namespace {
-
-/// A thread takes at most this many times the policy's count. More would be slower, since the
-/// threads that run together then spread over more memory.
-constexpr int64_t largest_factor = 8;
-/// An axis is worth walking if it gives each thread this many items, or all that it wants.
-constexpr int64_t long_walk = 8;
-/// Inner axes of this many warps keep a warp on neighbouring items, whatever their exact length.
-constexpr int64_t warps_in_a_long_row = 8;
 
 /// The policy counts full-width stores that need little work to place. A thread needs this many
 /// times more to hide its start, or to keep enough loads in flight.
@@ -32,7 +25,7 @@ int64_t items_for_each_store(const Plan& plan, const Shape& shape, const Device&
   const bool copies_words = plan.reads_source() && shape.lanes == 1;
   const bool has_small_selector = wide && shape.lanes <= 2 && !copies_words;
   if (plan.reads_selector()) factor = std::max<int64_t>(factor, has_small_selector ? 4 : 2);
-  return std::min(factor, largest_factor);
+  return std::min(factor, tuning::words_in_flight);
 }
 
 /// Walks the innermost axis that is long enough for whole warps to stay on neighbouring items, or
@@ -46,12 +39,12 @@ Walk walk_in_order(const Axis* axes, int rank, int64_t factor, const Policy& pol
   int64_t inner = 1;  // The items in one step of the axis.
   for (int i = 0; i < rank; ++i) {
     Walk walk{i, 0, factor * (i == 0 ? policy.stores_per_thread : policy.rows_per_item)};
-    if (inner < (warps_in_a_long_row << device.warp_shift)) {
+    if (inner < tuning::long_row(device)) {
       // The fewest steps that make whole warps.
       walk.block_shift =
           std::max(device.warp_shift - __builtin_ctzll(static_cast<unsigned>(inner)), 0);
     }
-    const int64_t enough = std::min(walk.per_thread, long_walk);
+    const int64_t enough = std::min(walk.per_thread, tuning::words_in_flight);
     if (axes[i].extent >= enough << walk.block_shift) return walk;
     while (walk.block_shift > 0 && axes[i].extent < enough << walk.block_shift) --walk.block_shift;
     if (axes[i].extent >= axes[longest.axis].extent) longest = walk;
