@@ -7,7 +7,7 @@ packages=(
   g++ gfortran cmake ninja-build make pkgconf git file dpkg-dev libhwy-dev ocl-icd-opencl-dev
   pocl-opencl-icd libgtest-dev libbenchmark-dev libcli11-dev nlohmann-json3-dev libopencv-core-dev
   liblapack-dev libdlpack-dev libopenmpi-dev openmpi-bin python3-matplotlib python3-jinja2
-  python3-numpy
+  python3-numpy libboost-context-dev
 )
 
 as_root() {

@@ -14,7 +14,8 @@ list(TRANSFORM STRIDEFILL_BACKENDS TOUPPER OUTPUT_VARIABLE present)
 
 if(STRIDEFILL_HAS_KOKKOS)
   list(APPEND present KOKKOS)
-  stridefill_component(kokkos_backend KOKKOS SOURCES kokkos/host_spaces.cpp kokkos/lifetime.cpp)
+  stridefill_component(kokkos_backend KOKKOS SOURCES kokkos/host_spaces.cpp kokkos/lifetime.cpp
+    kokkos/transfer_threads.cpp)
   if(STRIDEFILL_HAS_GPU_SPACE)
     target_sources(stridefill_kokkos_backend PRIVATE kokkos/gpu_space.cpp)
   endif()

@@ -17,11 +17,17 @@ namespace stridefill::detail {
 template <class Space>
 Placement locate_for_space(const Backend& backend, const Space& space, const Memory& memory,
                            Argument argument) {
-  if (memory.kind == MemoryKind::device && memory.device >= 0) {
-    const int own = DeviceRuntime<Space>::device_number(space);
-    if (own >= 0 && own != memory.device) {
-      refuse(argument.operation, "the ", argument.name, " is on GPU ", memory.device,
-             ", but the queue is on GPU ", own, "; use a queue on a stream of GPU ", memory.device);
+  using Runtime = DeviceRuntime<Space>;
+  if (memory.kind == MemoryKind::device) {
+    const int owner =
+        memory.device >= 0
+            ? memory.device
+            : Runtime::unreachable_owner(
+                  space, static_cast<const char*>(memory.handle) + memory.byte_offset);
+    const int own = owner >= 0 ? Runtime::device_number(space) : -1;
+    if (own >= 0 && own != owner) {
+      refuse(argument.operation, "the ", argument.name, " is on GPU ", owner,
+             ", but the queue is on GPU ", own, "; use a queue on a stream of GPU ", owner);
     }
   }
   constexpr bool on_host = std::is_same_v<typename Space::memory_space, Kokkos::HostSpace>;

@@ -13,7 +13,7 @@
 #define STRIDEFILL_GPU_RUNTIME CudaRuntime
 #elif defined(KOKKOS_ENABLE_HIP)
 #include "backends/kokkos/vendors/hip.hpp"
-#define STRIDEFILL_GPU_RUNTIME HipRuntime
+#define STRIDEFILL_GPU_RUNTIME HipRuntime<GpuSpace>
 #elif defined(KOKKOS_ENABLE_SYCL) && KOKKOS_VERSION >= 40500
 #include "backends/kokkos/vendors/sycl.hpp"
 #define STRIDEFILL_GPU_RUNTIME SyclRuntime

@@ -2,13 +2,13 @@
 #include "backends/kokkos/device_check.hpp"
 #include "backends/kokkos/entry.hpp"
 #include "backends/kokkos/family.hpp"
-#include "backends/kokkos/gpu_backend.hpp"
+#include "backends/kokkos/grid_backend.hpp"
 
 namespace stridefill::detail {
 
 template <>
 struct BackendFor<GpuSpace> {
-  using type = GpuBackend<GpuSpace>;
+  using type = GridBackend<GpuSpace>;
 };
 
 template struct STRIDEFILL_EXPORT KokkosEntry<GpuSpace>;

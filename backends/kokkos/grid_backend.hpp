@@ -5,27 +5,26 @@
 #include <utility>
 
 #include "backends/kokkos/device_check.hpp"
-#include "backends/kokkos/device_facts.hpp"
 #include "backends/kokkos/grid_launcher.hpp"
 #include "backends/kokkos/lifetime.hpp"
+#include "backends/kokkos/transfer_threads.hpp"
 #include "core/launch/shared_staging.hpp"
 
 namespace stridefill::detail {
 
-/// Runs the grid kernels with `parallel_for`. It is meant for CUDA and HIP, and is right on any
-/// space, which lets a machine without a GPU test it.
+/// Runs the grid kernels with `parallel_for`, under a vendor's name: "cuda", "hip" or "sycl".
 template <class Space>
-class GridBackend : public Backend {
+class GridBackend final : public Backend {
  public:
   explicit GridBackend(Instance<Space> instance) : instance_(std::move(instance)) {}
 
-  const char* name() const override { return "grid"; }
-  std::string device_name() const override { return Space::name(); }
+  const char* name() const override { return Runtime::backend_name; }
+  std::string device_name() const override { return Runtime::device_name(*instance_); }
 
   Policy default_policy() const override {
     Policy policy;
-    policy.store_bytes = 16;
-    policy.stores_per_thread = policy.rows_per_item = 2;
+    policy.store_bytes = grid::widest_gpu_store;
+    policy.stores_per_thread = policy.rows_per_item = Runtime::stores_per_thread;
     return policy;
   }
 
@@ -38,24 +37,34 @@ class GridBackend : public Backend {
   ConstantHalo constant_halo() const override { return ConstantHalo::folded; }
 
   void enqueue(Plans plans, Tuning tuning) override {
-    const grid::Device device = grid_device_of(*instance_);
-    GridLauncher<Space> launcher(*instance_, device, &plans.first->operation, plans.count > 1);
-    grid::launch_plans(plans, tuning.policy, device, launcher);
+    GridLauncher<Space> launcher(*instance_, &plans.first->operation, plans.count > 1);
+    grid::launch_plans(plans, tuning.policy, device(), launcher);
     launcher.finish();
   }
 
   std::string explain(const Plan& plan, Tuning tuning) override {
-    return grid::explain(plan, tuning.policy, grid_device_of(*instance_));
+    return grid::explain(plan, tuning.policy, device());
   }
 
   std::unique_ptr<Table> tabulate(const std::vector<Plans>& stages, Tuning tuning) override {
     return std::make_unique<DeviceTable>(*this, stages, tuning);
   }
 
-  void fence() override { fence_without_allocating(*instance_, 0); }
+  void fence() override {
+    const KeepCurrentDevice<Space> keep;
+    try {
+      fence_without_allocating(*instance_, 0);
+    } catch (const std::exception& error) {
+      fail(ErrorCode::device, "fence", "the queue's work failed: ", error.what());
+    }
+  }
+
+  void raise_index_report(const char* operation) override {
+    Mailboxes<Space>::all().raise(*instance_, operation);
+  }
 
   Allocation allocate(std::size_t bytes) override {
-    return allocate_in<typename Space::memory_space>(bytes, *instance_);
+    return allocate_in<typename Space::memory_space>(bytes, space());
   }
 
   Allocation allocate_pinned(std::size_t bytes) override {
@@ -64,47 +73,42 @@ class GridBackend : public Backend {
 
   void enqueue_upload(const Memory& to, const void* from, std::size_t bytes) override {
     const KeepCurrentDevice<Space> keep(*instance_);
-    Kokkos::deep_copy(*instance_, device_bytes(to, bytes),
-                      host_bytes(const_cast<void*>(from), bytes));
+    Kokkos::deep_copy(space(), device_bytes(to, bytes), host_bytes(const_cast<void*>(from), bytes));
   }
 
   void enqueue_download(void* to, const Memory& from, std::size_t bytes) override {
     const KeepCurrentDevice<Space> keep(*instance_);
-    Kokkos::deep_copy(*instance_, host_bytes(to, bytes), device_bytes(from, bytes));
+    Kokkos::deep_copy(space(), host_bytes(to, bytes), device_bytes(from, bytes));
   }
 
   Backend& host() override {
     Staging& kept = staging();
-    std::call_once(kept.host_made, [&] {
-#ifdef KOKKOS_ENABLE_OPENMP
-      kept.host = make_queue("openmp").backend();
-#else
-      kept.host = host_queue().backend();
-#endif
-    });
+    std::call_once(kept.host_made, [&] { kept.host = transfer_queue().backend(); });
     return *kept.host;
   }
 
-  bool host_outruns_driver([[maybe_unused]] const void* host_bytes) const override {
-#ifdef KOKKOS_ENABLE_OPENMP
-    return concurrency_of(OpenMPSpace(), 0) > 1 &&
-           DeviceRuntime<Space>::stages_on_one_thread(*instance_, host_bytes);
-#else
-    return false;
-#endif
+  bool host_outruns_driver(const void* host_bytes) const override {
+    return transfer_threads() > 1 && Runtime::stages_on_one_thread(*instance_, host_bytes);
   }
 
   Staging& staging() override {
     if (!instance_.is_borrowed()) return own_staging_;
-    return shared_staging(DeviceRuntime<Space>::device_number(*instance_),
+    return shared_staging(Runtime::device_number(*instance_),
                           [](void (*free_all)()) { Kokkos::push_finalize_hook(free_all); });
   }
 
- protected:
-  const Space& space() const noexcept { return *instance_; }
-
  private:
+  using Runtime = DeviceRuntime<Space>;
   using Bytes = Kokkos::View<unsigned char*, typename Space::memory_space>;
+
+  const typename Space::execution_space& space() const noexcept { return *instance_; }
+
+  grid::Device device() const {
+    const GpuFacts facts = Runtime::facts(*instance_);
+    return {grid::widest_gpu_store, Runtime::Warp::shift,       true,
+            facts.sector_bytes,     facts.line_bytes,           facts.cache_bytes,
+            facts.multiprocessors,  Runtime::compiles_at_launch};
+  }
 
   /// `instance`, if given, is the one on which the allocation is ordered.
   template <class MemorySpace, class... Instances>
@@ -124,10 +128,7 @@ class GridBackend : public Backend {
   class DeviceTable final : public Table {
    public:
     DeviceTable(GridBackend& backend, const std::vector<Plans>& stages, Tuning tuning)
-        : backend_(backend),
-          tuning_(tuning),
-          device_(grid_device_of(backend.space())),
-          jobs_(tuning.policy, device_) {
+        : backend_(backend), tuning_(tuning), jobs_(tuning.policy, backend.device()) {
       for (const Plans& stage : stages) {
         const std::int64_t stage_bytes = stage.bytes();
         for (const Plan& plan : stage) {
@@ -143,9 +144,9 @@ class GridBackend : public Backend {
     std::size_t launches() const override { return jobs_.stages().size(); }
 
     void run() override {
-      const auto* table = static_cast<const unsigned char*>(table_.memory.handle);
-      GridLauncher<Space> launcher(backend_.space(), device_, nullptr, false);
-      for (const auto& stage : jobs_.stages()) launcher.table(table, stage);
+      if (jobs_.is_indexed()) backend_.raise_index_report("Batch");
+      GridLauncher<Space>(*backend_.instance_, nullptr, false)
+          .batch(static_cast<const unsigned char*>(table_.memory.handle), jobs_);
     }
 
     void refresh(std::size_t plan) override {
@@ -156,7 +157,6 @@ class GridBackend : public Backend {
    private:
     GridBackend& backend_;
     Tuning tuning_;
-    grid::Device device_;
     grid::JobTable jobs_;
     Allocation table_;
   };

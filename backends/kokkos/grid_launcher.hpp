@@ -2,6 +2,7 @@
 
 #include "backends/kokkos/labels.hpp"
 #include "backends/kokkos/launch.hpp"
+#include "backends/kokkos/mailboxes.hpp"
 #include "kernels/grid/batch/job_table.hpp"
 #include "kernels/grid/launches.hpp"
 #include "kernels/kokkos/flat.hpp"
@@ -11,53 +12,57 @@
 namespace stridefill::detail {
 
 /// Turns a kernel's number into its functor, and launches that on a Kokkos instance.
+///
+/// Where the runtime compiles a functor at its first launch, none holds all the kernels.
 template <class Space>
 class GridLauncher {
  public:
   /// `operation` is null for a batch. With `joins_fills`, plain fills wait for each other, to share
   /// a launch; `finish` sends the last of them.
-  GridLauncher(const Space& space, const grid::Device& device, const Operation* operation,
-               bool joins_fills)
-      : space_(space), device_(device), operation_(operation), joins_fills_(joins_fills) {}
+  GridLauncher(const Space& space, const Operation* operation, bool joins_fills)
+      : space_(space), operation_(operation), joins_fills_(joins_fills) {}
 
-  void job(const Plan& /*piece*/, int kernel, const grid::Packet& packet) {
+  void job(const Plan& piece, int kernel, const grid::Packet& packet) {
     const std::uint32_t threads = whole_warps(packet.job.threads);
     if (joins_fills_ && join(kernel, packet, threads)) return;
-    grid::UsualPacket usual;
-    if (usual.take(packet, kernel))
-      return launch_job<0, grid::job_kernel_count>(kernel, usual, threads);
-    launch(threads, grid::LargeJob{packet, kernel});
+    if (piece.needs_indices_in_range()) open_mailbox();
+    if constexpr (!compiles_at_launch) {
+      grid::UsualPacket usual;
+      if (usual.take(packet, kernel)) {
+        return find_kernel<0, grid::job_kernel_count>(kernel, usual, threads);
+      }
+    }
+    grid::LargestPacket largest;
+    largest.take(packet, kernel);
+    if constexpr (compiles_at_launch) {
+      find_kernel<0, grid::job_kernel_count>(kernel, largest, threads);
+    } else {
+      launch(threads, grid::AnyJob<Warp, 0, grid::job_kernel_count, grid::LargestPacket>{
+                          largest, mailbox_, kernel});
+    }
   }
 
   void flat(const Plan& /*piece*/, int kernel, const grid::FlatJob& job) {
-    launch_flat<grid::first_flat_kernel, grid::kernel_count>(kernel, job);
+    find_kernel<grid::first_flat_kernel, grid::kernel_count>(kernel, job);
   }
 
-  void tiles(const Plan& /*piece*/, int /*kernel*/, const grid::TileJob& job) {
-    if (job.width == 1) return launch_tiles<1>(job);
-    if (job.width == 2) return launch_tiles<2>(job);
-    if (job.width == 4) return launch_tiles<4>(job);
-    if (job.width == 8) return launch_tiles<8>(job);
-    launch_tiles<16>(job);
+  void tiles(const Plan& /*piece*/, int kernel, const grid::TileJob& job) {
+    find_kernel<grid::first_tile_kernel, grid::first_flat_kernel>(kernel, job);
   }
 
   void faces(Plans /*plans*/, const grid::FacePacket& packet, std::uint32_t threads) {
     launch(threads, grid::Faces{packet});
   }
 
-  /// Runs one stage of a batch, with the smallest functor that has all its kernels.
-  void table(const unsigned char* table, const grid::JobTable::Stage& stage) {
-    const grid::KernelSet beyond_fills = stage.kernels >> grid::end_of_fills;
-    grid::KernelSet beyond_copies = stage.kernels;
-    beyond_copies[grid::face_kernel] = false;
-    beyond_copies >>= grid::end_of_copies;
-    const std::uint64_t threads = stage.launch.threads;
-    if (beyond_fills.none()) {
-      launch(threads, grid::TableJobs<grid::end_of_fills, false>{table, stage.launch});
-    } else if (beyond_copies.none()) {
-      launch(threads, grid::TableJobs<grid::end_of_copies, true>{table, stage.launch});
-    } else {
-      launch(threads, grid::TableJobs<grid::job_kernel_count, true>{table, stage.launch});
+  /// Runs a batch, whose uploaded table is at `table`.
+  void batch(const unsigned char* table, const grid::JobTable& jobs) {
+    if (jobs.reports()) open_mailbox();
+    for (const grid::JobTable::Stage& stage : jobs.stages()) {
+      if constexpr (compiles_at_launch) {
+        find_kernel<0, grid::face_kernel + 1>(stage.first_kernel, table, stage.launch);
+      } else {
+        launch_stage(table, stage);
+      }
     }
   }
 
@@ -67,68 +72,104 @@ class GridLauncher {
   }
 
  private:
+  using Warp = typename DeviceRuntime<Space>::Warp;
+  using FewFills = grid::FewFills<Warp>;
+  static constexpr bool compiles_at_launch = DeviceRuntime<Space>::compiles_at_launch;
+
   const char* operation_name() const noexcept {
     return operation_ != nullptr ? name_of(*operation_) : "Batch";
   }
 
-  std::uint32_t whole_warps(std::uint32_t threads) const noexcept {
-    return (((threads - 1) >> device_.warp_shift) + 1) << device_.warp_shift;
+  static std::uint32_t whole_warps(std::uint32_t threads) noexcept {
+    return (((threads - 1) >> Warp::shift) + 1) << Warp::shift;
+  }
+
+  void open_mailbox() {
+    if (mailbox_.address == 0) mailbox_ = Mailboxes<Space>::all().open(space_, operation_name());
   }
 
   /// Adds the job to those that wait, if it is a plain fill and small enough.
   bool join(int kernel, const grid::Packet& packet, std::uint32_t threads) {
-    if (kernel >= grid::end_of_fills || threads > INT32_MAX / 2 / grid::FewFills::most_jobs ||
+    if (kernel >= grid::end_of_fills || threads > INT32_MAX / 2 / FewFills::most_jobs ||
         !fills_.packets[waiting_].take(packet, kernel)) {
       return false;
     }
     fills_.kernels[waiting_] = kernel;
     fills_.ends[waiting_] = (waiting_ > 0 ? fills_.ends[waiting_ - 1] : 0) + threads;
-    if (++waiting_ == grid::FewFills::most_jobs) finish();
+    if (++waiting_ == FewFills::most_jobs) finish();
     return true;
   }
 
-  /// Finds the kernel among those from `First` up to `End` by halving.
-  template <int First, int End>
-  void launch_job(int kernel, const grid::UsualPacket& packet, std::uint32_t threads) {
+  /// Finds the kernel among those from `First` up to `End` by halving, and calls `launch_kernel`.
+  template <int First, int End, class... Arguments>
+  void find_kernel([[maybe_unused]] int kernel, const Arguments&... arguments) {
     constexpr int middle = (First + End) / 2;
     if constexpr (First + 1 < End) {
-      if (kernel < middle) return launch_job<First, middle>(kernel, packet, threads);
-      launch_job<middle, End>(kernel, packet, threads);
-    } else if constexpr (grid::JobKernel<First>::exists) {
-      launch(threads, grid::OneJob<First>{packet});
+      if (kernel < middle) return find_kernel<First, middle>(kernel, arguments...);
+      find_kernel<middle, End>(kernel, arguments...);
+    } else if constexpr (grid::kernel_exists(First, grid::widest_gpu_store)) {
+      launch_kernel<First>(arguments...);
     }
   }
 
-  /// Likewise for the flat kernels.
-  template <int First, int End>
-  void launch_flat(int kernel, const grid::FlatJob& job) {
-    constexpr int middle = (First + End) / 2;
-    if constexpr (First + 1 < End) {
-      if (kernel < middle) return launch_flat<First, middle>(kernel, job);
-      launch_flat<middle, End>(kernel, job);
-    } else if constexpr (grid::flat_kernel_exists(First)) {
-      launch(job.threads, grid::Flat<First>{job});
+  template <int Number, class AnyPacket>
+  void launch_kernel(const AnyPacket& packet, std::uint32_t threads) {
+    if constexpr (grid::JobKernel<Number>::is_indexed) {
+      launch(threads, grid::AnyJob<Warp, Number, Number + 1, AnyPacket>{packet, mailbox_, Number});
+    } else {
+      launch(threads, grid::OneJob<Warp, Number, AnyPacket>{packet});
     }
   }
 
-  template <int Width>
-  void launch_tiles(const grid::TileJob& job) {
+  template <int Number>
+  void launch_kernel(const grid::FlatJob& job) {
+    launch(job.threads, grid::Flat<Warp, Number>{job});
+  }
+
+  template <int Number>
+  void launch_kernel(const grid::TileJob& job) {
     // The scratch memory is rounded up to be aligned for the widest word.
     launch_teams(space_, launch_label_of(operation_), operation_name(), job.tiles,
-                 job.scratch_bytes + grid::ragged_width, grid::Tiles<Width>{job});
+                 job.scratch_bytes + grid::ragged_width,
+                 grid::Tiles<grid::tile_width_of_kernel(Number)>{job});
+  }
+
+  template <int Number>
+  void launch_kernel(const unsigned char* table, const grid::Launch& parts) {
+    constexpr bool is_face = Number == grid::face_kernel;
+    launch_table<Number, is_face ? Number : Number + 1, is_face>(table, parts);
+  }
+
+  /// Takes the smallest functor that has all the stage's kernels.
+  void launch_stage(const unsigned char* table, const grid::JobTable::Stage& stage) {
+    grid::KernelSet beyond_copies = stage.kernels;
+    beyond_copies[grid::face_kernel] = false;
+    beyond_copies >>= grid::end_of_copies;
+    if ((stage.kernels >> grid::end_of_fills).none()) {
+      launch_table<0, grid::end_of_fills, false>(table, stage.launch);
+    } else if (beyond_copies.none()) {
+      launch_table<0, grid::end_of_copies, true>(table, stage.launch);
+    } else {
+      launch_table<0, grid::job_kernel_count, true>(table, stage.launch);
+    }
+  }
+
+  template <int First, int End, bool Ghosts>
+  void launch_table(const unsigned char* table, const grid::Launch& parts) {
+    launch(parts.threads, grid::TableJobs<Warp, First, End, Ghosts>{table, parts, mailbox_});
   }
 
   template <class Index, class Functor>
   void launch(Index threads, const Functor& functor) {
-    launch_threads<Index>(space_, launch_label_of(operation_), operation_name(), threads, functor);
+    launch_threads(space_, launch_label_of(operation_), operation_name(), threads, functor);
   }
 
   const Space& space_;
-  const grid::Device& device_;
   const Operation* operation_;
   bool joins_fills_;
+  grid::Mailbox mailbox_{};
   int waiting_ = 0;
-  grid::FewFills fills_;
+  FewFills fills_;
 };
 
 }  // namespace stridefill::detail

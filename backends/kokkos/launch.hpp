@@ -49,7 +49,7 @@ void check_launch(const Space& space, const char* operation_name, const Launch& 
 
 /// Calls `functor(thread)` for each thread from 0 up to `threads`. Kokkos Tools see `label`, and
 /// an error names `operation_name`.
-template <class Index, class Space, class Functor>
+template <class Space, class Index, class Functor>
 void launch_threads(const Space& space, const std::string& label, const char* operation_name,
                     Index threads, const Functor& functor) {
   using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>,
@@ -68,6 +68,7 @@ void launch_teams(const Space& space, const std::string& label, const char* oper
                   std::int64_t teams, std::size_t scratch_bytes, const Functor& functor) {
   using Teams = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<block_threads>, LightWeight>;
   check_launch(space, operation_name, [&] {
+    DeviceRuntime<Space>::prepare_for_teams(space);
     Teams policy(space, static_cast<int>(teams), team_threads<Space>);
     policy.set_scratch_size(0, Kokkos::PerTeam(static_cast<ScratchSize>(scratch_bytes)));
     Kokkos::parallel_for(label, policy, functor);

@@ -1,3 +1,3 @@
 stridefill_component(opencl_backend LINK OpenCL::OpenCL SOURCES
-  batch_table.cpp devices.cpp forks.cpp host_fallback.cpp memory.cpp opencl_backend.cpp programs.cpp
-  queues.cpp status.cpp variant.cpp)
+  batch_table.cpp devices.cpp forks.cpp host_fallback.cpp mailbox.cpp memory.cpp opencl_backend.cpp
+  programs.cpp queues.cpp status.cpp variant.cpp)

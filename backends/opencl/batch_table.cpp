@@ -61,12 +61,17 @@ class BatchTable final : public Backend::Table {
   std::size_t launches() const override { return on_host_ ? plans_.count : launches_.size(); }
 
   void run() override {
+    if (jobs_.is_indexed()) backend_.raise_index_report(operation);
     if (on_host_) {
       for (const Plan& plan : plans_) run_on_host(backend_, plan);
       return;
     }
-    for (std::size_t i = 0; i < launches_.size(); ++i)
-      launch(launches_[i], jobs_.stages()[i].launch);
+    const auto mailbox =
+        jobs_.is_indexed() ? backend_.mailbox(jobs_.reports(), operation) : nullptr;
+    for (std::size_t i = 0; i < launches_.size(); ++i) {
+      launch(launches_[i], jobs_.stages()[i].launch, mailbox.get());
+    }
+    if (mailbox != nullptr) mailbox->after_launch(jobs_.reports(), operation);
   }
 
   void refresh(std::size_t plan) override {
@@ -128,7 +133,7 @@ class BatchTable final : public Backend::Table {
     buffers.clear();
   }
 
-  void launch(const Arguments& arguments, const grid::Launch& parts) {
+  void launch(const Arguments& arguments, const grid::Launch& parts, Mailbox* mailbox) {
     const std::lock_guard lock(arguments.program->mutex);
     cl_uint index = 0;
     const auto pass = [&](const auto& argument) {
@@ -137,6 +142,9 @@ class BatchTable final : public Backend::Table {
     };
     pass(table_.memory.handle);
     pass(parts);
+    // Jobs that do not report leave this argument alone.
+    pass(mailbox != nullptr ? mailbox->buffer() : arguments.buffers.front());
+    pass(mailbox != nullptr ? mailbox->epoch() : cl_uint{0});
     for (void* const& buffer : arguments.buffers) pass(buffer);
     backend_.launch(*arguments.program, parts.threads, operation);
   }

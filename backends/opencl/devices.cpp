@@ -6,6 +6,7 @@
 #include "backends/opencl/status.hpp"
 #include "core/interface/message.hpp"
 #include "kernels/grid/shared/table.h"
+#include "kernels/grid/tuning.hpp"
 
 namespace stridefill::detail::opencl {
 namespace {
@@ -19,12 +20,14 @@ bool has_type(cl_device_id device, cl_device_type type) {
   return (ask<cl_device_type>(device, CL_DEVICE_TYPE) & type) != 0;
 }
 
-/// Other drivers for NVIDIA's hardware have other compilers, so this asks for the platform.
-bool compiles_ptx(cl_device_id device) {
+std::string platform_name(cl_device_id device) {
   return query_text("Queue", "name the platform", clGetPlatformInfo,
                     ask<cl_platform_id>(device, CL_DEVICE_PLATFORM),
-                    cl_platform_info{CL_PLATFORM_NAME}) == "NVIDIA CUDA";
+                    cl_platform_info{CL_PLATFORM_NAME});
 }
+
+/// Other drivers for NVIDIA's hardware have other compilers, so this goes by the platform.
+bool compiles_ptx(cl_device_id device) { return platform_name(device) == "NVIDIA CUDA"; }
 
 /// Why the kernels cannot run on the device, or null if they can.
 const char* shortcoming(cl_device_id device) {
@@ -41,6 +44,10 @@ const char* shortcoming(cl_device_id device) {
   }
   if (ask<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE) < 1024) {
     return "takes fewer than 1,024 bytes of kernel arguments";
+  }
+  // Its compiler crashes on a kernel that takes a struct with an array in it.
+  if (text(CL_DRIVER_VERSION).rfind("22.", 0) == 0 && platform_name(device) == "rusticl") {
+    return "has the rusticl driver of Mesa 22";
   }
   return ask<cl_bool>(device, CL_DEVICE_ENDIAN_LITTLE) == CL_FALSE ? "is big-endian" : nullptr;
 }
@@ -63,8 +70,8 @@ Policy default_policy(cl_device_id device, bool is_cpu) {
   Policy policy;
   // A CPU's work-items run one after the other, so each takes a long stretch.
   policy.store_bytes = is_cpu ? 64 : 16;
-  policy.stores_per_thread = is_cpu ? 256 : 2;
-  policy.rows_per_item = is_cpu ? 64 : 2;
+  policy.stores_per_thread = is_cpu ? 256 : grid::tuning::usual_stores;
+  policy.rows_per_item = is_cpu ? 64 : grid::tuning::usual_stores;
   const cl_device_info questions[] = {
       CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT,
       CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG};
@@ -131,11 +138,11 @@ DeviceFacts::DeviceFacts(cl_device_id device)
     fail(ErrorCode::unavailable, "Queue", device_name(device), " ", reason,
          ", which is not supported; ", Term::choose_another_device);
   }
-  // The specification allows 255 arguments, and the table takes two.
-  constexpr std::size_t allowed = 253;
+  // The specification allows 255 arguments, and the table and the mailbox take two each.
+  constexpr std::size_t allowed = 251;
   const std::size_t room =
       ask<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE) - sizeof(grid::Launch);
-  most_buffers = static_cast<int>(std::min(room / sizeof(cl_ulong) - 1, allowed));
+  most_buffers = static_cast<int>(std::min(room / sizeof(cl_ulong) - 3, allowed));
 }
 
 }  // namespace stridefill::detail::opencl

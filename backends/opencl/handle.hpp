@@ -12,6 +12,7 @@ struct Release {
   void operator()(cl_command_queue object) const noexcept { clReleaseCommandQueue(object); }
   void operator()(cl_program object) const noexcept { clReleaseProgram(object); }
   void operator()(cl_kernel object) const noexcept { clReleaseKernel(object); }
+  void operator()(cl_event object) const noexcept { clReleaseEvent(object); }
   void operator()(cl_mem object) const noexcept { clReleaseMemObject(object); }
 };
 

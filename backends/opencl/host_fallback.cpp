@@ -1,5 +1,7 @@
 #include "backends/opencl/host_fallback.hpp"
 
+#include <cstring>
+
 #include "backends/opencl/status.hpp"
 
 namespace stridefill::detail::opencl {
@@ -79,6 +81,26 @@ class Mappings {
   Mapping mappings_[3];
 };
 
+/// Does for a plan in host memory what a kernel does about an index out of range.
+void report_indices(OpenclBackend& backend, const Plan& plan) {
+  Axis list{1, 0, 0, 0};
+  for (int i = 0; i < plan.rank; ++i) {
+    if (plan.axes[i].selector != 0) list = plan.axes[i];
+  }
+  grid::Job job{};
+  job.first_index = plan.first_index;
+  job.selector_size = static_cast<std::uint8_t>(plan.selector_size);
+  for (std::int64_t i = 0; i < list.extent; ++i) {
+    std::uint64_t index = 0;  // Only little-endian devices are accepted.
+    std::memcpy(&index, plan.selector.pointer() + i * list.selector,
+                static_cast<std::size_t>(plan.selector_size));
+    if (grid::slice_of(&job, index) >= static_cast<std::uint64_t>(plan.index_limit)) {
+      return backend.mailbox(true, name_of(plan.operation))
+          ->post(grid::report_of(index, plan.selector_size, grid::reporter_of(plan), 0));
+    }
+  }
+}
+
 }  // namespace
 
 void run_on_host(OpenclBackend& backend, Plan plan) {
@@ -88,6 +110,8 @@ void run_on_host(OpenclBackend& backend, Plan plan) {
   mappings.map(plan.dst);
   if (plan.reads_selector()) mappings.map(plan.selector);
   if (plan.reads_source()) mappings.map(plan.src);
+  if (plan.needs_indices_in_range()) report_indices(backend, plan);
+  plan.skips_indices = true;
   Backend& host = backend.host();
   host.enqueue({&plan, 1}, {host.default_policy(), QueueOptions{}});
   mappings.finish();

@@ -36,11 +36,29 @@ class Launcher {
       : backend_(backend), options_(options), operation_(operation) {}
 
   void job(const Plan& piece, int kernel, const grid::Packet& packet) {
-    launch(piece, kernel, packet, packet.job.threads);
+    Program* program = backend_.program(Variant::alone(kernel), options_, operation_);
+    if (program == nullptr) return run_on_host(backend_, piece);
+    const bool reports = piece.needs_indices_in_range();
+    const auto mailbox = piece.work.is_indexed() ? backend_.mailbox(reports, operation_) : nullptr;
+    // A job that does not report leaves this argument alone.
+    void* const buffer = reports ? mailbox->buffer() : piece.dst.handle;
+    const cl_uint epoch = reports ? mailbox->epoch() : 0;
+    const std::lock_guard lock(program->mutex);
+    pass_operands(*program, piece);
+    pass(*program, 3, sizeof packet, &packet);
+    pass(*program, 4, sizeof buffer, &buffer);
+    pass(*program, 5, sizeof epoch, &epoch);
+    backend_.launch(*program, packet.job.threads, operation_);
+    if (mailbox != nullptr) mailbox->after_launch(reports, operation_);
   }
 
   void flat(const Plan& piece, int kernel, const grid::FlatJob& job) {
-    launch(piece, kernel, job, job.threads);
+    Program* program = backend_.program(Variant::alone(kernel), options_, operation_);
+    if (program == nullptr) return run_on_host(backend_, piece);
+    const std::lock_guard lock(program->mutex);
+    pass_operands(*program, piece);
+    pass(*program, 3, sizeof job, &job);
+    backend_.launch(*program, job.threads, operation_);
   }
 
   void tiles(const Plan& piece, int kernel, const grid::TileJob& job) {
@@ -67,18 +85,6 @@ class Launcher {
   }
 
  private:
-  /// For a kernel that takes the three operands, and then a description of its job.
-  template <class Description>
-  void launch(const Plan& piece, int kernel, const Description& description,
-              std::uint32_t threads) {
-    Program* program = backend_.program(Variant::alone(kernel), options_, operation_);
-    if (program == nullptr) return run_on_host(backend_, piece);
-    const std::lock_guard lock(program->mutex);
-    pass_operands(*program, piece);
-    pass(*program, 3, sizeof description, &description);
-    backend_.launch(*program, threads, operation_);
-  }
-
   void pass(const Program& program, cl_uint index, std::size_t bytes, const void* value) const {
     check(clSetKernelArg(program.kernel.get(), index, bytes, value), operation_,
           "pass an argument");
@@ -221,6 +227,18 @@ std::unique_ptr<Backend::Table> OpenclBackend::tabulate(const std::vector<Plans>
   return make_batch_table(*this, stages, tuning);
 }
 
-void OpenclBackend::fence() { check(clFinish(queue_), "fence", "finish the queue's work"); }
+std::shared_ptr<Mailbox> OpenclBackend::mailbox(bool kernel_reports, const char* operation) {
+  Mailboxes& all = programs_->mailboxes();
+  return kernel_reports ? all.open(programs_->context(), queue_, operation) : all.find(queue_);
+}
+
+void OpenclBackend::fence() {
+  if (const auto mailbox = programs_->mailboxes().find(queue_)) mailbox->before_fence();
+  check(clFinish(queue_), "fence", "finish the queue's work");
+}
+
+void OpenclBackend::raise_index_report(const char* operation) {
+  if (const auto mailbox = programs_->mailboxes().find(queue_)) mailbox->raise(operation);
+}
 
 }  // namespace stridefill::detail::opencl

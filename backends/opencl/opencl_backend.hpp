@@ -32,6 +32,7 @@ class OpenclBackend final : public Backend {
   std::string explain(const Plan& plan, Tuning tuning) override;
   std::unique_ptr<Table> tabulate(const std::vector<Plans>& stages, Tuning tuning) override;
   void fence() override;
+  void raise_index_report(const char* operation) override;
 
   Allocation allocate(std::size_t bytes) override;
   Allocation allocate_pinned(std::size_t bytes) override;
@@ -46,6 +47,10 @@ class OpenclBackend final : public Backend {
 
   cl_command_queue queue() const noexcept { return queue_; }
   const DeviceFacts& facts() const noexcept { return programs_->facts(); }
+
+  /// This queue's mailbox. If it has none yet, one is made for a kernel that reports, and otherwise
+  /// the result is null.
+  std::shared_ptr<Mailbox> mailbox(bool kernel_reports, const char* operation);
 
   /// The built program. If it does not build: null where the options allow the host, else throws.
   Program* program(const Variant& variant, const QueueOptions& options, const char* operation);

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "backends/opencl/handle.hpp"
+#include "backends/opencl/mailbox.hpp"
 #include "backends/opencl/variant.hpp"
 #include "core/interface/message.hpp"
 #include "core/launch/backend.hpp"
@@ -46,6 +47,7 @@ class Programs {
   const DeviceFacts& facts() const noexcept { return facts_; }
   /// The staging of the context's raw queues.
   Backend::Staging& shared_staging() noexcept { return shared_staging_; }
+  Mailboxes& mailboxes() noexcept { return mailboxes_; }
 
  private:
   Program& find_or_add(std::list<Program>& programs, const Variant& variant) const;
@@ -57,6 +59,7 @@ class Programs {
   std::mutex mutex_;
   std::map<std::string, std::list<Program>> programs_;  ///< By their build options.
   Backend::Staging shared_staging_;
+  Mailboxes mailboxes_;
 };
 
 }  // namespace stridefill::detail::opencl

@@ -15,7 +15,7 @@ Variant Variant::general(int buffers, const DeviceFacts& facts) noexcept {
   variant.buffers = buffers;
   for (int kernel = 0; kernel < grid::job_kernel_count; ++kernel) {
     variant.kernels[static_cast<std::size_t>(kernel)] =
-        grid::job_kernel_exists(kernel, facts.grid.widest_store) &&
+        grid::kernel_exists(kernel, facts.grid.widest_store) &&
         grid::work_of_kernel(kernel).what != what_count;
   }
   return variant;

@@ -15,8 +15,8 @@ Queue::Queue(std::shared_ptr<detail::Backend> backend) : backend_(std::move(back
 }
 
 void Queue::fence() const {
-  backend_->check_running("fence");
-  backend_->fence();
+  detail::wait_for(*this);
+  backend_->raise_index_report("fence");
 }
 
 std::string Queue::backend_name() const { return backend_->name(); }

@@ -72,7 +72,12 @@ class Backend {
   virtual std::string explain(const Plan& plan, Tuning tuning) = 0;
   /// Prepares stages to run one after the other. They are neighbours in one array of plans.
   virtual std::unique_ptr<Table> tabulate(const std::vector<Plans>& stages, Tuning tuning) = 0;
+  /// Waits for the queue's work. A report of an index out of range stays pending.
   virtual void fence() = 0;
+  /// Throws, once, if a kernel of this queue has reported an index out of range. It does not wait,
+  /// so only after a fence is it sure to know of all earlier kernels. A table with an indexed plan
+  /// calls it before each run.
+  virtual void raise_index_report(const char* /*operation*/) {}
 
   struct Allocation {
     Memory memory;
@@ -105,6 +110,12 @@ class Backend {
   /// This queue's staging, or the one that raw queues share. Asked only if `host` is another.
   virtual Staging& staging();
 };
+
+/// `Queue::fence` for the library's own waits, which leave the user's errors to the user's calls.
+inline void wait_for(const Queue& queue) {
+  queue.backend()->check_running("fence");
+  queue.backend()->fence();
+}
 
 /// Validates, plans and enqueues a call.
 void submit(Backend& backend, const Call& call, Tuning tuning);

@@ -46,6 +46,7 @@ void submit(Backend& backend, const Call& call, Tuning tuning) {
   if (enqueue_dense_fill(backend, call, tuning)) return;
   if (is_transfer(call.operation)) return transfer(backend, call, tuning);
   CheckedCall checked(backend, call);
+  if (checked.whole.work.is_indexed()) backend.raise_index_report(name_of(call.operation));
   if (is_one_plan(checked)) {
     simplify(checked.whole);
     return backend.enqueue({&checked.whole, 1}, tuning);

@@ -190,8 +190,10 @@ void transfer(Backend& backend, const Call& call, Tuning tuning) {
   const bool uploads = call.operation == Operation::upload;
   if (uploads) swap_operands(plan);
   simplify(plan);
+  // Earlier work may still be writing the host's array. Other queues may share the staging, so this
+  // waits before it takes that.
+  backend.fence();
   Pipeline pipeline(backend, (uploads ? call.destination : call.source)->memory, plan, tuning);
-  backend.fence();  // Earlier work may still be writing the host's array.
   try {
     for_each_piece(plan, piece_bytes, [&](const Plan& piece) {
       uploads ? pipeline.upload(piece) : pipeline.download(piece);

@@ -17,6 +17,11 @@ struct Work {
   What what = what_pattern;
   Where where = where_strides;
 
+  /// Whether an index list moves one of the operands.
+  constexpr bool is_indexed() const noexcept {
+    return where == where_indexed_destination || where == where_indexed_source;
+  }
+
   constexpr bool operator==(const Work& other) const noexcept {
     return which == other.which && what == other.what && where == other.where;
   }
@@ -142,10 +147,7 @@ struct Plan {
   Face face;
 
   /// Whether the selector is an index list in which an index out of range is an error.
-  bool needs_indices_in_range() const noexcept {
-    return !skips_indices &&
-           (work.where == where_indexed_destination || work.where == where_indexed_source);
-  }
+  bool needs_indices_in_range() const noexcept { return !skips_indices && work.is_indexed(); }
   bool reads_selector() const noexcept { return selector_size > 0; }
   /// Whether `src` is an operand.
   bool reads_source() const noexcept {

@@ -7,6 +7,7 @@
 #include "agreement.hpp"
 #include "bindings.hpp"
 #include "communicator.hpp"
+#include "core/launch/backend.hpp"
 #include "run.hpp"
 #include "runtime.hpp"
 
@@ -76,7 +77,7 @@ struct HaloExchange::State {
 
 HaloExchange::State::~State() {
   try {
-    queue.fence();  // The last unpacking may still be reading its buffer.
+    detail::wait_for(queue);  // The last unpacking may still be reading its buffer.
   } catch (const std::exception&) {
     // The backend has stopped, and its work with it.
   }
@@ -269,7 +270,8 @@ void HaloExchange::rebind_field(Field field, const GivenArray& array) {
       // Recording a call checks that the queue can write the array.
       const std::vector<int> no_widths(static_cast<size_t>(given.rank));
       Batch(exchange.queue).fill_halo(View<void>(given), no_widths, Boundary());
-      if (arrays.is_full()) exchange.queue.fence();  // The oldest array may still be in use.
+      if (arrays.is_full())
+        detail::wait_for(exchange.queue);  // The oldest array may still be in use.
       const std::uint64_t forgotten =
           arrays.remember(given.memory, array.keep(array.array), exchange.retain(given));
       if (forgotten == 0) return;

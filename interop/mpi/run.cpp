@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "core/launch/backend.hpp"
+
 namespace stridefill::mpi {
 namespace {
 
@@ -147,7 +149,7 @@ void Run::pack() {
   packing_.run();
   buffers_.outgoing.enqueue_to_mpi(queue_, end_of(sent_));
   // This also waits for the last run's unpacking, which reads the buffer that MPI is about to fill.
-  queue_.fence();
+  detail::wait_for(queue_);
 }
 
 void Run::unpack() {

@@ -18,6 +18,8 @@ struct Device {
   /// The last-level cache.
   std::int64_t cache_bytes;
   int multiprocessors;
+  /// Whether a launch of a batch may hold the jobs of only one kernel.
+  bool one_kernel_per_launch = false;
 
   constexpr bool is_gpu() const noexcept { return warp_shift > 0; }
   constexpr std::int64_t warp() const noexcept { return std::int64_t{1} << warp_shift; }

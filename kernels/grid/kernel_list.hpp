@@ -119,14 +119,14 @@ constexpr FlatShape flat_shape_of_kernel(int number) noexcept {
   return flat_shapes[(number - first_flat_kernel) % flat_shape_count];
 }
 
-/// Only a mask makes pixels, since without one they join into runs.
-constexpr bool flat_kernel_exists(int number) noexcept {
-  return flat_shape_of_kernel(number).words == 1 ||
-         flat_work_of_kernel(number).which == which_masked;
-}
-
-/// Whether a job's kernel of this number exists on a device with this widest store.
-constexpr bool job_kernel_exists(int number, int widest_store) noexcept {
+/// Whether the kernel of this number exists on a device with this widest store.
+constexpr bool kernel_exists(int number, int widest_store) noexcept {
+  if (number >= first_flat_kernel) {
+    // Only a mask makes pixels, since without one they join into runs.
+    return flat_shape_of_kernel(number).words == 1 ||
+           flat_work_of_kernel(number).which == which_masked;
+  }
+  if (number >= face_kernel) return true;
   const Work work = work_of_kernel(number);
   const Shape shape = shape_of_kernel(number);
   if (shape.width > widest_store) return false;
@@ -150,7 +150,7 @@ inline int job_kernel_for(const Plan& plan, const Shape& shape, int widest_store
   for (int i = 0; i < shape_count && number < job_kernel_count; ++i) {
     const bool matches = shapes[i].width == shape.width && shapes[i].lanes == shape.lanes &&
                          shapes[i].mask_bytes == shape.mask_bytes;
-    if (matches && job_kernel_exists(number + i, widest_store)) return number + i;
+    if (matches && kernel_exists(number + i, widest_store)) return number + i;
   }
   refuse_work(plan, "grid");
 }

@@ -1,32 +1,17 @@
 /// \file
 /// Copies a source between any layouts: each item is one word of a run. Masked and indexed fills
 /// wait for loads as copies do, and so share the first two loops.
+///
+/// A loop that returns a `bool` tells whether all its indices were in range.
 #pragma once
 
+#include "kernels/kokkos/indices.hpp"
 #include "kernels/kokkos/selected.hpp"
 
 namespace stridefill::detail::grid {
 
 KOKKOS_FORCEINLINE_FUNCTION bool is_selected(const Job& job, const Offsets& at) {
   return (load_unsigned(job.selector_size, at.selector) != 0) != (job.inverted != 0);
-}
-
-/// Moves the indexed operand, if there is one. Returns false if the index is out of range.
-template <Where Place>
-KOKKOS_FORCEINLINE_FUNCTION bool apply_index(const Job& job, Offsets& at) {
-  static_assert(Place != where_folded, "ghost cells have a kernel of their own");
-  if constexpr (Place == where_strides) {
-    return true;
-  } else {
-    const auto first = static_cast<uint64_t>(job.first_index);
-    const uint64_t index = job.selector_size == 4
-                               ? static_cast<uint32_t>(load_unsigned(4, at.selector) - first)
-                               : load_unsigned(8, at.selector) - first;
-    if (index >= job.index_limit) return false;
-    (Place == where_indexed_source ? at.src : at.dst) +=
-        static_cast<int64_t>(index) * job.index_stride;
-    return true;
-  }
 }
 
 /// The word that a thread fills with, or the sign bits that it flips, if the phase does not move.
@@ -52,10 +37,11 @@ KOKKOS_FORCEINLINE_FUNCTION void masked_words(const Job& job, const uint32_t* pa
 
 /// The same with no mask. A few indices are loaded together, and then their words.
 template <bool Copies, Where Place, int Width>
-KOKKOS_FORCEINLINE_FUNCTION void words_in_flight(const Job& job, const uint32_t* pattern,
+KOKKOS_FORCEINLINE_FUNCTION bool words_in_flight(const Job& job, const uint32_t* pattern,
                                                  Cursor cursor) {
   constexpr int depth = Width >= 8 || Place != where_strides ? words_deep / 2 : words_deep;
   const Word<Width> value = fixed_word<Copies, Width>(job, pattern, cursor);
+  bool in_range = true;
   STRIDEFILL_NO_UNROLL
   for (; cursor.count > 0; walk_on(&job, &cursor, depth)) {
     Offsets at[depth];
@@ -65,6 +51,8 @@ KOKKOS_FORCEINLINE_FUNCTION void words_in_flight(const Job& job, const uint32_t*
     for (int k = 0; k < depth; ++k) {
       at[k] = moved(cursor.at, job.walk, k);
       present[k] = k < cursor.count && apply_index<Place>(job, at[k]);
+      // Here and without a branch, the flag costs nvcc no occupancy.
+      if (Place != where_strides) in_range &= present[k] | (k >= cursor.count);
     }
     STRIDEFILL_UNROLL
     for (int k = 0; k < depth; ++k) {
@@ -83,6 +71,7 @@ KOKKOS_FORCEINLINE_FUNCTION void words_in_flight(const Job& job, const uint32_t*
       if (present[k]) store(at[k].dst, words[k] ^ value);
     }
   }
+  return in_range;
 }
 
 /// The 16 bytes that start `shift` bytes into `low`, and go on into `high`.
@@ -128,13 +117,15 @@ KOKKOS_FORCEINLINE_FUNCTION void copy_shifted_word(const Job& job, const uint32_
 
 /// For any words, one at a time.
 template <Which Positions, Where Place, int Width>
-KOKKOS_FORCEINLINE_FUNCTION void copy_each_word(const Job& job, const uint32_t* pattern,
+KOKKOS_FORCEINLINE_FUNCTION bool copy_each_word(const Job& job, const uint32_t* pattern,
                                                 Cursor cursor) {
+  bool in_range = true;
   STRIDEFILL_NO_UNROLL
   for (; cursor.count > 0; walk_on(&job, &cursor, 1)) {
     Offsets at = cursor.at;
-    if (!apply_index<Place>(job, at)) continue;
-    if (Positions == which_masked && !is_selected(job, at)) {
+    if (!apply_index<Place>(job, at)) {
+      in_range = false;
+    } else if (Positions == which_masked && !is_selected(job, at)) {
       if (job.zero_unselected) store(at.dst, Word<Width>{});
     } else if (Positions == which_all && Width == ragged_width && job.lead_mask != 0) {
       copy_shifted_word(job, pattern, at, cursor.column);
@@ -142,19 +133,23 @@ KOKKOS_FORCEINLINE_FUNCTION void copy_each_word(const Job& job, const uint32_t* 
       store(at.dst, load<Width>(at.src) ^ fixed_word<true, Width>(job, pattern, cursor));
     }
   }
+  return in_range;
 }
 
 template <Which Positions, Where Place, int Width>
-KOKKOS_FORCEINLINE_FUNCTION void copy_words(const Job& job, const uint32_t* pattern,
+KOKKOS_FORCEINLINE_FUNCTION bool copy_words(const Job& job, const uint32_t* pattern,
                                             const Cursor& cursor) {
   static_assert(Positions == which_all || (Positions == which_masked && Place == where_strides));
   if (job.lead_mask != 0 || job.phase_moves) {
-    copy_each_word<Positions, Place, Width>(job, pattern, cursor);
-  } else if constexpr (Positions == which_masked) {
+    return copy_each_word<Positions, Place, Width>(job, pattern, cursor);
+  }
+  bool in_range = true;
+  if constexpr (Positions == which_masked) {
     masked_words<true, Width>(job, pattern, cursor);
   } else {
-    words_in_flight<true, Place, Width>(job, pattern, cursor);
+    in_range = words_in_flight<true, Place, Width>(job, pattern, cursor);
   }
+  return in_range;
 }
 
 }  // namespace stridefill::detail::grid

@@ -58,17 +58,21 @@ KOKKOS_FORCEINLINE_FUNCTION void fill_column(const Job& job, const uint32_t* pat
   }
 }
 
-/// For any words, one at a time.
+/// For any words, one at a time. Returns whether all indices were in range, as `fill_words` does.
 template <Which Positions, Where Place, int Width>
-KOKKOS_FORCEINLINE_FUNCTION void fill_each_word(const Job& job, const uint32_t* pattern,
+KOKKOS_FORCEINLINE_FUNCTION bool fill_each_word(const Job& job, const uint32_t* pattern,
                                                 Cursor cursor) {
   PatternWriter<Width> value(job, pattern, cursor);
   const uint32_t* diagonal_pattern = pattern + (Positions == which_matrix ? job.pattern_parts : 0);
   PatternWriter<Width> diagonal(job, diagonal_pattern, cursor);
+  bool in_range = true;
   STRIDEFILL_NO_UNROLL
   for (; cursor.count > 0; walk_on(&job, &cursor, 1)) {
     Offsets at = cursor.at;
-    if (!apply_index<Place>(job, at)) continue;
+    if (!apply_index<Place>(job, at)) {
+      in_range = false;
+      continue;
+    }
     if (Positions == which_masked && !is_selected(job, at)) continue;
     if constexpr (Positions == which_matrix) {
       // One store serves both values, so that a warp writes whole sectors.
@@ -81,32 +85,27 @@ KOKKOS_FORCEINLINE_FUNCTION void fill_each_word(const Job& job, const uint32_t* 
       value.write(job, pattern, at.dst, cursor.column);
     }
   }
+  return in_range;
 }
 
 template <Which Positions, Where Place, int Width>
-KOKKOS_FORCEINLINE_FUNCTION void fill_words(const Job& job, const uint32_t* pattern,
+KOKKOS_FORCEINLINE_FUNCTION bool fill_words(const Job& job, const uint32_t* pattern,
                                             const Cursor& cursor) {
   const bool in_step = job.lead_mask == 0 && !job.phase_moves;
   if constexpr (Positions == which_masked) {
-    if (in_step) return masked_words<false, Width>(job, pattern, cursor);
+    if (in_step) {
+      masked_words<false, Width>(job, pattern, cursor);
+      return true;
+    }
   } else if constexpr (Place != where_strides) {
     if (in_step) return words_in_flight<false, Place, Width>(job, pattern, cursor);
   } else if constexpr (Positions == which_all) {
-    if (in_step && job.column_step == 0) return fill_column<Width>(job, pattern, cursor);
+    if (in_step && job.column_step == 0) {
+      fill_column<Width>(job, pattern, cursor);
+      return true;
+    }
   }
-  fill_each_word<Positions, Place, Width>(job, pattern, cursor);
-}
-
-template <int Width>
-KOKKOS_FORCEINLINE_FUNCTION void count_skipped(const Job& job, Cursor cursor) {
-  using Count = std::conditional_t<Width == 8, unsigned long long, unsigned>;
-  Count skipped = 0;
-  for (; cursor.count > 0; walk_on(&job, &cursor, 1)) {
-    Offsets at = cursor.at;
-    if (!apply_index<where_indexed_source>(job, at)) ++skipped;
-  }
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  if (skipped > 0) Kokkos::atomic_add(reinterpret_cast<Count*>(job.origin.dst), skipped);
+  return fill_each_word<Positions, Place, Width>(job, pattern, cursor);
 }
 
 }  // namespace stridefill::detail::grid

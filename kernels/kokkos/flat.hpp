@@ -9,10 +9,11 @@ namespace stridefill::detail::grid {
 
 /// Writes a full warp's pixels with neighbouring threads on neighbouring words. Threads that kept
 /// their own pixels would write into each sector three times.
-template <bool Copies, int Width, int Words, int Count>
+template <class Warp, bool Copies, int Width, int Words, int Count>
 KOKKOS_FORCEINLINE_FUNCTION void deal_words(const FlatJob& job, uint32_t lane,
-                                            const FlatItems<Width, Words, Count>& pixels) {
-  FlatItems<Width, 1, Count * Words> dealt;
+                                            const FlatItems<Warp, Width, Words, Count>& pixels) {
+  constexpr uint32_t warp_threads = 1U << Warp::shift;
+  FlatItems<Warp, Width, 1, Count * Words> dealt;
   STRIDEFILL_UNROLL
   for (uint32_t turn = 0; turn < Words; ++turn) {
     const uint32_t owner = (turn * warp_threads + lane) / Words;
@@ -23,8 +24,8 @@ KOKKOS_FORCEINLINE_FUNCTION void deal_words(const FlatJob& job, uint32_t lane,
       const uint32_t i = k * Words + turn;
       const FlatPlace& own = pixels.places[k];
       dealt.places[i].dst =
-          from_lane(pixels.is_selected[k] ? own.dst : STRIDEFILL_NO_FLAT_PLACE, owner) + word;
-      if (Copies) dealt.places[i].src = from_lane(own.src, owner) + word;
+          Warp::from_lane(pixels.is_selected[k] ? own.dst : STRIDEFILL_NO_FLAT_PLACE, owner) + word;
+      if (Copies) dealt.places[i].src = Warp::from_lane(own.src, owner) + word;
       dealt.is_selected[i] = dealt.places[i].dst < STRIDEFILL_NO_FLAT_PLACE;
       dealt.words[i][0] = value;
     }
@@ -34,11 +35,12 @@ KOKKOS_FORCEINLINE_FUNCTION void deal_words(const FlatJob& job, uint32_t lane,
 }
 
 /// Writes one thread's items, from number `first` on.
-template <bool Masked, bool Copies, int Width, int Words, int Count>
+template <class Warp, bool Masked, bool Copies, int Width, int Words, int Count>
 KOKKOS_FORCEINLINE_FUNCTION void write_flat_items(const FlatJob& job, uint32_t first) {
+  constexpr uint32_t warp_threads = 1U << Warp::shift;
   // A thread has several items only in a full warp, and only that can vote.
   constexpr bool can_vote = Masked && Count > 1;
-  FlatItems<Width, Words, Count> items;
+  FlatItems<Warp, Width, Words, Count> items;
   place_flat_items(&job, first, warp_threads, Count, items.places);
   if (!Masked) {
     items.select_all();
@@ -49,15 +51,15 @@ KOKKOS_FORCEINLINE_FUNCTION void write_flat_items(const FlatJob& job, uint32_t f
   }
 
   if (job.prefetch == prefetch_selected || (can_vote && job.prefetch == prefetch_unless_in_run &&
-                                            holds_for_many(!items.is_selected[0]))) {
+                                            holds_for_many<Warp>(!items.is_selected[0]))) {
     items.prefetch_selected_items(job);
   } else if (!Masked && job.prefetch == prefetch_ends) {
     items.prefetch_ends_of_runs(job, first);
   }
 
   if constexpr (can_vote && Words > 1) {
-    if (job.deals_words && holds_for_many(items.is_selected[0])) {
-      return deal_words<Copies>(job, first % warp_threads, items);
+    if (job.deals_words && holds_for_many<Warp>(items.is_selected[0])) {
+      return deal_words<Warp, Copies>(job, first % warp_threads, items);
     }
   }
   if (Copies) {
@@ -69,7 +71,7 @@ KOKKOS_FORCEINLINE_FUNCTION void write_flat_items(const FlatJob& job, uint32_t f
 }
 
 /// The functor for the flat kernel of this number in `kernel_list.hpp`.
-template <int Number>
+template <class Warp, int Number>
 struct Flat {
   static constexpr bool masked = flat_work_of_kernel(Number).which == which_masked;
   static constexpr bool copies = flat_work_of_kernel(Number).what == what_source;
@@ -81,11 +83,11 @@ struct Flat {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(uint32_t thread) const {
     if (count == 1 || thread < job.full_threads) {
-      const uint32_t first = first_flat_item(thread, warp_threads, count);
-      write_flat_items<masked, copies, width, words, count>(job, first);
+      const uint32_t first = first_flat_item(thread, 1U << Warp::shift, count);
+      write_flat_items<Warp, masked, copies, width, words, count>(job, first);
     } else {
       const uint32_t item = leftover_flat_item(&job, thread, count);
-      write_flat_items<masked, copies, width, words, 1>(job, item);
+      write_flat_items<Warp, masked, copies, width, words, 1>(job, item);
     }
   }
 };

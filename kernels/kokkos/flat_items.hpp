@@ -7,8 +7,6 @@
 
 namespace stridefill::detail::grid {
 
-inline constexpr uint32_t warp_threads = 1U << warp_shift;
-
 /// The value's word of this number.
 template <int Width>
 KOKKOS_FORCEINLINE_FUNCTION Word<Width> flat_value_word(const FlatJob& job, uint32_t number) {
@@ -22,8 +20,10 @@ KOKKOS_FORCEINLINE_FUNCTION Word<Width> flat_value_word(const FlatJob& job, uint
 
 /// `Count` items, each of so many `Words` of this `Width`. Each step takes all of them, so that
 /// their loads are in flight together.
-template <int Width, int Words, int Count>
+template <class Warp, int Width, int Words, int Count>
 struct FlatItems {
+  static constexpr uint32_t warp_threads = 1U << Warp::shift;
+
   FlatPlace places[Count] = {};
   bool is_selected[Count] = {};
   Word<Width> words[Count][Words] = {};

@@ -132,42 +132,16 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] int64_t address) {
 #endif
 }
 
-/// A warp (AMD's wavefront, SYCL's sub-group) is 2 to this power threads. A launch has whole ones.
-#if defined(KOKKOS_ENABLE_HIP)
-inline constexpr int warp_shift = 6;
-#else
-inline constexpr int warp_shift = 5;
-#endif
-
-/// Whether this is true for over a quarter of a warp, all of which must ask. It is false where the
-/// hardware does not run so many threads in step.
-KOKKOS_FORCEINLINE_FUNCTION bool holds_for_many([[maybe_unused]] bool condition) {
-  [[maybe_unused]] constexpr int warp = 1 << warp_shift;
-#if defined(__CUDA_ARCH__)
-  return __popc(__ballot_sync(~0U, condition)) > warp / 4;
-#elif defined(__HIP_DEVICE_COMPILE__)
-  return warpSize == warp && __popcll(__ballot(condition)) > warp / 4;
-#elif defined(__SYCL_DEVICE_ONLY__) && defined(SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES)
-  const auto group = sycl::ext::oneapi::this_work_item::get_sub_group();
-  return group.get_max_local_range()[0] == warp &&
-         sycl::reduce_over_group(group, condition ? 1 : 0, sycl::plus<int>()) > warp / 4;
-#else
-  return false;
-#endif
-}
-
-/// The `value` that thread number `lane` of this warp has. All must ask, and only where
-/// `holds_for_many` can be true.
-KOKKOS_FORCEINLINE_FUNCTION uint32_t from_lane(uint32_t value, [[maybe_unused]] uint32_t lane) {
-#if defined(__CUDA_ARCH__)
-  return __shfl_sync(~0U, value, static_cast<int>(lane));
-#elif defined(__HIP_DEVICE_COMPILE__)
-  return __shfl(value, static_cast<int>(lane));
-#elif defined(__SYCL_DEVICE_ONLY__) && defined(SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES)
-  return sycl::select_from_group(sycl::ext::oneapi::this_work_item::get_sub_group(), value, lane);
-#else
-  return value;
-#endif
+/// Whether this is true for over a quarter of a warp, all of which must vote.
+///
+/// A `Warp` is a struct from `warps/`. A warp (AMD's wavefront, SYCL's sub-group) has 2 to the
+/// power `shift` threads, and a launch has whole ones. `count(condition)` is the number of its
+/// threads for which the condition holds, or 0 where the hardware does not run so many threads in
+/// step. `from_lane(value, lane)` is the value of its thread of that number. All its threads must
+/// call that too, and only after a count above 0.
+template <class Warp>
+KOKKOS_FORCEINLINE_FUNCTION bool holds_for_many(bool condition) {
+  return Warp::count(condition) > (1 << Warp::shift) / 4;
 }
 
 }  // namespace stridefill::detail::grid

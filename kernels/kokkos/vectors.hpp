@@ -10,7 +10,7 @@ namespace stridefill::detail::grid {
 
 // Offsets within a warp's strips have 32 bits on purpose.
 // NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result)
-template <int Width, int Lanes, int MaskBytes>
+template <class Warp, int Width, int Lanes, int MaskBytes>
 class Vectors {
  public:
   /// `selector_step` is from one element of a row to the next.
@@ -66,7 +66,7 @@ class Vectors {
 
  private:
   static constexpr int size = Width / Lanes;
-  static constexpr int warp = 1 << warp_shift;
+  static constexpr int warp = 1 << Warp::shift;
   static constexpr int strip = warp * Lanes;
   static constexpr uint32_t all = (1U << Lanes) - 1;
   static constexpr int mask_width = Lanes * MaskBytes;
@@ -132,7 +132,7 @@ class Vectors {
 
   /// Bit `turn` says whether this thread's element of that turn lies within the row.
   KOKKOS_FORCEINLINE_FUNCTION uint32_t turns_in_row() const {
-    const int turns = (end_ - thread_ + warp - 1) >> warp_shift;
+    const int turns = (end_ - thread_ + warp - 1) >> Warp::shift;
     return (turns < 32 ? (1U << turns) - 1 : ~0U) & (thread_ < begin_ ? ~1U : ~0U);
   }
 
@@ -153,7 +153,7 @@ class Vectors {
     STRIDEFILL_UNROLL
     for (int k = 0; k < Depth; ++k) {
       bits[k] = nonzero_lanes(masks[k].parts, Lanes, MaskBytes) ^ (job.inverted ? all : 0);
-      if (!is_whole(k) || (!zeroes && holds_for_many(bits[k] != 0 && bits[k] != all))) {
+      if (!is_whole(k) || (!zeroes && holds_for_many<Warp>(bits[k] != 0 && bits[k] != all))) {
         // A turn of small elements writes a lone sector or two, which the cache is slow to fill.
         if (size <= 2 && is_whole(k)) prefetch(dst + k * warp * Width);
         turns |= all << k * Lanes;

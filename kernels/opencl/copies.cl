@@ -1,22 +1,11 @@
 // Copies a source between any layouts: each item is one word of a run. Masked and indexed fills
 // wait for loads as copies do, and so share the first two loops.
+//
+// A loop that returns a `bool` tells whether all its indices were in range.
 
 INLINE bool is_selected(const Job* job, Buffers buffers, Offsets at) {
   return (load_unsigned(job->selector_size, buffers.selector + at.selector) != 0) !=
          (job->inverted != 0);
-}
-
-// Moves the indexed operand, if there is one. Returns false if the index is out of range.
-INLINE bool apply_index(const int where, const Job* job, Buffers buffers, Offsets* at) {
-  if (where == where_strides) return true;
-  global const uchar* from = buffers.selector + at->selector;
-  const ulong first = (ulong)(long)job->first_index;
-  const ulong index = job->selector_size == 4 ? (uint)(load_unsigned(4, from) - first)
-                                              : load_unsigned(8, from) - first;
-  if (index >= job->index_limit) return false;
-  if (where == where_indexed_source) at->src += (long)index * job->index_stride;
-  if (where == where_indexed_destination) at->dst += (long)index * job->index_stride;
-  return true;
 }
 
 // The word that a work-item fills with, or the sign bits that it flips, if the phase does not move.
@@ -63,10 +52,11 @@ INLINE void masked_words(const bool copies, const int width, const Job* job, IN_
 }
 
 // The same with no mask. A few indices are loaded together, and then their words.
-INLINE void words_in_flight(const bool copies, const int where, const int width, const Job* job,
+INLINE bool words_in_flight(const bool copies, const int where, const int width, const Job* job,
                             IN_JOB uint* pattern, Buffers buffers, Cursor cursor) {
   const int depth = !ON_CPU && (width >= 8 || where != where_strides) ? WORDS_DEEP / 2 : WORDS_DEEP;
   const Word value = fixed_word(copies, width, job, pattern, cursor);
+  bool in_range = true;
 #pragma unroll 1
   for (; cursor.count > 0; walk_on(job, &cursor, depth)) {
     Offsets at[WORDS_DEEP];
@@ -75,6 +65,7 @@ INLINE void words_in_flight(const bool copies, const int where, const int width,
     UP_TO(k, depth, WORDS_DEEP) {
       at[k] = moved(cursor.at, job->walk, k);
       present[k] = k < cursor.count && apply_index(where, job, buffers, &at[k]);
+      if (where != where_strides) in_range &= present[k] | (k >= cursor.count);
     }
     UP_TO(k, depth, WORDS_DEEP) {
       words[k] = zero_word();
@@ -93,6 +84,7 @@ INLINE void words_in_flight(const bool copies, const int where, const int width,
       if (present[k]) store(width, buffers.dst + at[k].dst, &word);
     }
   }
+  return in_range;
 }
 
 // The 16 bytes that start `shift` bytes into `low`, and go on into `high`.
@@ -136,12 +128,16 @@ INLINE void copy_shifted_word(const Job* job, IN_JOB uint* pattern, global uchar
 }
 
 // For any words, one at a time.
-INLINE void copy_each_word(const int which, const int where, const int width, const Job* job,
+INLINE bool copy_each_word(const int which, const int where, const int width, const Job* job,
                            IN_JOB uint* pattern, Buffers buffers, Cursor cursor) {
+  bool in_range = true;
 #pragma unroll 1
   for (; cursor.count > 0; walk_on(job, &cursor, 1)) {
     Offsets at = cursor.at;
-    if (!apply_index(where, job, buffers, &at)) continue;
+    if (!apply_index(where, job, buffers, &at)) {
+      in_range = false;
+      continue;
+    }
     global uchar* dst = buffers.dst + at.dst;
     if (which == which_masked && !is_selected(job, buffers, at)) {
       const Word zero = zero_word();
@@ -154,15 +150,16 @@ INLINE void copy_each_word(const int which, const int where, const int width, co
       store(width, dst, &word);
     }
   }
+  return in_range;
 }
 
-INLINE void copy_words(const int which, const int where, const int width, const Job* job,
+INLINE bool copy_words(const int which, const int where, const int width, const Job* job,
                        IN_JOB uint* pattern, Buffers buffers, Cursor cursor) {
   if (job->lead_mask != 0 || job->phase_moves) {
-    copy_each_word(which, where, width, job, pattern, buffers, cursor);
-  } else if (which == which_masked) {
-    masked_words(true, width, job, pattern, buffers, cursor);
-  } else {
-    words_in_flight(true, where, width, job, pattern, buffers, cursor);
+    return copy_each_word(which, where, width, job, pattern, buffers, cursor);
   }
+  if (which != which_masked)
+    return words_in_flight(true, where, width, job, pattern, buffers, cursor);
+  masked_words(true, width, job, pattern, buffers, cursor);
+  return true;
 }

@@ -10,33 +10,36 @@
 // The functions take a job's work and shape as arguments. Those are constants, so inlining removes
 // what a kernel does not use.
 
-INLINE void run_job(const int which, const int what, const int where, const int width,
+// Returns whether all the indices of the work-item were in range.
+INLINE bool run_job(const int which, const int what, const int where, const int width,
                     const int lanes, const int mask_bytes, const Job* job, IN_JOB uint* pattern,
                     Buffers buffers, Cursor cursor) {
   if (lanes > 1) {
     write_vectors(which, what, width, lanes, mask_bytes, job, pattern, buffers, cursor);
   } else if (what == what_pattern) {
-    fill_words(which, where, width, job, pattern, buffers, cursor);
+    return fill_words(which, where, width, job, pattern, buffers, cursor);
   } else if (what == what_source) {
-    copy_words(which, where, width, job, pattern, buffers, cursor);
+    return copy_words(which, where, width, job, pattern, buffers, cursor);
   } else {
     count_skipped(width, job, buffers, cursor);
   }
+  return true;
 }
 
 #if defined(ONE_JOB)
 
 #define RUN(number, which, what, where, width, lanes, mask_bytes) \
-  run_job(which, what, where, width, lanes, mask_bytes, job, packet.pattern, buffers, cursor);
+  run_job(which, what, where, width, lanes, mask_bytes, job, packet.pattern, buffers, cursor)
 
 kernel void stridefill(global uchar* dst, global const uchar* selector, global const uchar* src,
-                       const Packet packet) {
+                       const Packet packet, global ulong* mailbox, const uint epoch) {
   const Job* job = &packet.job;
   if (get_global_id(0) >= job->threads) return;
   const Buffers buffers = {dst, selector, src};
   const Cursor cursor = start_walk(job, packet.axes, (uint)get_global_id(0), true, true);
   if (cursor.count <= 0) return;
-  ONE_JOB(RUN)
+  if (!ONE_JOB(RUN))
+    report_index(job, packet.axes, buffers, (uint)get_global_id(0), mailbox, epoch);
 }
 
 #elif defined(FLAT)
@@ -75,12 +78,14 @@ kernel void stridefill(global uchar* dst, global const uchar* selector, global c
   case i:               \
     chosen = buffer##i; \
     break;
-#define RUN(number, which, what, where, width, lanes, mask_bytes)                          \
-  case number:                                                                             \
-    run_job(which, what, where, width, lanes, mask_bytes, &job, pattern, buffers, cursor); \
+#define RUN(number, which, what, where, width, lanes, mask_bytes)                              \
+  case number:                                                                                 \
+    in_range =                                                                                 \
+        run_job(which, what, where, width, lanes, mask_bytes, &job, pattern, buffers, cursor); \
     break;
 
-kernel void stridefill(global const uchar* table, const Launch launch EACH_BUFFER(ARGUMENT)) {
+kernel void stridefill(global const uchar* table, const Launch launch, global ulong* mailbox,
+                       const uint epoch EACH_BUFFER(ARGUMENT)) {
   const ulong id = get_global_id(0);
   if (id >= launch.threads) return;
   global const Slot* slot = find_slot(table, &launch, (uint)(id >> launch.unit_shift));
@@ -118,7 +123,12 @@ kernel void stridefill(global const uchar* table, const Launch launch EACH_BUFFE
   global const GridAxis* axes = (global const GridAxis*)(place + sizeof(Job));
   global const uint* pattern = (global const uint*)(axes + job.rank);
   const Cursor cursor = start_walk(&job, axes, thread, true, true);
+  bool in_range = true;
   switch (slot->kernel_number) { EACH_JOB(RUN) }
+  if (in_range) return;
+  // From the table, so that the job's first copy holds no register for this.
+  const Job again = *(global const Job*)place;
+  report_index(&again, axes, buffers, thread, mailbox, epoch);
 }
 
 #endif

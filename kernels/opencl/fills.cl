@@ -38,18 +38,22 @@ INLINE void fill_column(const int width, const Job* job, IN_JOB uint* pattern, B
   }
 }
 
-// For any words, one at a time.
-INLINE void fill_each_word(const int which, const int where, const int width, const Job* job,
+// For any words, one at a time. Returns whether all indices were in range, as `fill_words` does.
+INLINE bool fill_each_word(const int which, const int where, const int width, const Job* job,
                            IN_JOB uint* pattern, Buffers buffers, Cursor cursor) {
   const uint phase = phase_at(
       job, offset_in_run(job, width, low_bits(buffers.dst + cursor.at.dst), cursor.column));
   const int diagonal_start = which == which_matrix ? job->pattern_parts : 0;
   const Word value = pattern_word(width, pattern, phase);
   const Word diagonal = pattern_word(width, pattern + diagonal_start, phase);
+  bool in_range = true;
 #pragma unroll 1
   for (; cursor.count > 0; walk_on(job, &cursor, 1)) {
     Offsets at = cursor.at;
-    if (!apply_index(where, job, buffers, &at)) continue;
+    if (!apply_index(where, job, buffers, &at)) {
+      in_range = false;
+      continue;
+    }
     if (which == which_masked && !is_selected(job, buffers, at)) continue;
     if (which == which_matrix && !is_written(job, at.selector)) continue;
     // One store serves both of a matrix's values, so that a warp writes whole sectors.
@@ -57,31 +61,20 @@ INLINE void fill_each_word(const int which, const int where, const int width, co
     write_value(width, job, pattern + (on_diagonal ? diagonal_start : 0),
                 choose_word(on_diagonal, diagonal, value), buffers.dst + at.dst, cursor.column);
   }
+  return in_range;
 }
 
-INLINE void fill_words(const int which, const int where, const int width, const Job* job,
+INLINE bool fill_words(const int which, const int where, const int width, const Job* job,
                        IN_JOB uint* pattern, Buffers buffers, Cursor cursor) {
   const bool in_step = job->lead_mask == 0 && !job->phase_moves;
   if (in_step && which == which_masked) {
     masked_words(false, width, job, pattern, buffers, cursor);
   } else if (in_step && where != where_strides) {
-    words_in_flight(false, where, width, job, pattern, buffers, cursor);
+    return words_in_flight(false, where, width, job, pattern, buffers, cursor);
   } else if (in_step && which == which_all && (ON_CPU || job->column_step == 0)) {
     fill_column(width, job, pattern, buffers, cursor);
   } else {
-    fill_each_word(which, where, width, job, pattern, buffers, cursor);
+    return fill_each_word(which, where, width, job, pattern, buffers, cursor);
   }
-}
-
-// OpenCL 1.2 has 32-bit atomics only. They serve a 64-bit count too, with a carry.
-INLINE void count_skipped(const int width, const Job* job, Buffers buffers, Cursor cursor) {
-  global uint* count = (global uint*)(buffers.dst + job->origin.dst);
-  uint skipped = 0;
-  for (; cursor.count > 0; walk_on(job, &cursor, 1)) {
-    Offsets at = cursor.at;
-    skipped += !apply_index(where_indexed_source, job, buffers, &at);
-  }
-  if (skipped == 0) return;
-  const uint before = atomic_add(count, skipped);
-  if (width == 8 && before + skipped < before) atomic_inc(count + 1);
+  return true;
 }

@@ -9,6 +9,7 @@ stridefill_test_program(conformance
   halo_test.cpp
   identity_test.cpp
   index_check_test.cpp
+  index_report_test.cpp
   indexed_test.cpp
   known_faults_test.cpp
   masked_test.cpp

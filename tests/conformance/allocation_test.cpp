@@ -35,10 +35,6 @@ STRIDEFILL_BACKEND_SUITE(Allocation);
 
 TEST_P(Allocation, AWarmCallOrBatchMakesNone) {
   if (GetParam() == "sycl") GTEST_SKIP() << "SYCL's own runtime allocates for every launch";
-  // "grid" runs on Kokkos's default host space, which is Threads wherever Kokkos has it.
-  if (GetParam() == "grid" && is_built("threads")) {
-    GTEST_SKIP() << "it launches on Kokkos's Threads, which allocates in every parallel_for";
-  }
   for (const int n : {4, 700}) {
     if (n > 4 && GetParam() == "threads") {
       GTEST_SKIP() << "small calls passed, but Kokkos's Threads allocates in every parallel_for";
@@ -57,6 +53,7 @@ TEST_P(Allocation, AWarmCallOrBatchMakesNone) {
     const Batch::Entry entry = batch.fill(a, 0);
     batch.masked_copy(b, mask, a);
     batch.pack(message, face);
+    batch.fill_indexed(a, rows, 1);
     batch.fill_halo(channels(b), {1}, walls);
     const auto allocations_in_a_step = [&] {
       const std::size_t before = allocations;
@@ -71,6 +68,7 @@ TEST_P(Allocation, AWarmCallOrBatchMakesNone) {
       unpack(queue, face, message, Order::column_major);
       gather(queue, two_rows, a, rows, skipped);
       scatter(queue, b, rows, two_rows, skipped);
+      scatter(queue, b, rows, two_rows);
       fill_halo(queue, a, {1, 1}, Side::periodic());
       fill_halo(queue, channels(a), {1}, walls);
       upload(queue, face, view(host.data(), {n, 2}));

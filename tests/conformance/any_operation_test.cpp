@@ -60,7 +60,7 @@ TEST_P(AnyOperation, SharesMegabytesAmongThreads) {
 
 // A GPU's choice of kernel depends on how far the elements lie apart, and on its cache.
 TEST_P(AnyOperation, WritesMoreThanAGpuStartsAtOnceOrKeepsInItsCache) {
-  // "grid" poses as a small GPU. A CPU under OpenCL has wider stores than any GPU.
+  // A simulated GPU is a small one. A CPU under OpenCL has wider stores than any GPU.
   const bool is_gpu = !runs_on_host(GetParam()) && queue.policy().store_bytes <= 16;
   const std::int64_t row_count = is_gpu ? 1009 : 11;
   for (const std::int64_t size : common_sizes) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "harness/backend_test.hpp"
+#include "harness/devices.hpp"
 #include "harness/oracle.hpp"
 #include "harness/random_steps.hpp"
 #include "harness/refusal.hpp"
@@ -21,7 +22,8 @@ TEST_P(Batches, IndependentEntriesOfAnyKindShareOneLaunch) {
   Batch batch(queue);
   for (const Step& step : scene.steps) record(batch, step, places);
   EXPECT_EQ(batch.size(), 200U);
-  EXPECT_EQ(batch.launches(), 1U);
+  // Entries with the same kernel still share one.
+  EXPECT_LE(batch.launches(), launches_each_kernel(GetParam()) ? 100U : 1U);
   batch.run();
   EXPECT_EQ(stage.compare(queue, scene, oracle(scene.steps, scene.allocations)), "");
 }
@@ -35,11 +37,12 @@ TEST_P(Batches, OnlyAConflictStartsAnotherLaunch) {
   EXPECT_EQ(batch.launches(), 1U);
   batch.masked_fill(column(2), column(0), 3);  // Reads what was written.
   batch.masked_copy(column(3), column(0), column(1));
-  EXPECT_EQ(batch.launches(), 2U);
+  const std::size_t extra = launches_each_kernel(GetParam()) ? 1 : 0;
+  EXPECT_EQ(batch.launches(), 2 + extra);
   batch.fill(column(0), 0);  // Writes what was read.
-  EXPECT_EQ(batch.launches(), 3U);
+  EXPECT_EQ(batch.launches(), 3 + extra);
   batch.fill(matrix.view().at(0, 1), 4);  // Writes what was written.
-  EXPECT_EQ(batch.launches(), 4U);
+  EXPECT_EQ(batch.launches(), 4 + extra);
   batch.run();
   EXPECT_EQ(contents(matrix), (Ints{0, 2, 3, 2, 4, 4, 4, 4}));
 }

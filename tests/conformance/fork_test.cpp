@@ -3,7 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "harness/backend_test.hpp"
+#include "harness/devices.hpp"
 #include "harness/refusal.hpp"
 
 namespace stridefill::test {
@@ -30,7 +30,7 @@ TEST_P(Fork, AChildsCallWorksOrThrowsAndNeverHangs) {
   batch.run();
   queue.fence();
   const bool has_threads =
-      !runs_on_host(GetParam()) || GetParam() == "openmp" || GetParam() == "threads";
+      is_device(GetParam()) || GetParam() == "openmp" || GetParam() == "threads";
   EXPECT_TRUE(holds_in_child([&] {
     if (!has_threads) {
       fill(queue, cells, 2);
@@ -43,7 +43,7 @@ TEST_P(Fork, AChildsCallWorksOrThrowsAndNeverHangs) {
     fill(host_queue(), view(&own, {}), 3);
     return own == 3 && throws([&] { fill(queue, cells, 2); }) && throws([&] { batch.run(); }) &&
            throws([&] { queue.fence(); }) && throws([&] { contents(cells); }) &&
-           throws([&] { make_queue(GetParam()); });
+           (!is_built(GetParam()) || throws([&] { make_queue(GetParam()); }));
   }));
   fill(queue, cells, 4);
   EXPECT_EQ(contents(cells), std::vector<double>(count, 4));

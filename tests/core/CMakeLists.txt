@@ -12,6 +12,7 @@ stridefill_test_program(core_tests
 if(NOT BUILD_SHARED_LIBS)
   target_sources(stridefill_core_tests PRIVATE block_lines_test.cpp flat_job_test.cpp
     planning_test.cpp row_lookahead_test.cpp staging_test.cpp tile_choice_test.cpp)
+  target_sources(stridefill_core_tests PRIVATE grid_choice_test.cpp)
   target_include_directories(stridefill_core_tests PRIVATE "${PROJECT_SOURCE_DIR}")
 endif()
 stridefill_test(core core_tests * memory)

@@ -413,7 +413,7 @@ TEST(CudaGraphs, CaptureCallsAndBatchRuns) {
     const auto step = [&] {
       fill(space, a, 2);
       fill_halo(queue, a, {0, 1}, 3);
-      fill_indexed(space, a, rows, 4);
+      fill_indexed(space, a, skipping(rows), 4);
       batch.run();
     };
     batch.prepare();

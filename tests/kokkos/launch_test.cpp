@@ -38,7 +38,7 @@ void expect_counts_up(const Numbers& numbers) {
 
 TEST(Launch, RunsEachThread) {
   const Numbers out("out", 1000);
-  launch_threads<std::uint32_t>(Space(), "label", "fill", 1000, WriteThreadNumber{out});
+  launch_threads(Space(), "label", "fill", 1000U, WriteThreadNumber{out});
   expect_counts_up(out);
 }
 

@@ -1,7 +1,8 @@
-stridefill_test_program(opencl_tests driver_spy.cpp limits_test.cpp opencl_test.cpp)
+stridefill_test_program(opencl_tests driver_spy.cpp limits_test.cpp opencl_test.cpp
+  report_test.cpp)
 target_link_libraries(stridefill_opencl_tests PRIVATE stridefill::opencl ${CMAKE_DL_LIBS})
 target_compile_definitions(stridefill_opencl_tests PRIVATE CL_TARGET_OPENCL_VERSION=120)
-stridefill_test(opencl opencl_tests OpenCl.*:OpenClLimits.*:OpenClDeathTest.*)
+stridefill_test(opencl opencl_tests OpenCl.*:OpenClLimits.*:OpenClReports.*:OpenClDeathTest.*)
 stridefill_test(threads.opencl opencl_tests OpenClThreads.* threads)
 stridefill_test(contexts.opencl opencl_tests OpenClSoak.* large)
 

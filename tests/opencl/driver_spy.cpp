@@ -102,6 +102,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, vo
   const char* text = nullptr;
   if (what == CL_DEVICE_VERSION) text = driver.device_version;
   if (what == CL_DEVICE_PROFILE) text = driver.device_profile;
+  if (what == CL_DRIVER_VERSION) text = driver.driver_version;
   if (device == old_device()) {
     const cl_device_type gpu = CL_DEVICE_TYPE_GPU;
     if (what == CL_DEVICE_TYPE) return answer(&gpu, sizeof gpu, place, size);
@@ -109,4 +110,11 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, vo
   }
   if (text != nullptr) return answer(text, std::strlen(text) + 1, place, size);
   return REAL(clGetDeviceInfo)(device, what, room, place, size);
+}
+
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info what, size_t room, void* place,
+                         size_t* size) {
+  const char* name = what == CL_PLATFORM_NAME ? driver.platform_name.load() : nullptr;
+  if (name != nullptr) return answer(name, std::strlen(name) + 1, place, size);
+  return REAL(clGetPlatformInfo)(platform, what, room, place, size);
 }

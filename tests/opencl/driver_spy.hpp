@@ -27,6 +27,8 @@ struct DriverSpy {
   /// What every device says of itself, unless null.
   std::atomic<const char*> device_version{nullptr};
   std::atomic<const char*> device_profile{nullptr};
+  std::atomic<const char*> driver_version{nullptr};
+  std::atomic<const char*> platform_name{nullptr};
   /// Whether each platform lists a made-up GPU of OpenCL 1.1 before its own devices.
   std::atomic<bool> lists_an_old_device_first{false};
 };

@@ -15,7 +15,7 @@ TEST_P(OpenClLimits, ABatchNeverPassesMoreThan255Arguments) {
     for (int i = 0; i < buffers; ++i) batch.fill(arrays.emplace_back(queue, IndexList{1}), i);
     driver.most_arguments = 0;
     batch.run();
-    EXPECT_LE(driver.most_arguments, buffers == 17 ? 66 : 255);
+    EXPECT_LE(driver.most_arguments, buffers == 17 ? 68 : 255);
     EXPECT_EQ(contents(arrays.back()), Ints{buffers - 1});
   }
 }
@@ -119,6 +119,12 @@ TEST_P(OpenClLimits, ADeviceThatCannotRunTheKernelsIsRefusedWithTheReason) {
   driver.device_profile = "EMBEDDED_PROFILE";
   EXPECT_TRUE(refuses(wrap, {"embedded profile"}, ErrorCode::unavailable));
   driver.device_profile = nullptr;
+  driver.platform_name = "rusticl";
+  driver.driver_version = "22.3.6";
+  EXPECT_TRUE(refuses(wrap, {"rusticl", "Mesa 22"}, ErrorCode::unavailable));
+  driver.driver_version = "26.0.0";
+  EXPECT_NO_THROW(wrap());
+  driver.platform_name = driver.driver_version = nullptr;
   EXPECT_NO_THROW(wrap());
 }
 

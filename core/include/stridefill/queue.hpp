@@ -63,7 +63,8 @@ class STRIDEFILL_EXPORT Queue {
   /// Drops this handle.
   ~Queue() = default;
 
-  /// Waits for all the work on this queue.
+  /// Waits for all the work on this queue. Throws `Error` with the code `device`, once, if a kernel
+  /// of a GPU or of OpenCL has met an index out of range in a list that is not marked `skipping`.
   void fence() const;
 
   /// "cuda", "hip", "sycl", "opencl", "openmp", "threads", "serial" or "host". For any other Kokkos

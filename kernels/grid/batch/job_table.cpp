@@ -39,6 +39,8 @@ uint64_t JobTable::append(const void* bytes, std::size_t size) {
 
 void JobTable::add(const Plan& plan, std::size_t number, int64_t stage_bytes,
                    const BufferSlots& buffers) {
+  is_indexed_ = is_indexed_ || plan.work.is_indexed();
+  reports_ = reports_ || plan.needs_indices_in_range();
   const std::size_t first_value = values_.size();
   for_each_piece(plan, most_job_bytes, [&](const Plan& piece) {
     if (piece.work == works::ghost_cells) {
@@ -54,12 +56,11 @@ void JobTable::add(const Plan& plan, std::size_t number, int64_t stage_bytes,
 void JobTable::add_slot(uint32_t threads, int kernel, const BufferSlots& buffers) {
   const uint64_t units = ((threads - 1) >> device_.warp_shift) + 1;
   if (units_ + units > UINT32_MAX) close_launch();
-  slots_.push_back({static_cast<uint32_t>(units_),
+  slots_.push_back({static_cast<uint32_t>(units),
                     static_cast<uint32_t>(contents_.size()),
                     static_cast<uint16_t>(kernel),
                     {buffers[0], buffers[1], buffers[2]}});
   units_ += units;
-  kernels_.set(static_cast<std::size_t>(kernel));
 }
 
 void JobTable::add_job(const Plan& piece, const BufferSlots& buffers) {
@@ -92,24 +93,43 @@ void JobTable::add_face(const Plan& piece, int64_t stage_bytes, const BufferSlot
 }
 
 void JobTable::close_launch() {
-  if (slots_.empty()) return;
-  Launch launch{};
-  launch.unit_shift = static_cast<uint32_t>(device_.warp_shift);
-  launch.threads = units_ << launch.unit_shift;
-  // A few index entries for each job leave a thread a search of a step or two.
-  while (units_ >> launch.index_shift > 4 * slots_.size()) ++launch.index_shift;
-  std::vector<uint32_t> index(((units_ - 1) >> launch.index_shift) + 2);
-  uint32_t job = 0;
-  for (std::size_t i = 0; i < index.size(); ++i) {
-    while (job + 1 < slots_.size() && slots_[job + 1].first_unit <= i << launch.index_shift) ++job;
-    index[i] = job;
+  const auto launched_before = [&](const Slot& a, const Slot& b) {
+    return device_.one_kernel_per_launch && a.kernel_number < b.kernel_number;
+  };
+  // Jobs keep their order otherwise, which is that of their places in the table.
+  std::sort(slots_.begin(), slots_.end(), [&](const Slot& a, const Slot& b) {
+    return launched_before(a, b) || (!launched_before(b, a) && a.job < b.job);
+  });
+  for (auto first = slots_.begin(); first != slots_.end();) {
+    const auto end = std::upper_bound(first, slots_.end(), *first, launched_before);
+    add_launch(&*first, static_cast<std::size_t>(end - first));
+    first = end;
   }
-  launch.slots = append(slots_.data(), slots_.size() * sizeof(Slot));
-  launch.index = append(index.data(), index.size() * sizeof(uint32_t));
-  stages_.push_back({launch, kernels_});
   slots_.clear();
   units_ = 0;
-  kernels_.reset();
+}
+
+void JobTable::add_launch(Slot* slots, std::size_t count) {
+  KernelSet kernels;
+  uint32_t units = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    kernels.set(slots[i].kernel_number);
+    units += std::exchange(slots[i].first_unit, units);
+  }
+  Launch launch{};
+  launch.unit_shift = static_cast<uint32_t>(device_.warp_shift);
+  launch.threads = uint64_t{units} << launch.unit_shift;
+  // A few index entries for each job leave a thread a search of a step or two.
+  while (units >> launch.index_shift > 4 * count) ++launch.index_shift;
+  std::vector<uint32_t> index(std::size_t{(units - 1) >> launch.index_shift} + 2);
+  uint32_t job = 0;
+  for (std::size_t i = 0; i < index.size(); ++i) {
+    while (job + 1 < count && slots[job + 1].first_unit <= i << launch.index_shift) ++job;
+    index[i] = job;
+  }
+  launch.slots = append(slots, count * sizeof(Slot));
+  launch.index = append(index.data(), index.size() * sizeof(uint32_t));
+  stages_.push_back({launch, kernels, slots[0].kernel_number});
 }
 
 Plan JobTable::refill(const StoredValue& stored, const Operand& table) noexcept {

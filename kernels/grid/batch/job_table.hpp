@@ -25,6 +25,7 @@ class JobTable {
   struct Stage {
     Launch launch;
     KernelSet kernels;  ///< Those that its jobs use.
+    int first_kernel;   ///< That of its first job.
   };
 
   JobTable(const Policy& policy, const Device& device);
@@ -33,10 +34,15 @@ class JobTable {
   /// `refresh`. `stage_bytes` is what the plans that can share its launch write together.
   void add(const Plan& plan, std::size_t number, std::int64_t stage_bytes,
            const BufferSlots& buffers = {});
-  /// Ends the open launch, if it has a job.
+  /// Ends the open launch, if it has a job. Where the device wants that, each of its kernels gets a
+  /// launch of its own.
   void close_launch();
 
   const std::vector<Stage>& stages() const noexcept { return stages_; }
+  /// Whether a plan has an index list.
+  bool is_indexed() const noexcept { return is_indexed_; }
+  /// Whether a job reports an index out of range, and so needs a mailbox.
+  bool reports() const noexcept { return reports_; }
 
   /// Hands over what is to be uploaded.
   std::vector<std::uint64_t> take_contents() noexcept { return std::move(contents_); }
@@ -65,6 +71,8 @@ class JobTable {
   void add_face(const Plan& piece, std::int64_t stage_bytes, const BufferSlots& buffers);
   /// Gives the job that is appended next its threads.
   void add_slot(std::uint32_t threads, int kernel, const BufferSlots& buffers);
+  /// Appends the slots and the index of one launch.
+  void add_launch(Slot* slots, std::size_t count);
   /// Returns where the bytes went.
   std::uint64_t append(const void* bytes, std::size_t size);
 
@@ -74,10 +82,12 @@ class JobTable {
   std::vector<Stage> stages_;
   std::vector<StoredValue> values_;
   std::vector<std::pair<std::size_t, std::size_t>> values_of_;  ///< A range for each plan.
+  bool is_indexed_ = false;
+  bool reports_ = false;
 
+  /// Those of the open launch. Until it is closed, `first_unit` holds a job's count of units.
   std::vector<Slot> slots_;
   std::uint64_t units_ = 0;
-  KernelSet kernels_;
 };
 
 }  // namespace stridefill::detail::grid

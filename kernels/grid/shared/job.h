@@ -49,7 +49,6 @@ typedef struct Job {
   uint32_t per_thread;   ///< The most that one thread takes.
   uint32_t column_step;  ///< How far a step of the walk moves along a run or row, in items.
   uint32_t length;       ///< Of a run in bytes, or of a row of lanes in elements.
-  uint32_t lead_mask;    ///< Items start from the run's address with these bits cleared.
   Divisor period;        ///< Of the pattern: the value's bytes, or a source's sign bits.
   int32_t first_index;
 
@@ -58,6 +57,7 @@ typedef struct Job {
   uint8_t block_shift;  ///< A thread's items lie 2 to this power apart.
   uint8_t has_columns;  ///< Whether axis 0 runs along the run or row.
   uint8_t selector_size;
+  uint8_t lead_mask;  ///< Items start from the run's address with these bits cleared.
   uint8_t inverted;
   uint8_t zero_unselected;
   uint8_t negates;  ///< Whether a source has a pattern of sign bits.
@@ -71,7 +71,9 @@ typedef struct Job {
   /// 0, or a sector's size less one: then a sector in which a run starts or ends is prefetched
   /// before it is written.
   uint8_t prefetch_mask;
-  uint16_t pattern_parts;  ///< Of one pattern. A matrix's diagonal follows its other value.
+  uint8_t pattern_parts;  ///< Of one pattern. A matrix's diagonal follows its other value.
+  /// 0 if an index out of range is only skipped. Otherwise one more than the operation's number.
+  uint8_t reporter;
 } Job;
 
 /// A job with its axes and its unrolled patterns.
@@ -145,6 +147,13 @@ STRIDEFILL_FUNCTION uint32_t phase_at(const Job* job, int offset) {
 /// The four bytes of an unrolled pattern from byte `phase` on.
 STRIDEFILL_FUNCTION uint32_t pattern_part(STRIDEFILL_IN_JOB uint32_t* pattern, uint32_t phase) {
   return four_bytes_from(pattern[phase / 4], pattern[phase / 4 + 1], phase);
+}
+
+/// The slice that an index with these bits names, counted from 0. One that is out of range gives
+/// `index_limit` or more, since an index below the first wraps round.
+STRIDEFILL_FUNCTION uint64_t slice_of(const Job* job, uint64_t bits) {
+  const uint64_t slice = bits - (uint64_t)(int64_t)job->first_index;
+  return job->selector_size == 4 ? (uint32_t)slice : slice;
 }
 
 /// Whether a matrix's element so far above the diagonal is written.

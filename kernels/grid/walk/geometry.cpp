@@ -4,6 +4,7 @@
 
 #include "core/interface/message.hpp"
 #include "kernels/grid/alignment.hpp"
+#include "kernels/grid/index_reports.hpp"
 #include "kernels/grid/sector_use.hpp"
 #include "kernels/grid/walk/route.hpp"
 
@@ -44,7 +45,7 @@ void set_patterns(const Plan& plan, int64_t width, Packet& packet) noexcept {
   if (pattern == nullptr) return;
   job.period = divisor_of(plan.period);
   // A word is read from any phase as whole parts, shifted.
-  job.pattern_parts = static_cast<uint16_t>((plan.period - 1) / 4 + divide_up(width, 4) + 1);
+  job.pattern_parts = static_cast<uint8_t>((plan.period - 1) / 4 + divide_up(width, 4) + 1);
   unroll(pattern, plan.period, packet.pattern, job.pattern_parts);
   if (plan.work.which == which_matrix) {
     unroll(plan.diagonal, plan.period, packet.pattern + job.pattern_parts, job.pattern_parts);
@@ -59,6 +60,7 @@ void set_operands(const Plan& plan, const Device& device, Job& job) noexcept {
   job.index_stride = plan.index_stride;
   job.selector_size = static_cast<uint8_t>(plan.selector_size);
   job.first_index = plan.first_index;
+  job.reporter = reporter_of(plan);
   job.inverted = plan.inverted;
   job.zero_unselected = plan.zero_unselected;
   job.negates = plan.signs != nullptr;
@@ -91,7 +93,7 @@ int lay_out_walk(const Plan& plan, const Policy& policy, const Device& device, P
   Job& job = packet.job;
   set_operands(plan, device, job);
   job.length = static_cast<uint32_t>(items.length);
-  job.lead_mask = static_cast<uint32_t>(items.boundary - 1);
+  job.lead_mask = static_cast<uint8_t>(items.boundary - 1);
   const SectorUse sectors = items.shape.lanes > 1 ? SectorUse::plain : sector_use_of(plan, device);
   if (sectors == SectorUse::prefetched) {
     job.prefetch_mask = static_cast<uint8_t>(device.sector_bytes - 1);
