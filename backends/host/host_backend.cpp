@@ -7,7 +7,7 @@
 
 #include "core/batch/schedule.hpp"
 #include "core/interface/message.hpp"
-#include "kernels/host/index_check.hpp"
+#include "kernels/host/runs/index_check.hpp"
 
 namespace stridefill::detail {
 namespace {

@@ -4,8 +4,8 @@
 #include <fstream>
 
 #include "core/interface/message.hpp"
-#include "kernels/host/index_check.hpp"
 #include "kernels/host/kernel_choice.hpp"
+#include "kernels/host/runs/index_check.hpp"
 
 namespace stridefill::detail {
 namespace {
@@ -16,8 +16,6 @@ using std::int64_t;
 constexpr int64_t least_run_weight = 8;
 /// Waking a team of threads takes a few microseconds, in which one thread writes about this much.
 constexpr int64_t inline_bytes = int64_t{256} << 10;
-/// A launch of up to this size fits the first-level cache, and its lines are mostly near already.
-constexpr int64_t most_unprefetched_bytes = int64_t{32} << 10;
 /// Shares meet at multiples of this, so that few cache lines have two writers.
 constexpr int64_t share_unit = 4096;
 
@@ -98,7 +96,7 @@ HostWork::HostWork(Plans plans, int64_t* ends, const Policy& policy) : plans_(pl
     }
   }
   const bool streaming = bytes >= policy.streaming_bytes;
-  stores_ = {policy.store_bytes, streaming, !streaming && bytes <= most_unprefetched_bytes};
+  stores_ = {policy.store_bytes, streaming, !streaming && bytes <= host::first_level_budget()};
   small_ = weight < policy.inline_bytes;
   lists_are_small_ = list_bytes_ < policy.inline_bytes;
 }

@@ -1,18 +1,9 @@
 stridefill_component(host_kernels LINK hwy::hwy SOURCES
-  cpu.cpp
-  dispatch.cpp
-  index_check.cpp
-  kernel_choice.cpp
-  copy/long_copies.cpp
-  copy/medium_copies.cpp
-  copy/short_copies.cpp
-  fill/short_runs.cpp
-  ghosts/faces.cpp
-  ghosts/pencil_ends.cpp
-  ghosts/pencils.cpp
-  mask/table_writer.cpp
-  memory/vector_copy.cpp
-  transpose/shuffled_copies.cpp
-  transpose/shuffles.cpp
-  transpose/tile_copies.cpp
-  transpose/tiling.cpp)
+  cpu.cpp dispatch.cpp kernel_choice.cpp
+  memory/scalar_loops.cpp memory/shuffles.cpp memory/vector_loops.cpp
+  runs/index_check.cpp runs/long_runs.cpp runs/strided_runs.cpp
+  fill/identity.cpp fill/table_fill.cpp
+  mask/masked_blocks.cpp mask/masked_scalars.cpp mask/masked_table.cpp mask/masked_tiles.cpp
+  copy/indexed.cpp copy/shuffled_copy.cpp
+  transpose/tiled_copy.cpp transpose/tiling.cpp
+  ghosts/faces.cpp ghosts/pencil_ends.cpp ghosts/pencils.cpp)

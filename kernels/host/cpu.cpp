@@ -2,16 +2,17 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-
 namespace stridefill::detail::host {
-namespace {
 
 Cpu examine_cpu() noexcept {
   Cpu cpu;
 #ifdef _SC_LEVEL3_CACHE_SIZE
-  cpu.second_level_bytes = std::max<std::int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE), 0);
-  cpu.last_level_bytes = std::max<std::int64_t>(sysconf(_SC_LEVEL3_CACHE_SIZE), 0);
+  const auto read = [](int name, int64_t& bytes) {
+    if (const int64_t reported = sysconf(name); reported > 0) bytes = reported;
+  };
+  read(_SC_LEVEL1_DCACHE_SIZE, cpu.first_level_bytes);
+  read(_SC_LEVEL2_CACHE_SIZE, cpu.second_level_bytes);
+  read(_SC_LEVEL3_CACHE_SIZE, cpu.last_level_bytes);
 #endif
 #ifdef __x86_64__
   __builtin_cpu_init();
@@ -19,13 +20,6 @@ Cpu examine_cpu() noexcept {
                        __builtin_cpu_is("cooperlake");
   cpu.needs_eager_prefetches = __builtin_cpu_is("amd");
 #endif
-  return cpu;
-}
-
-}  // namespace
-
-const Cpu& this_cpu() noexcept {
-  static const Cpu cpu = examine_cpu();
   return cpu;
 }
 

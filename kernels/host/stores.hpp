@@ -2,12 +2,13 @@
 
 namespace stridefill::detail::host {
 
-/// How the policy shapes one launch.
+/// How one launch stores.
 struct Stores {
-  int bytes;       ///< The widest store.
-  bool streaming;  ///< Whether whole cache lines should go past the cache.
-  /// Whether the whole launch is so small that prefetches would cost more than they save.
-  bool small = false;
+  int bytes;           ///< The widest store.
+  bool streaming;      ///< Whether whole cache lines should go past the cache.
+  bool small = false;  ///< Whether the launch fits the first-level cache, and needs no prefetch.
+  bool masked =
+      false;  ///< Whether any subset of a vector's bytes can be stored. `run_piece` sets it.
 };
 
 }  // namespace stridefill::detail::host

@@ -13,26 +13,8 @@
 namespace stridefill::detail::host {
 namespace {
 
-TEST(RowLookahead, IsNeededForShortRowsBetweenWideGaps) {
-  EXPECT_TRUE(
-      RowLookahead::is_needed(plan_of(works::fill, 4, {{204, 12, 0, 0}, {1000, 7380, 0, 0}})));
-  // The rows of a plane lie close, but the planes are small and far apart.
-  EXPECT_TRUE(RowLookahead::is_needed(
-      plan_of(works::fill, 4, {{100, 4, 0, 0}, {3, 416, 0, 0}, {1000, 9000, 0, 0}})));
-}
-
-TEST(RowLookahead, IsNotNeededForNarrowGapsOrForLongOrTinyRows) {
-  EXPECT_FALSE(
-      RowLookahead::is_needed(plan_of(works::fill, 4, {{100, 4, 0, 0}, {1000, 416, 0, 0}})));
-  EXPECT_FALSE(
-      RowLookahead::is_needed(plan_of(works::fill, 4, {{5000, 4, 0, 0}, {1000, 80000, 0, 0}})));
-  EXPECT_FALSE(
-      RowLookahead::is_needed(plan_of(works::fill, 4, {{20, 4, 0, 0}, {1000, 4000, 0, 0}})));
-  EXPECT_FALSE(RowLookahead::is_needed(plan_of(works::fill, 4, {{100, 12, 0, 0}})));
-}
-
 TEST(RowLookahead, PointsAtALaterRowOfTheSameShareAlsoAcrossPlanes) {
-  // Three rows of 800 bytes are the fewest that cover the prefetch distance.
+  // Three rows of 200 are the fewest that hold 512 runs.
   const Plan plan =
       plan_of(works::fill, 4, {{200, 4, 0, 4}, {2, 3000, 0, -800}, {9, 50000, 0, 1600}});
   constexpr std::size_t lead = 3;
@@ -40,41 +22,41 @@ TEST(RowLookahead, PointsAtALaterRowOfTheSameShareAlsoAcrossPlanes) {
   constexpr std::int64_t end = 3000;
 
   std::vector<Lookahead> starts;
-  std::vector<Lookahead> asked_for;
-  RowLookahead lookahead(plan, first, end);
+  std::vector<Lookahead> prefetched;
+  RowLookahead lookahead(plan, first, end, 512);
   for (Rows row(plan, first, end); row.count > 0; row.next()) {
     const Lookahead ahead = lookahead.next(row);
     starts.push_back({row.dst, row.src});
-    asked_for.push_back({row.dst + ahead.dst, row.src + ahead.src});
+    prefetched.push_back({row.dst + ahead.dst, row.src + ahead.src});
   }
 
   ASSERT_EQ(starts.size(), 14U);
   for (std::size_t i = 0; i < starts.size(); ++i) {
     const Lookahead& expected = starts[i + lead < starts.size() ? i + lead : i];
-    EXPECT_EQ(asked_for[i].dst, expected.dst) << "row " << i;
-    EXPECT_EQ(asked_for[i].src, expected.src) << "row " << i;
+    EXPECT_EQ(prefetched[i].dst, expected.dst) << "row " << i;
+    EXPECT_EQ(prefetched[i].src, expected.src) << "row " << i;
   }
 }
 
-TEST(RowLookahead, HasEachRunOfLongRowsAskForTheOneSoManyRunsLater) {
+TEST(RowLookahead, HasEachRunOfLongRowsPrefetchTheOneSoManyRunsLater) {
   Plan plan = plan_of(works::copy, 8, {{32, 320, 0, 256}, {5, 12800, 0, -9000}});
   plan.run = 256;
-  const auto lead = static_cast<std::size_t>(prefetch_distance / plan.run + 1);
+  constexpr std::size_t lead = 9;
 
   std::vector<Lookahead> starts;
-  std::vector<Lookahead> asked_for;
-  visit_with_lookahead(plan, 0, 160, [&](const StridedRuns& runs, Lookahead ahead) {
+  std::vector<Lookahead> prefetched;
+  visit_with_lookahead(plan, 0, 160, lead, [&](const StridedRuns& runs, Lookahead ahead) {
     for (std::int64_t i = 0; i < runs.count; ++i) {
       const Lookahead start{runs.dst + i * runs.dst_stride, runs.src + i * runs.src_stride};
       starts.push_back(start);
-      asked_for.push_back({start.dst + ahead.dst, start.src + ahead.src});
+      prefetched.push_back({start.dst + ahead.dst, start.src + ahead.src});
     }
   });
 
   ASSERT_EQ(starts.size(), 160U);
   for (std::size_t i = 0; i + lead < starts.size(); ++i) {
-    EXPECT_EQ(asked_for[i].dst, starts[i + lead].dst) << "run " << i;
-    EXPECT_EQ(asked_for[i].src, starts[i + lead].src) << "run " << i;
+    EXPECT_EQ(prefetched[i].dst, starts[i + lead].dst) << "run " << i;
+    EXPECT_EQ(prefetched[i].src, starts[i + lead].src) << "run " << i;
   }
 }
 

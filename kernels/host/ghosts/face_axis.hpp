@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 
 #include "kernels/host/ghosts/ghost_effect.hpp"
 #include "kernels/host/piece.hpp"
@@ -10,9 +9,9 @@ namespace stridefill::detail::host {
 
 /// Where a position of a face lies, and what it gets. Each axis adds its own part.
 struct Place {
-  std::int64_t dst = 0;
-  std::int64_t src = 0;  ///< Of the cell that it copies.
-  std::int64_t channel = 0;
+  int64_t dst = 0;
+  int64_t src = 0;  ///< Of the cell that it copies.
+  int64_t channel = 0;
   ActingSides sides = 0;
 
   Place operator+(const Place& other) const noexcept {
@@ -41,8 +40,8 @@ class FaceAxis {
       return;
     }
     const AxisRules& rules = face_->rules->axes[rules_number];
-    const auto position_of = [&](std::int64_t index) {
-      return std::clamp<std::int64_t>(index - face_->first[rules_number], 0, extent);
+    const auto position_of = [&](int64_t index) {
+      return std::clamp<int64_t>(index - face_->first[rules_number], 0, extent);
     };
     if (rules.sides[0].rule != rule_none) unfolded.first = position_of(0);
     if (rules.sides[1].rule != rule_none) unfolded.end = position_of(rules.interior);
@@ -57,16 +56,16 @@ class FaceAxis {
     return axis;
   }
 
-  std::int64_t ghosts() const noexcept { return extent - (unfolded.end - unfolded.first); }
-  bool folds(std::int64_t position) const noexcept {
+  int64_t ghosts() const noexcept { return extent - (unfolded.end - unfolded.first); }
+  bool folds(int64_t position) const noexcept {
     return position < unfolded.first || position >= unfolded.end;
   }
 
-  Place place_of(std::int64_t position) const noexcept {
-    const std::int64_t dst = position * stride + (position >= unfolded.end ? gap_ : 0);
+  Place place_of(int64_t position) const noexcept {
+    const int64_t dst = position * stride + (position >= unfolded.end ? gap_ : 0);
     if (!folds(position)) return {dst, dst, position * channel_step, 0};
     const AxisRules& rules = face_->rules->axes[rules_number];
-    const std::int64_t index = face_->index_at(rules_number, position);
+    const int64_t index = face_->index_at(rules_number, position);
     const int high = index >= 0 ? 1 : 0;
     const SideRule side = rules.sides[high];
     if (side.rule == rule_constant) return {dst, dst, 0, side_bit(rules_number, high)};
@@ -78,12 +77,12 @@ class FaceAxis {
 
   /// Neighbouring positions that one strided loop can write.
   struct Stretch {
-    std::int64_t count;
-    std::int64_t src_stride;
+    int64_t count;
+    int64_t src_stride;
   };
 
   /// The longest stretch that starts at `position`, which is at `first`, and ends by `end`.
-  Stretch stretch_from(std::int64_t position, const Place& first, std::int64_t end) const noexcept {
+  Stretch stretch_from(int64_t position, const Place& first, int64_t end) const noexcept {
     if (!folds(position)) return {std::min(end, unfolded.end) - position, stride};
     if (position < unfolded.first) end = std::min(end, unfolded.first);
     Stretch stretch{1, stride};
@@ -96,15 +95,15 @@ class FaceAxis {
     return stretch;
   }
 
-  std::int64_t extent;
-  std::int64_t stride;
-  std::int64_t channel_step;  ///< 1 along a channel axis whose channels differ, else 0.
-  int rules_number;           ///< Its place in the sweep, or -1 if it is not folded.
-  Range unfolded;             ///< The positions that its rules leave where they are.
+  int64_t extent;
+  int64_t stride;
+  int64_t channel_step;  ///< 1 along a channel axis whose channels differ, else 0.
+  int rules_number;      ///< Its place in the sweep, or -1 if it is not folded.
+  Range unfolded;        ///< The positions that its rules leave where they are.
 
  private:
   const Face* face_;
-  std::int64_t gap_;
+  int64_t gap_;
 };
 
 }  // namespace stridefill::detail::host

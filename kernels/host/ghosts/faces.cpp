@@ -1,26 +1,11 @@
 // Walks the axes of a face that lie outside its pencils. One of them is *walked* in stretches of
 // pencils that all fold alike, so that the rules are applied once for a stretch and not for each
 // cell.
-#include "kernels/host/ghosts/faces.hpp"
-
-#include <algorithm>
-
 #include "kernels/host/ghosts/pencils.hpp"
+#include "kernels/host/kernels.hpp"
 
 namespace stridefill::detail::host {
 namespace {
-
-using std::int64_t;
-
-/// The innermost axis of at least this extent is walked: so many pencils repay a stretch's rules.
-constexpr int64_t shortest_walk = 8;
-/// Where shorter axes lie inside the walked one, each of their positions passes over the same
-/// stretch. It is kept to so many pencils, whose lines and pages the next pass then finds cached.
-constexpr int64_t longest_repeated_stretch = 128;
-/// A face with fewer pencils than this cannot be divided evenly among threads by pencils. If the
-/// pencils have at least the bytes below, each thread takes a portion of every pencil instead.
-constexpr int64_t fewest_divided_pencils = 256;
-constexpr int64_t shortest_divided_pencil = 16384;
 
 /// Counts through the positions of some axes, the first fastest.
 class Odometer {
@@ -63,7 +48,8 @@ class FaceWalk {
     for (int i = pencils_.axes(); i < plan.rank; ++i, ++count_) axes_[count_] = FaceAxis(plan, i);
     walked_ = count_;
     axes_[count_] = FaceAxis::single();
-    for (int i = 0; i < count_ && axes_[walked_].extent < shortest_walk; ++i) {
+    // The innermost axis that is long enough is walked, or else the longest.
+    for (int i = 0; i < count_ && axes_[walked_].extent < fewest_iterations; ++i) {
       if (axes_[i].channel_step == 0 && axes_[i].extent > axes_[walked_].extent) walked_ = i;
     }
     if (walked_ == count_) ++count_;

@@ -2,8 +2,6 @@
 /// What a boundary's rules do to a ghost cell, besides choosing the cell that it copies.
 #pragma once
 
-#include <cstdint>
-
 #include "core/plan/plan.hpp"
 #include "kernels/host/memory/bytes.hpp"
 
@@ -23,7 +21,7 @@ struct GhostEffect {
 
 /// The last axis of the sweep acts first: its constant settles the cell, and its sign also applies
 /// to the constant of an earlier axis. An element has `period` bytes.
-inline GhostEffect effect_of(const BoundaryRules& rules, ActingSides sides, std::int64_t channel,
+inline GhostEffect effect_of(const BoundaryRules& rules, ActingSides sides, int64_t channel,
                              int period) noexcept {
   GhostEffect effect;
   while (sides != 0 && effect.constant == nullptr) {
@@ -31,7 +29,7 @@ inline GhostEffect effect_of(const BoundaryRules& rules, ActingSides sides, std:
     sides ^= 1U << last;
     const AxisRules& axis = rules.axes[last / 2];
     const SideRule side = axis.sides[last % 2];
-    const std::int64_t own_channel = side.per_channel != 0 ? channel : 0;
+    const int64_t own_channel = side.per_channel != 0 ? channel : 0;
     if (side.rule == rule_constant) {
       effect.constant = rules.constants + side.constant_offset + own_channel * period;
     } else if (own_channel < most_listed_channels &&

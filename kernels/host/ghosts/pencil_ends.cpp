@@ -5,8 +5,6 @@
 namespace stridefill::detail::host {
 namespace {
 
-using std::int64_t;
-
 template <class Copier>
 void copy_any_ends(const StridedRuns& stretch, const EndCopy* copies, int count, int64_t run) {
   const Copier copier{run};
@@ -78,7 +76,7 @@ CopyPencilEnds copy_pencil_ends_for(const EndCopy* copies, int count, int64_t ru
   if ((count == 4 || count == 8) && (run == 4 || run == 8) && come_in_pairs(copies, count, run)) {
     if (run == 4)
       return count == 4 ? copy_paired_ends<std::uint32_t, 2> : copy_paired_ends<std::uint32_t, 4>;
-    return count == 4 ? copy_paired_ends<std::uint64_t, 2> : copy_paired_ends<std::uint64_t, 4>;
+    return count == 4 ? copy_paired_ends<uint64_t, 2> : copy_paired_ends<uint64_t, 4>;
   }
   return with_copier(run, [&](auto copier) -> CopyPencilEnds {
     using Copier = decltype(copier);

@@ -2,26 +2,23 @@
 /// The ghost cells across the contiguous axis: a few short runs at both ends of each pencil.
 #pragma once
 
-#include <cstdint>
-
-#include "kernels/host/memory/signs.hpp"
-#include "kernels/host/runs/strided_runs.hpp"
+#include "kernels/host/memory/loops.hpp"
 
 namespace stridefill::detail::host {
 
 /// One run of a pencil's ends, with offsets from the pencil's start.
 struct EndCopy {
-  std::int64_t dst;
-  std::int64_t src;
+  int64_t dst;
+  int64_t src;
   Signs signs;
 };
 
 /// Makes all `count` copies, of `run` bytes each, in one pencil before it goes to the next. The
 /// high end of a pencil and the low end of the next mostly lie in the same cache lines.
 using CopyPencilEnds = void (*)(const StridedRuns& pencils, const EndCopy* copies, int count,
-                                std::int64_t run);
+                                int64_t run);
 
 /// For runs of up to a cache line.
-CopyPencilEnds copy_pencil_ends_for(const EndCopy* copies, int count, std::int64_t run) noexcept;
+CopyPencilEnds copy_pencil_ends_for(const EndCopy* copies, int count, int64_t run) noexcept;
 
 }  // namespace stridefill::detail::host

@@ -3,39 +3,17 @@
 #include <algorithm>
 #include <numeric>
 
-#include "kernels/host/copy/short_copies.hpp"
-#include "kernels/host/kernel_choice.hpp"
 #include "kernels/host/memory/copier.hpp"
-#include "kernels/host/transpose/shuffles.hpp"
 
 namespace stridefill::detail::host {
-namespace {
-
-using std::int64_t;
-
-/// Pencils that take several passes are written in groups of about this size, which stay in the
-/// first-level cache from one pass to the next.
-constexpr int64_t group_bytes = 16384;
-
-/// Asks for the start of contiguous bytes. The CPU follows them by itself from there.
-void prefetch_start(int64_t dst, int64_t src, int64_t bytes) noexcept {
-  for (int64_t i = 0; i < std::min(bytes + cache_line - 1, prefetch_distance); i += cache_line) {
-    __builtin_prefetch(at(dst + i), 1);
-    __builtin_prefetch(at(src + i));
-  }
-}
-
-}  // namespace
 
 Pencils::Pencils(const Plan& plan, Stores stores) noexcept
     : rules_(*plan.face.rules),
       period_(plan.period),
       run_(plan.run),
       signs_(Signs::of(plan.signs, plan.period)),
-      // The next step reads ghost cells, so they are never streamed.
-      copy_bytes_(copy_bytes_for({stores.bytes, false})),
-      copy_runs_(copy_runs_for(stores)),
-      prefetches_(outgrows_nearest_caches(plan)) {
+      vectors_(vector_loops(stores.bytes)),
+      prefetches_(plan.bytes() > second_level_budget()) {
   cell_offsets_[0] = 0;
   cell_channels_[0] = 0;
   for (; plan.rules_of(axes_) < 0; ++axes_) {
@@ -179,40 +157,19 @@ void Pencils::set_end_copies(const Targets<most_end_runs>& copies) noexcept {
     }
   }
   end_copy_bytes_ = bytes;
-  while (join_end_copies()) {
-  }
-  copy_ends_ = copy_pencil_ends_for(end_copies_, end_copy_count_, end_copy_bytes_);
-}
 
-/// Joins the copies two by two where only their signs keep them apart, as with the channels of a
-/// cell. Returns whether it could.
-bool Pencils::join_end_copies() noexcept {
-  const int64_t bytes = end_copy_bytes_;
-  if (end_copy_count_ % 2 != 0 || !fits_lane(bytes)) return false;
-  for (int i = 0; i < end_copy_count_; i += 2) {
-    const EndCopy& first = end_copies_[i];
-    const EndCopy& second = end_copies_[i + 1];
-    if (second.dst != first.dst + bytes || second.src != first.src + bytes) return false;
-  }
-  for (int i = 0; i < end_copy_count_; i += 2) {
-    const EndCopy first = end_copies_[i];
-    end_copies_[i / 2] = {first.dst, first.src,
-                          Signs::joined(first.signs, end_copies_[i + 1].signs, bytes)};
-  }
-  end_copy_count_ /= 2;
-  end_copy_bytes_ *= 2;
-  return true;
+  copy_ends_ = copy_pencil_ends_for(end_copies_, end_copy_count_, end_copy_bytes_);
 }
 
 void Pencils::write(const StridedRuns& pencils) const noexcept {
   const int passes = middle_cell_.count + other_ends_.count + (end_copy_count_ > 0 ? 1 : 0);
   const int64_t cached_bytes = (middle_.end - middle_.first) * cell_runs_ * run_ + 2 * cache_line;
+  // Several passes go over a group of pencils that stays cached together with its sources.
+  const int64_t group_bytes = first_level_budget() / 2;
   const bool one_group = passes <= 1 || pencils.count * cached_bytes <= group_bytes;
   const int64_t group = one_group ? pencils.count : group_bytes / cached_bytes + 1;
   for (int64_t first = 0; first < pencils.count; first += group) {
-    const StridedRuns part{pencils.dst + first * pencils.dst_stride,
-                           pencils.src + first * pencils.src_stride, pencils.dst_stride,
-                           pencils.src_stride, std::min(group, pencils.count - first)};
+    const StridedRuns part = pencils.part(first, std::min(group, pencils.count - first));
     if (middle_cell_.count > 0) write_middles(part);
     if (end_copy_count_ > 0) {
       copy_ends_(
@@ -240,46 +197,32 @@ void Pencils::write_middles(const StridedRuns& pencils) const noexcept {
   }
 }
 
-void Pencils::write_strided(const Target& target, const StridedRuns& runs) const noexcept {
-  if (target.constant != nullptr) return write_constant(target, runs);
+void Pencils::write_strided(const Target& target, const StridedRuns& starts) const noexcept {
+  const StridedRuns runs{starts.dst + target.dst, starts.src + target.src, starts.dst_stride,
+                         starts.src_stride, starts.count};
+  const int64_t bytes = target.bytes;
   const Signs signs = target.negated ? signs_ : Signs{};
-  int64_t dst = runs.dst + target.dst;
-  int64_t src = runs.src + target.src;
-  if (runs.dst_stride == target.bytes && runs.src_stride == target.bytes) {
-    return copy_bytes_(at(dst), at(src), runs.count * target.bytes, signs);
+  // A short run prefetches as many ahead as there should be lines under way, and a long one the
+  // next.
+  const int64_t lead = bytes <= cache_line ? prefetch_distance / cache_line : 1;
+  const int64_t early = prefetches_ ? std::max<int64_t>(runs.count - lead, 0) : 0;
+  const auto write_with = [&](auto loop, const auto& argument) {
+    if (early > 0) {
+      loop(runs.part(0, early), bytes, {lead * runs.dst_stride, lead * runs.src_stride}, argument);
+    }
+    loop(runs.part(early, runs.count - early), bytes, {}, argument);
+  };
+  if (target.constant == nullptr) {
+    if (runs.dst_stride != bytes || runs.src_stride != bytes) {
+      return write_with(copy_runs_for(bytes, vectors_), signs);
+    }
+    return vectors_.copy(at(runs.dst), at(runs.src), runs.count * bytes, signs);
   }
-  if (target.bytes <= cache_line) {
-    const Axis step{runs.count, runs.dst_stride, 0, runs.src_stride};
-    return copy_strided_for(target.bytes)(dst, src, step, runs.count, target.bytes, signs);
-  }
-  if (!prefetches_ && !target.negated && target.bytes <= longest_medium_run) {
-    return copy_runs_({dst, src, runs.dst_stride, runs.src_stride, runs.count}, target.bytes,
-                      {0, 0});
-  }
-  for (int64_t left = runs.count; left > 0;
-       --left, dst += runs.dst_stride, src += runs.src_stride) {
-    if (prefetches_ && left > 1)
-      prefetch_start(dst + runs.dst_stride, src + runs.src_stride, target.bytes);
-    copy_bytes_(at(dst), at(src), target.bytes, signs);
-  }
-}
-
-void Pencils::write_constant(const Target& target, const StridedRuns& runs) const noexcept {
   Byte negated[max_element_size];
-  if (target.negated) copy_few(negated, target.constant, period_, signs_);
+  if (target.negated) copy_few(negated, target.constant, period_, signs);
   const UnrolledPattern pattern(target.negated ? negated : target.constant, period_);
-  const int64_t dst = runs.dst + target.dst;
-  if (runs.dst_stride == target.bytes) {
-    return repeat_pattern(at(dst), runs.count * target.bytes, pattern);
-  }
-  if (target.bytes <= cache_line) {
-    const Axis step{runs.count, runs.dst_stride, 0, 0};
-    return copy_strided_for(target.bytes)(dst, address_of(pattern.bytes), step, runs.count,
-                                          target.bytes, Signs{});
-  }
-  for (int64_t i = 0; i < runs.count; ++i) {
-    repeat_pattern(at(dst + i * runs.dst_stride), target.bytes, pattern);
-  }
+  if (runs.dst_stride != bytes) return write_with(fill_runs_for(bytes, vectors_), pattern);
+  vectors_.fill(at(runs.dst), runs.count * bytes, pattern, false);
 }
 
 }  // namespace stridefill::detail::host

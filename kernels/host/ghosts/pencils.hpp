@@ -5,11 +5,8 @@
 /// axis's.
 #pragma once
 
-#include <cstdint>
-
 #include "kernels/host/ghosts/face_axis.hpp"
 #include "kernels/host/ghosts/pencil_ends.hpp"
-#include "kernels/host/memory/vector_copy.hpp"
 #include "kernels/host/stores.hpp"
 
 namespace stridefill::detail::host {
@@ -20,14 +17,14 @@ class Pencils {
 
   /// How many of the plan's axes lie within a pencil.
   int axes() const noexcept { return axes_; }
-  std::int64_t bytes() const noexcept { return folded_.extent * cell_runs_ * run_; }
+  int64_t bytes() const noexcept { return folded_.extent * cell_runs_ * run_; }
 
   /// From now on writes only the piece's portion of each pencil.
   void keep_portion(const Piece& piece) noexcept;
 
   /// Takes the channel of the next pencils, and the sides of the other axes that act on them. Most
   /// pencils have those of the ones before, which then costs nothing.
-  void set_rules(ActingSides sides, std::int64_t channel) noexcept {
+  void set_rules(ActingSides sides, int64_t channel) noexcept {
     if (channel != channel_ || (sides & acting_) != sides_) change_rules(sides, channel);
   }
 
@@ -40,9 +37,9 @@ class Pencils {
 
   /// A run, and what it gets.
   struct Target {
-    std::int64_t dst;
-    std::int64_t src;
-    std::int64_t bytes;
+    int64_t dst;
+    int64_t src;
+    int64_t bytes;
     const Byte* constant;  ///< One element; or null, to copy from `src`.
     bool negated;
   };
@@ -56,40 +53,38 @@ class Pencils {
     Target list[Capacity];
   };
 
-  void change_rules(ActingSides sides, std::int64_t channel) noexcept;
+  void change_rules(ActingSides sides, int64_t channel) noexcept;
   Target target_of(const Place& cell, int cell_run) const noexcept;
-  ActingSides sides_acting_on(std::int64_t channel) const noexcept;
+  ActingSides sides_acting_on(int64_t channel) const noexcept;
   void set_end_copies(const Targets<most_end_runs>& copies) noexcept;
-  bool join_end_copies() noexcept;
+
   void pair_constant_ends() noexcept;
   void write_strided(const Target& target, const StridedRuns& runs) const noexcept;
-  void write_constant(const Target& target, const StridedRuns& runs) const noexcept;
   void write_middles(const StridedRuns& pencils) const noexcept;
 
   // The layout of a pencil.
   const BoundaryRules& rules_;
   int period_;
-  std::int64_t run_;
+  int64_t run_;
   Signs signs_;
-  CopyBytes copy_bytes_;
-  CopyRuns copy_runs_;
+  const VectorLoops& vectors_;  ///< The next step reads ghost cells, so they are never streamed.
   bool prefetches_;
   int axes_ = 0;
   FaceAxis folded_ = FaceAxis::single();  ///< The folded one among them, if there is one.
   Range middle_{};
   bool writes_ends_ = true;
   int cell_runs_ = 1;
-  std::int64_t cell_offsets_[most_cell_runs];
-  std::int64_t cell_channels_[most_cell_runs];
+  int64_t cell_offsets_[most_cell_runs];
+  int64_t cell_channels_[most_cell_runs];
 
   // What `set_rules` has made of it. No channel is -1, so its first call changes the rules.
   ActingSides acting_ = 0;  ///< All the sides that can act on the channels of these pencils.
   ActingSides sides_ = 0;
-  std::int64_t channel_ = -1;
+  int64_t channel_ = -1;
   Targets<most_cell_runs> middle_cell_;
   Targets<most_end_runs> other_ends_;  ///< Constants and long runs.
   int end_copy_count_ = 0;
-  std::int64_t end_copy_bytes_ = 0;
+  int64_t end_copy_bytes_ = 0;
   CopyPencilEnds copy_ends_ = nullptr;
   /// Whether the end copies read `constant_ends_`, by its address, and not the source's pencils.
   bool ends_are_constants_ = false;

@@ -9,11 +9,9 @@
 #define STRIDEFILL_BLOCK_WRITER_INL
 #endif
 
-#include "kernels/host/fill/short_runs.hpp"
+#include "kernels/host/kernel_choice.hpp"
 #include "kernels/host/mask/mask_bits-inl.hpp"
-#include "kernels/host/memory/run_writer-inl.hpp"
-#include "kernels/host/runs/offset_table.hpp"
-#include "kernels/host/runs/row_lookahead.hpp"
+#include "kernels/host/memory/loops.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridefill::detail::host::HWY_NAMESPACE {
@@ -32,16 +30,18 @@ struct MaskedStores {
   HWY_INLINE void write(Vector value, uint64_t selected, uint64_t written, int64_t dst, int64_t src,
                         int64_t n, Lookahead ahead) const {
     const hn::ScalableTag<Byte> d;
+    // Each run's bit goes to its first byte, and the product spreads it: for runs of 3 bytes,
+    // 101 becomes 001 000 001, and then 111 000 111.
     const auto bytes_of = [&](uint64_t bits) HWY_ATTR {
       const uint64_t spread = _pdep_u64(bits, starts) * one_run;
       return hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&spread));
     };
-    // A well-filled block says that those ahead will be too.
-    const bool filled = hwy::PopCount(written) >= 8;
+
+    const bool filled = hwy::PopCount(written) >= fewest_runs_in_filled_block;
     for (int64_t i = 0; i < n; i += runs, dst += bytes, src += bytes) {
-      if (filled) __builtin_prefetch(at(dst + ahead.dst), 1);
+      if (filled) prefetch<for_writing>(dst + ahead.dst);
       if (Copies) {
-        if (filled) __builtin_prefetch(at(src + ahead.src));
+        if (filled) prefetch<for_reading>(src + ahead.src);
         value = hn::MaskedLoad(bytes_of(selected >> i), d, at(src));
       }
       hn::BlendedStore(value, bytes_of(written >> i), d, at(dst));
@@ -50,39 +50,46 @@ struct MaskedStores {
 #endif
 };
 
-/// Whole blocks of contiguous 1- or 2-byte elements under a dense mask, where there are no
-/// masked stores. `value` holds a block's worth. Returns how many elements it has done.
-template <class Mask, int Size, bool Copies>
-int64_t write_small_elements(Block runs, const Byte* value, bool inverted, int64_t ahead) {
+/// Calls `write(bits, i)` for the whole blocks of `runs` under a contiguous mask, where `i` is a
+/// block's first run, until it returns false. Returns how many runs have been written.
+template <class Mask, class Write>
+HWY_INLINE int64_t for_each_block(Block runs, bool inverted, const Write& write) {
   const uint64_t flip = inverted ? ~uint64_t{0} : 0;
-  Byte element[Size];
-  move_bytes<Size>(element, value);
   int64_t i = 0;
   for (; i + block_runs <= runs.count; i += block_runs) {
-    uint64_t bits =
-        nonzero_bits_of_block<Mask>(at(runs.selector + i * int64_t{sizeof(Mask)})) ^ flip;
-    if (bits == 0) continue;
-    Byte* const dst = at(runs.dst + i * Size);
-    const Byte* const src = Copies ? at(runs.src + i * Size) : value;
-    for (int line = 0; line < Size; ++line) {
-      __builtin_prefetch(at(address_of(dst) + ahead + line * cache_line), 1);
+    const Byte* const mask = at(runs.selector + i * int64_t{sizeof(Mask)});
+    if (!write(nonzero_bits_of_block<Mask>(mask) ^ flip, i)) break;
+  }
+  return i;
+}
+
+/// Contiguous elements of 1 or 2 bytes without masked stores. `value` holds a block's worth.
+template <class Mask, class T, bool Copies>
+int64_t write_small_elements(Block runs, const Byte* value, bool inverted, int64_t ahead) {
+  constexpr int64_t size = sizeof(T);
+  const T element = load<T>(value);
+  return for_each_block<Mask>(runs, inverted, [&](uint64_t bits, int64_t i) HWY_ATTR {
+    if (bits == 0) return true;
+    Byte* const dst = at(runs.dst + i * size);
+    const Byte* const src = Copies ? at(runs.src + i * size) : value;
+    for (int64_t line = 0; line < size; ++line) {
+      prefetch<for_writing>(address_of(dst) + ahead + line * cache_line);
     }
     // Adding the lowest set bit carries through the lowest stretch of ones: 0110 + 0010 = 1000.
     // If no bit is left in common, that stretch was the only one, and is moved as a whole.
     if (((bits + (bits & -bits)) & bits) == 0) {
-      const int64_t begin = Size * static_cast<int64_t>(hwy::Num0BitsBelowLS1Bit_Nonzero64(bits));
-      const int64_t length = static_cast<int64_t>(hwy::PopCount(bits));
-      for (int64_t x = begin; x < begin + Size * length; x += length) {
+      const auto length = static_cast<int64_t>(hwy::PopCount(bits));
+      for (int64_t k = 0, x = size * lowest_bit(bits); k < size; ++k, x += length) {
         move_few(dst + x, src + x, length);
       }
-      continue;
+      return true;
     }
     for (; bits != 0; bits &= bits - 1) {
-      const std::size_t x = Size * hwy::Num0BitsBelowLS1Bit_Nonzero64(bits);
-      move_bytes<Size>(dst + x, Copies ? src + x : element);
+      const int64_t x = size * lowest_bit(bits);
+      store(dst + x, Copies ? load<T>(src + x) : element);
     }
-  }
-  return i;
+    return true;
+  });
 }
 
 /// Writes the selected runs of a block along axis 0.
@@ -90,15 +97,15 @@ class BlockWriter {
  public:
   BlockWriter(const Plan& plan, Stores stores)
       : value_(plan.value, plan.period),
+        vectors_(vector_loops(stores.bytes)),
         step_(plan.axes[0]),
         run_(plan.run),
         copies_(plan.reads_source()),
         zeroes_(plan.zero_unselected),
-        dense_(step_.dst == run_ && (!copies_ || step_.src == run_)),
+        dense_(has_dense_rows(plan)),
         streaming_(stores.streaming),
         move_selected_(move_selected_for(run_)) {
-    if (STRIDEFILL_MASKED_STORES == 0 || stores.bytes < cache_line || !suits_masked_stores(plan))
-      return;
+    if (STRIDEFILL_MASKED_STORES == 0 || !uses_masked_stores(plan, stores)) return;
     masked_stores_.runs = cache_line / step_.dst;
     masked_stores_.bytes = masked_stores_.runs * step_.dst;
     masked_stores_.one_run = low_bits(run_);
@@ -116,9 +123,12 @@ class BlockWriter {
 
   /// Writes `n` runs that are all selected, as one.
   HWY_NOINLINE void write_all(int64_t dst, int64_t src, int64_t n) const {
-    if (copies_) return copy_run(at(dst), at(src), n * run_);
-    write_run(hn::CappedTag<Byte, cache_line>(), at(dst), n * run_, value_, 0,
-              streaming_ && n * run_ >= 8 * shortest_streamed_run);
+    if (copies_) {
+      std::memmove(at(dst), at(src), static_cast<std::size_t>(n * run_));
+    } else {
+      // Short stretches of streamed lines between cached ones are slow.
+      vectors_.fill(at(dst), n * run_, value_, streaming_ && n * run_ >= 8 * shortest_aligned_run);
+    }
   }
 
   /// Writes `n` runs, from 1 to 64, as `bits` selects them.
@@ -132,10 +142,10 @@ class BlockWriter {
                      : masked_stores_.write<false>(value, bits, bits, dst, src, n, ahead_);
     }
 #endif
-    if (dense_ && hwy::PopCount(bits) >= 8) {
+    if (dense_ && hwy::PopCount(bits) >= fewest_runs_in_filled_block) {
       for (int64_t i = 0; i < n * run_; i += cache_line) {
-        __builtin_prefetch(at(dst + ahead_.dst + i), 1);
-        if (copies_) __builtin_prefetch(at(src + ahead_.src + i));
+        prefetch<for_writing>(dst + ahead_.dst + i);
+        if (copies_) prefetch<for_reading>(src + ahead_.src + i);
       }
     }
     if (zeroes_) move_selected_(bits ^ low_bits(n), at(dst), step_.dst, value_.bytes, 0, run_);
@@ -143,13 +153,14 @@ class BlockWriter {
   }
 
   /// Writes whole blocks of `count` runs under a dense mask, which is the commonest case, with all
-  /// that it needs in registers. It may stop early. Returns how many runs it has done.
+  /// that it needs in registers. It may stop at a block that is all selected, so that the caller
+  /// can join that with the next ones. Returns how many runs it has done.
   HWY_INLINE int64_t write_under_dense_mask(const Plan& plan, Block runs) const {
     const int size = plan.selector_size;
     if (size == 0 || step_.selector != size) return 0;
     if (size == 1) return write_under<std::uint8_t>(runs, plan.inverted);
     if (size == 4) return write_under<std::uint32_t>(runs, plan.inverted);
-    return size == 8 ? write_under<std::uint64_t>(runs, plan.inverted)
+    return size == 8 ? write_under<uint64_t>(runs, plan.inverted)
                      : write_under<std::uint16_t>(runs, plan.inverted);
   }
 
@@ -162,27 +173,19 @@ class BlockWriter {
                      : write_blocks<Mask, false>(runs, inverted);
     }
 #endif
-    if (!dense_ || zeroes_ || run_ > 2) return write_mixed_blocks<Mask>(runs, inverted);
-    const auto write_small =
-        run_ == 1
-            ? (copies_ ? write_small_elements<Mask, 1, true> : write_small_elements<Mask, 1, false>)
-            : (copies_ ? write_small_elements<Mask, 2, true>
-                       : write_small_elements<Mask, 2, false>);
-    return write_small(runs, value_.bytes, inverted, ahead_.dst);
-  }
-
-  /// Returns at a block that is all selected, which the caller joins with the next ones.
-  template <class Mask>
-  HWY_INLINE int64_t write_mixed_blocks(Block runs, bool inverted) const {
-    const uint64_t flip = inverted ? ~uint64_t{0} : 0;
-    int64_t i = 0;
-    for (; i + block_runs <= runs.count; i += block_runs) {
-      const uint64_t bits =
-          nonzero_bits_of_block<Mask>(at(runs.selector + i * int64_t{sizeof(Mask)})) ^ flip;
-      if (bits == ~uint64_t{0} && dense_) break;
-      write(bits, runs.dst + i * step_.dst, runs.src + i * step_.src, block_runs);
+    if (dense_ && !zeroes_ && run_ <= 2) {
+      using std::uint16_t;
+      const auto write_small = run_ == 1 ? (copies_ ? write_small_elements<Mask, Byte, true>
+                                                    : write_small_elements<Mask, Byte, false>)
+                                         : (copies_ ? write_small_elements<Mask, uint16_t, true>
+                                                    : write_small_elements<Mask, uint16_t, false>);
+      return write_small(runs, value_.bytes, inverted, ahead_.dst);
     }
-    return i;
+    return for_each_block<Mask>(runs, inverted, [&](uint64_t bits, int64_t i) HWY_ATTR {
+      if (bits == ~uint64_t{0} && dense_) return false;
+      write(bits, runs.dst + i * step_.dst, runs.src + i * step_.src, block_runs);
+      return true;
+    });
   }
 
 #if STRIDEFILL_MASKED_STORES
@@ -191,28 +194,25 @@ class BlockWriter {
     const hn::ScalableTag<Byte> d;
     const MaskedStores stores = masked_stores_;
     const Lookahead ahead = ahead_;
-    const uint64_t flip = inverted ? ~uint64_t{0} : 0;
-    // At a block that is all selected, this returns, so that the caller can join it with the next
-    // ones and stream them. Blocks of smaller elements seldom join into a run worth streaming.
+    // Joining is faster only with streaming, and blocks of small elements seldom join into a long
+    // run.
     const bool stops_at_full_block =
-        !Copies && dense_ && streaming_ && 2 * block_runs * run_ >= shortest_streamed_run;
+        !Copies && dense_ && streaming_ && 2 * block_runs * run_ >= shortest_aligned_run;
     const auto value = hn::Load(d, value_.bytes);
     const bool zeroes = Copies && zeroes_;
     const int64_t pitch = step_.dst;
-    int64_t i = 0;
-    for (; i + block_runs <= runs.count; i += block_runs) {
-      const uint64_t bits =
-          nonzero_bits_of_block<Mask>(at(runs.selector + i * int64_t{sizeof(Mask)})) ^ flip;
-      if (bits == 0 && !zeroes) continue;
-      if (stops_at_full_block && bits == ~uint64_t{0}) break;
+    return for_each_block<Mask>(runs, inverted, [&](uint64_t bits, int64_t i) HWY_ATTR {
+      if (bits == 0 && !zeroes) return true;
+      if (stops_at_full_block && bits == ~uint64_t{0}) return false;
       stores.write<Copies>(value, bits, zeroes ? ~uint64_t{0} : bits, runs.dst + i * pitch,
                            runs.src + i * pitch, block_runs, ahead);
-    }
-    return i;
+      return true;
+    });
   }
 #endif
 
   UnrolledPattern value_;
+  const VectorLoops& vectors_;
   Axis step_;
   int64_t run_;
   bool copies_;
@@ -221,7 +221,7 @@ class BlockWriter {
   bool streaming_;
   MoveSelected move_selected_;
   MaskedStores masked_stores_;
-  Lookahead ahead_;
+  Lookahead ahead_{prefetch_distance, prefetch_distance};
 };
 
 }  // namespace stridefill::detail::host::HWY_NAMESPACE

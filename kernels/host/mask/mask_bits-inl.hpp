@@ -12,8 +12,8 @@
 #include <hwy/highway.h>
 
 #include "core/plan/plan.hpp"
-#include "kernels/host/kernel_choice.hpp"
-#include "kernels/host/memory/bytes.hpp"
+#include "kernels/host/memory/prefetch.hpp"
+#include "kernels/host/runs/offset_table.hpp"
 
 // AVX-512 loads and stores any subset of a vector's bytes, and touches no other. Elsewhere
 // Highway's masked stores are slow, or rewrite the lanes that are not selected.
@@ -28,60 +28,51 @@ HWY_BEFORE_NAMESPACE();
 namespace stridefill::detail::host::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using std::int64_t;
-using std::uint64_t;
-
-/// The lowest `n` bits, for `n` from 1 to 64.
-HWY_INLINE uint64_t low_bits(int64_t n) { return ~uint64_t{0} >> (block_runs - n); }
 
 template <class D>
-HWY_INLINE uint64_t nonzero_lanes(D d, hn::VFromD<D> vector) {
+HWY_INLINE uint64_t zero_lanes(D d, hn::VFromD<D> vector) {
   uint64_t bits = 0;
-  hn::StoreMaskBits(d, hn::Ne(vector, hn::Zero(d)), reinterpret_cast<std::uint8_t*>(&bits));
+  hn::StoreMaskBits(d, hn::Eq(vector, hn::Zero(d)), reinterpret_cast<std::uint8_t*>(&bits));
   return bits;
 }
 
-/// The bits of a whole block's contiguous mask. The mask's lines further on are asked for, since a
+/// The bits of a whole block's contiguous mask. The mask's later lines are prefetched, since a
 /// wide mask is most of what such a kernel reads.
 template <class T>
 HWY_INLINE uint64_t nonzero_bits_of_block(const Byte* mask) {
   for (int64_t i = 0; i < block_runs * int64_t{sizeof(T)}; i += cache_line) {
-    __builtin_prefetch(at(address_of(mask) + prefetch_distance + i));
+    prefetch<for_reading>(address_of(mask) + prefetch_distance + i);
   }
   const hn::CappedTag<T, block_runs / sizeof(T)> d;
   const auto lanes = static_cast<int64_t>(hn::Lanes(d));
   const T* const elements = reinterpret_cast<const T*>(mask);
-  uint64_t zeros = 0;
+  uint64_t bits = 0;
   HWY_UNROLL(16)
-  for (int64_t i = 0; i < block_runs; i += lanes) {
-    uint64_t bits = 0;
-    hn::StoreMaskBits(d, hn::Eq(hn::LoadU(d, elements + i), hn::Zero(d)),
-                      reinterpret_cast<std::uint8_t*>(&bits));
-    zeros |= bits << i;
-  }
-  return ~zeros;
+  for (int64_t i = 0; i < block_runs; i += lanes)
+    bits |= zero_lanes(d, hn::LoadU(d, elements + i)) << i;
+  return ~bits;
 }
 
 template <class T>
 HWY_INLINE uint64_t nonzero_bits(const Byte* mask, int64_t stride, int64_t n) {
-  uint64_t bits = 0;
+  uint64_t zeros = 0;
   int64_t i = 0;
   if (stride == sizeof(T)) {
     if (sizeof(T) > 1 && n == block_runs) return nonzero_bits_of_block<T>(mask);
     const hn::CappedTag<T, block_runs / sizeof(T)> d;
     const auto lanes = static_cast<int64_t>(hn::Lanes(d));
     const T* elements = reinterpret_cast<const T*>(mask);
-    for (; i + lanes <= n; i += lanes) bits |= nonzero_lanes(d, hn::LoadU(d, elements + i)) << i;
-    if (i == n) return bits;
+    for (; i + lanes <= n; i += lanes) zeros |= zero_lanes(d, hn::LoadU(d, elements + i)) << i;
+    if (i == n) return ~zeros & low_bits(n);
 #if STRIDEFILL_MASKED_STORES
     const auto rest = hn::FirstN(d, static_cast<std::size_t>(n - i));
-    return bits | nonzero_lanes(d, hn::MaskedLoad(rest, d, elements + i)) << i;
+    return ~(zeros | zero_lanes(d, hn::MaskedLoad(rest, d, elements + i)) << i) & low_bits(n);
 #endif
   }
   uint64_t rest = 0;
   HWY_UNROLL(4)
-  for (int64_t k = n - 1; k >= i; --k) rest = 2 * rest + (load<T>(mask + k * stride) != 0 ? 1 : 0);
-  return bits | rest << i;
+  for (int64_t k = n - 1; k >= i; --k) rest = 2 * rest + (load<T>(mask + k * stride) == 0 ? 1 : 0);
+  return ~(zeros | rest << i) & low_bits(n);
 }
 
 /// Bit `i` says whether the plan's mask selects at `mask + i * stride`, for `n` from 1 to 64.
@@ -94,26 +85,10 @@ HWY_INLINE uint64_t selected_bits(const Plan& plan, const Byte* mask, int64_t st
   } else if (plan.selector_size == 4) {
     bits = nonzero_bits<std::uint32_t>(mask, stride, n);
   } else {
-    bits = plan.selector_size == 8 ? nonzero_bits<std::uint64_t>(mask, stride, n)
+    bits = plan.selector_size == 8 ? nonzero_bits<uint64_t>(mask, stride, n)
                                    : nonzero_bits<std::uint16_t>(mask, stride, n);
   }
   return plan.inverted ? bits ^ low_bits(n) : bits;
-}
-
-/// Transposes a square of 64 by 64 bits. It swaps the two quarters off the diagonal, then does the
-/// same within each quarter, and so on. `keep` has the low half of each group of `2 * half` bits.
-HWY_INLINE void transpose_bits(uint64_t* rows) {
-  uint64_t keep = low_bits(block_runs / 2);
-  for (int half = block_runs / 2; half > 0; half /= 2) {
-    for (int base = 0; base < block_runs; base += 2 * half) {
-      for (int i = base; i < base + half; ++i) {
-        const uint64_t swap = ((rows[i] >> half) ^ rows[i + half]) & keep;
-        rows[i] ^= swap << half;
-        rows[i + half] ^= swap;
-      }
-    }
-    keep ^= keep << half / 2;
-  }
 }
 
 }  // namespace stridefill::detail::host::HWY_NAMESPACE

@@ -1,94 +1,85 @@
 /// \file
-/// A *copier* copies one run and flips its signs: `copier(to, from, signs)`. There is a type for
-/// each class of lengths, so that a loop over runs has no branch on the length. `to` may equal
-/// `from`. No byte outside the run is touched, and no aligned element of up to 8 bytes is stored in
-/// parts.
+/// Moves one short run, by code that is compiled for its class of lengths. A loop over runs then
+/// has no branch on the length.
 #pragma once
 
-#include <cstdint>
-
-#include "kernels/host/cpu.hpp"
-#include "kernels/host/memory/bytes.hpp"
 #include "kernels/host/memory/signs.hpp"
+#include "kernels/host/tuning.hpp"
 
 namespace stridefill::detail::host {
 
-using SixteenBytes [[gnu::vector_size(16)]] = std::uint64_t;
+using SixteenBytes [[gnu::vector_size(16)]] = uint64_t;
 
-/// Loads a `T` and flips its signs.
-template <class T>
-[[gnu::always_inline]] inline T load_flipped(const Byte* from, Signs signs) noexcept {
-  if constexpr (sizeof(T) == sizeof(SixteenBytes)) {
-    return load<T>(from) ^ SixteenBytes { signs.low, signs.high };
-  } else {
-    return static_cast<T>(load<T>(from) ^ signs.low);
+/// Covers a run with `Moves` moves of a `T`. Half of them start at each end, and they may overlap:
+/// 12 bytes are two moves of 8, at 0 and at 4. No byte outside the run is touched, and no aligned
+/// element of up to 8 bytes is stored in parts.
+template <class T, int Moves>
+struct Copier {
+  static constexpr int moves = Moves;
+  static constexpr int64_t move_size = sizeof(T);
+
+  /// A run in registers. A fill loads its value once, and stores it many times.
+  struct Held {
+    T parts[Moves];
+  };
+
+  [[gnu::always_inline]] Held load(const Byte* from, Signs signs = {}) const noexcept {
+    T flips;
+    if constexpr (sizeof(T) == sizeof(SixteenBytes)) {
+      flips = T{signs.low, signs.high};
+    } else {
+      flips = static_cast<T>(signs.low);
+    }
+    Held held;
+#pragma GCC unroll 4
+    for (int i = 0; i < Moves; ++i) held.parts[i] = host::load<T>(from + offset(i)) ^ flips;
+    return held;
   }
-}
 
-/// For runs of exactly one `T`.
-template <class T>
-struct OneMove {
-  static constexpr std::int64_t bytes = sizeof(T);
-
-  explicit OneMove(std::int64_t /*run*/ = sizeof(T)) noexcept {}
-
-  [[gnu::always_inline]] void operator()(Byte* to, const Byte* from, Signs signs) const noexcept {
-    store(to, load_flipped<T>(from, signs));
+  [[gnu::always_inline]] void store(Byte* to, const Held& held) const noexcept {
+#pragma GCC unroll 4
+    for (int i = 0; i < Moves; ++i) host::store(to + offset(i), held.parts[i]);
   }
-};
 
-/// For runs of one to two `T`: a move at each end. The two may overlap.
-template <class T>
-struct TwoMoves {
-  std::int64_t run;
-
-  [[gnu::always_inline]] void operator()(Byte* to, const Byte* from, Signs signs) const noexcept {
-    const std::int64_t last = run - std::int64_t{sizeof(T)};
-    const T head = load_flipped<T>(from, signs);
-    const T tail = load_flipped<T>(from + last, signs);
-    store(to, head);
-    store(to + last, tail);
+  /// Copies the run and flips its signs. `to` may equal `from`.
+  [[gnu::always_inline]] void operator()(Byte* to, const Byte* from,
+                                         Signs signs = {}) const noexcept {
+    store(to, load(from, signs));
   }
-};
 
-/// For runs of 32 to 64 bytes: two moves at each end.
-struct FourMoves {
-  std::int64_t run;
-
-  [[gnu::always_inline]] void operator()(Byte* to, const Byte* from, Signs signs) const noexcept {
-    const SixteenBytes third = load_flipped<SixteenBytes>(from + run - 32, signs);
-    const SixteenBytes fourth = load_flipped<SixteenBytes>(from + run - 16, signs);
-    TwoMoves<SixteenBytes>{32}(to, from, signs);
-    store(to + run - 32, third);
-    store(to + run - 16, fourth);
+  int64_t offset(int i) const noexcept {
+    return 2 * i < Moves ? i * move_size : run - (Moves - i) * move_size;
   }
+
+  int64_t run;
 };
 
 /// Calls `use` with the copier for runs of 1 to 64 bytes.
 template <class Use>
-[[gnu::always_inline]] inline auto with_copier(std::int64_t run, Use&& use) {
-  if (run >= 16) {
-    if (run > 32) return use(FourMoves{run});
-    return run == 16 ? use(OneMove<SixteenBytes>()) : use(TwoMoves<SixteenBytes>{run});
-  }
-  if (run >= 8) return run == 8 ? use(OneMove<std::uint64_t>()) : use(TwoMoves<std::uint64_t>{run});
-  if (run >= 4) return run == 4 ? use(OneMove<std::uint32_t>()) : use(TwoMoves<std::uint32_t>{run});
-  if (run >= 2) return run == 2 ? use(OneMove<std::uint16_t>()) : use(TwoMoves<std::uint16_t>{run});
-  return use(OneMove<std::uint8_t>());
+[[gnu::always_inline]] inline auto with_copier(int64_t run, Use&& use) {
+  const auto one_or_two = [&](auto part) {
+    using T = decltype(part);
+    return run == sizeof(T) ? use(Copier<T, 1>{run}) : use(Copier<T, 2>{run});
+  };
+  if (run > 32) return use(Copier<SixteenBytes, 4>{run});
+  if (run >= 8) return run >= 16 ? one_or_two(SixteenBytes{}) : one_or_two(uint64_t{});
+  if (run >= 2) return run >= 4 ? one_or_two(std::uint32_t{}) : one_or_two(std::uint16_t{});
+  return use(Copier<std::uint8_t, 1>{run});
 }
 
 /// Copies 0 to 64 bytes, which may begin and end within an element.
-[[gnu::always_inline]] inline void copy_few(Byte* to, const Byte* from, std::int64_t n,
+[[gnu::always_inline]] inline void copy_few(Byte* to, const Byte* from, int64_t n,
                                             Signs signs) noexcept {
   if (!signs.any()) return move_few(to, from, n);
-  std::int64_t i = 0;
-  for (; i + 16 <= n; i += 16) OneMove<SixteenBytes>()(to + i, from + i, signs);
+  int64_t i = 0;
+  for (; i + 16 <= n; i += 16) Copier<SixteenBytes, 1>{16}(to + i, from + i, signs);
   const auto move_part = [&](auto part) {
-    if (((n - i) & std::int64_t{sizeof part}) == 0) return;
-    OneMove<decltype(part)>()(to + i, from + i, signs.from(i));
-    i += std::int64_t{sizeof part};
+    constexpr int64_t size = sizeof part;
+    if (((n - i) & size) == 0) return;
+    Copier<decltype(part), 1>{size}(to + i, from + i, signs.from(i));
+    i += size;
   };
-  move_part(std::uint64_t{});
+  move_part(uint64_t{});
   move_part(std::uint32_t{});
   move_part(std::uint16_t{});
   move_part(std::uint8_t{});

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 
 #include "kernels/host/cpu.hpp"
 #include "kernels/host/piece.hpp"
@@ -14,15 +13,12 @@ namespace stridefill::detail::host {
 ///
 /// Returns what the stretch of `bytes` at address `dst` writes, counted from there. The row has
 /// `rest` bytes from there on. For 200 bytes at address 100, that is 28 to 220.
-inline Range owned_lines(std::int64_t dst, std::int64_t bytes, std::int64_t rest,
-                         bool starts_row) noexcept {
-  const std::int64_t end = std::min(bytes + (-(dst + bytes) & (cache_line - 1)), rest);
+inline Range owned_lines(int64_t dst, int64_t bytes, int64_t rest, bool starts_row) noexcept {
+  const int64_t end = std::min(bytes + (-(dst + bytes) & (cache_line - 1)), rest);
   return {starts_row ? 0 : std::min(-dst & (cache_line - 1), end), end};
 }
 
 /// How many units of so many bytes a stretch makes beyond its own.
-inline std::int64_t units_to_end_line(std::int64_t unit) noexcept {
-  return (cache_line - 2) / unit + 1;
-}
+inline int64_t units_to_end_line(int64_t unit) noexcept { return (cache_line - 2) / unit + 1; }
 
 }  // namespace stridefill::detail::host

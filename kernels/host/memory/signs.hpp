@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "kernels/host/memory/bytes.hpp"
 
 namespace stridefill::detail::host {
@@ -12,33 +10,26 @@ struct Signs {
   static constexpr int period = 16;
 
   /// The first and the second eight bytes, each with its first byte lowest.
-  std::uint64_t low = 0;
-  std::uint64_t high = 0;
+  uint64_t low = 0;
+  uint64_t high = 0;
 
   /// The signs of elements of `size` bytes, given those of one. Null gives none.
   static Signs of(const Byte* element_signs, int size) noexcept {
     if (element_signs == nullptr) return {};
     Byte bytes[period];
     for (int i = 0; i < period; ++i) bytes[i] = element_signs[i & (size - 1)];
-    return {load<std::uint64_t>(bytes), load<std::uint64_t>(bytes + 8)};
+    return {load<uint64_t>(bytes), load<uint64_t>(bytes + 8)};
   }
 
   bool any() const noexcept { return (low | high) != 0; }
 
   /// The signs of the bytes that start `offset` further on.
-  Signs from(std::int64_t offset) const noexcept {
-    const std::uint64_t first = (offset & 8) == 0 ? low : high;
-    const std::uint64_t second = (offset & 8) == 0 ? high : low;
+  Signs from(int64_t offset) const noexcept {
+    const uint64_t first = (offset & 8) == 0 ? low : high;
+    const uint64_t second = (offset & 8) == 0 ? high : low;
     const int shift = 8 * static_cast<int>(offset & 7);
     if (shift == 0) return {first, second};
     return {first >> shift | second << (64 - shift), second >> shift | first << (64 - shift)};
-  }
-
-  /// The signs of two neighbouring runs of 1, 2, 4 or 8 bytes, as those of one run.
-  static Signs joined(Signs first, Signs second, std::int64_t run) noexcept {
-    if (run == 8) return {first.low, second.low};
-    const std::uint64_t own_bytes = (std::uint64_t{1} << 8 * run) - 1;
-    return {(first.low & own_bytes) | (second.low & own_bytes) << 8 * run, 0};
   }
 };
 

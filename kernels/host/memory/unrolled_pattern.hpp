@@ -1,11 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <cstring>
 
-#include "kernels/host/kernel_choice.hpp"
 #include "kernels/host/memory/bytes.hpp"
+#include "kernels/host/tuning.hpp"
 
 namespace stridefill::detail::host {
 
@@ -13,7 +12,7 @@ namespace stridefill::detail::host {
 class UnrolledPattern {
  public:
   /// So many bytes can be read from any phase below `period`.
-  static constexpr std::int64_t reach = 2 * cache_line;
+  static constexpr int64_t reach = 2 * cache_line;
 
   [[gnu::always_inline]] UnrolledPattern(const Byte* value, int value_period) noexcept {
     if (value_period > 8 || (value_period & (value_period - 1)) != 0) {
@@ -21,14 +20,13 @@ class UnrolledPattern {
       return;
     }
     // Small calls spend much of their time here, so the common sizes take a few wide stores.
-    std::uint64_t eight_bytes = load_unsigned(value, value_period);
+    uint64_t eight_bytes = load_unsigned(value, value_period);
     for (int bits = 8 * value_period; bits < 64; bits *= 2) eight_bytes |= eight_bytes << bits;
-    for (std::int64_t i = 0; i < cache_line + reach; i += 8)
-      std::memcpy(bytes + i, &eight_bytes, 8);
+    for (int64_t i = 0; i < cache_line + reach; i += 8) std::memcpy(bytes + i, &eight_bytes, 8);
   }
 
   /// `phase + n` brought below `period`, for `n` up to a cache line.
-  std::int64_t advance(std::int64_t phase, std::int64_t n) const noexcept {
+  int64_t advance(int64_t phase, int64_t n) const noexcept {
     return phase + n >= period ? phase + n - period : phase + n;
   }
 
@@ -38,22 +36,24 @@ class UnrolledPattern {
   }
 
   /// A multiple of the value's period, and at least a cache line.
-  std::int64_t period = cache_line;
+  int64_t period = cache_line;
   /// The value's own period divides so large a power of two; or more than any vector.
-  std::int64_t repeats_within = 8;
+  int64_t repeats_within = 8;
   /// The same for three times a power of two, as the period of an RGB pixel or a 3-D point is.
-  std::int64_t repeats_within_three = 8;
+  int64_t repeats_within_three = 8;
+  /// Unless the value repeats within a cache line, these also hold any run that is not aligned.
   alignas(cache_line) Byte bytes[longest_period + reach];
 
  private:
-  void unroll(const Byte* value, std::int64_t n) noexcept {
+  void unroll(const Byte* value, int64_t n) noexcept {
     period = (cache_line + n - 1) / n * n;
-    const auto if_power_of_two = [](std::int64_t m) { return (m & (m - 1)) == 0 ? m : reach; };
+    const auto if_power_of_two = [](int64_t m) { return (m & (m - 1)) == 0 ? m : reach; };
     repeats_within = if_power_of_two(n);
     repeats_within_three = if_power_of_two(n % 3 == 0 ? n / 3 : n);
     std::memcpy(bytes, value, static_cast<std::size_t>(n));
-    for (; n < period + reach; n *= 2) {
-      std::memcpy(bytes + n, bytes, static_cast<std::size_t>(std::min(n, period + reach - n)));
+    const int64_t length = std::max(period + reach, shortest_aligned_run);
+    for (; n < length; n *= 2) {
+      std::memcpy(bytes + n, bytes, static_cast<std::size_t>(std::min(n, length - n)));
     }
   }
 };

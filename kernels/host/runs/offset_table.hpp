@@ -1,24 +1,35 @@
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
+#include <utility>
 
-#include "kernels/host/kernel_choice.hpp"
-#include "kernels/host/memory/unrolled_pattern.hpp"
 #include "kernels/host/runs/rows.hpp"
+#include "kernels/host/tuning.hpp"
 
 namespace stridefill::detail::host {
 
-/// Up to `block_runs` runs, and each operand's address at the first.
+/// The most runs in a *block*, whose mask is held as the bits of one 64-bit integer.
+inline constexpr int64_t block_runs = 64;
+
+/// Some runs, and each operand's address at the first.
 struct Block {
-  std::int64_t dst;
-  std::int64_t selector;
-  std::int64_t src;
-  std::int64_t count;
+  int64_t dst;
+  int64_t selector;
+  int64_t src;
+  int64_t count;
 };
 
-/// A plan cut into blocks of up to 64 runs that all lie alike: its innermost axes, and a few steps
-/// of the next. One table of offsets then stands for the loops over those axes, however short.
+/// How many of the innermost axes fit whole in a block, which leaves at least one out.
+inline int axes_within_block(const Plan& plan) noexcept {
+  int axes = 0;
+  for (int64_t size = 1; axes + 1 < plan.rank; ++axes) {
+    if (plan.axes[axes].extent > block_runs / size) break;
+    size *= plan.axes[axes].extent;
+  }
+  return axes;
+}
+
+/// A plan cut into blocks that all lie alike: its innermost axes, and a few steps of the next. One
+/// table of offsets then stands for the loops over those axes, however short.
 class OffsetTable {
  public:
   explicit OffsetTable(const Plan& plan) noexcept : outer_(plan) {
@@ -28,17 +39,13 @@ class OffsetTable {
     std::copy_n(plan.axes + folded, outer_.rank, outer_.axes);
     steps_ = std::min(block_runs / size_, outer_.axes[0].extent);
     count = repeat(outer_.axes[0], steps_);
-    for (std::int64_t i = 0; i < count; ++i) {
-      selector_is_linear = selector_is_linear && selector[i] == i * selector[1];
-    }
   }
 
   /// Calls `use` for each block from run `first` to run `end`. Both are moved down to whole steps.
   template <class Use>
-  [[gnu::always_inline]] void for_each_block(std::int64_t first, std::int64_t end,
-                                             Use&& use) const {
+  [[gnu::always_inline]] void for_each_block(int64_t first, int64_t end, Use&& use) const {
     for (Rows row(outer_, first / size_, end / size_); row.count > 0; row.next()) {
-      for (std::int64_t i = 0; i < row.count; i += steps_) {
+      for (int64_t i = 0; i < row.count; i += steps_) {
         use(Block{row.dst + i * row.step.dst, row.selector + i * row.step.selector,
                   row.src + i * row.step.src, std::min(steps_, row.count - i) * size_});
       }
@@ -46,17 +53,15 @@ class OffsetTable {
   }
 
   /// The runs in a whole block, and each one's offsets from the first.
-  std::int64_t count;
-  std::int64_t dst[block_runs] = {};
-  std::int64_t selector[block_runs] = {};
-  std::int64_t src[block_runs] = {};
-  /// Whether the selector's offsets are the multiples of the second, as those of a dense mask are.
-  bool selector_is_linear = true;
+  int64_t count;
+  int64_t dst[block_runs] = {};
+  int64_t selector[block_runs] = {};
+  int64_t src[block_runs] = {};
 
  private:
   /// Repeats the table so far along one more axis. Returns its new length.
-  std::int64_t repeat(const Axis& axis, std::int64_t times) noexcept {
-    for (std::int64_t i = size_; i < size_ * times; ++i) {
+  int64_t repeat(const Axis& axis, int64_t times) noexcept {
+    for (int64_t i = size_; i < size_ * times; ++i) {
       dst[i] = dst[i - size_] + axis.dst;
       selector[i] = selector[i - size_] + axis.selector;
       src[i] = src[i - size_] + axis.src;
@@ -64,9 +69,24 @@ class OffsetTable {
     return size_ * times;
   }
 
-  Plan outer_;             ///< Without the innermost axes.
-  std::int64_t size_ = 1;  ///< The runs in those.
-  std::int64_t steps_;     ///< Along the next axis, in one block.
+  Plan outer_;        ///< Without the innermost axes.
+  int64_t size_ = 1;  ///< The runs in those.
+  int64_t steps_;     ///< Along the next axis, in one block.
+};
+
+/// Holds blocks back, so that each is written as a later one is prefetched.
+template <class Held>
+class Delay {
+ public:
+  /// Returns the block that has waited longest, which at first is an empty one.
+  Held exchange(const Held& coming) noexcept {
+    ++added_;
+    return std::exchange(waiting_[added_ % blocks_ahead], coming);
+  }
+
+ private:
+  Held waiting_[blocks_ahead] = {};
+  unsigned added_ = 0;
 };
 
 }  // namespace stridefill::detail::host

@@ -3,30 +3,14 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "kernels/host/cpu.hpp"
-#include "kernels/host/memory/bytes.hpp"
 #include "kernels/host/memory/owned_lines.hpp"
+#include "kernels/host/runs/row_lookahead.hpp"
 
 namespace stridefill::detail::host {
 namespace {
 
-using std::int64_t;
-
-/// The bytes of the destination in a tile's row. Longer rows are written faster, but each run of a
-/// row is a stream of the source, and the caches follow only so many.
-constexpr int64_t row_bytes = 256;
-/// The bytes of the source in a tile's column. Each column costs a look-up of its page, so long
-/// ones are read faster. This tile and the next should still fit in the second-level cache.
-constexpr int64_t column_bytes = 2048;
-/// An edge aims at no more positions than this. It may get twice as many, which its table holds.
-constexpr int64_t most_positions = 256;
-static_assert(2 * most_positions + cache_line <= TileEdge::capacity);
-/// Nor at fewer than this, so that a loop along it repays its start.
-constexpr int64_t fewest_positions = 16;
-/// Where one edge falls short, the other grows until a tile has so many runs.
-constexpr int64_t fewest_runs = 2048;
-/// Columns are shortened until there are so many tiles, so that threads get equal shares.
-constexpr int64_t fewest_tiles = 128;
+// An edge may get twice the positions that it aims at.
+static_assert(2 * longest_tile_edge + cache_line <= TileEdge::capacity);
 
 /// The axes of one edge, innermost first.
 struct AxisList {
@@ -40,11 +24,6 @@ struct AxisList {
     positions *= axis.extent;
   }
 };
-
-/// The bytes of cache that each run takes up, at this stride.
-int64_t footprint(int64_t stride, int64_t run) noexcept {
-  return std::max(run, std::min(std::abs(stride), cache_line));
-}
 
 /// The axis along which the source is most compact, of those not taken; or -1. One along which it
 /// is broadcast comes last.
@@ -98,14 +77,15 @@ Tiling::Tiling(const Plan& plan) noexcept
   bool taken[max_rank] = {};
   const int innermost_in_source = most_compact_in_source(plan, taken);
   const bool crosses = innermost_in_source != 0;
-  const int64_t widest = std::min(most_positions, 2 * column_bytes / run);
+  const int64_t widest = std::min(longest_tile_edge, 2 * tile_column_bytes / run);
   const auto within = [](int64_t n, int64_t most) {
-    return std::min(std::max(n, fewest_positions), most);
+    return std::min(std::max(n, shortest_row), most);
   };
-  int64_t width = crosses ? within(row_bytes / footprint(plan.axes[0].dst, run), widest) : widest;
-  const int64_t tallest = column_bytes / footprint(plan.axes[innermost_in_source].src, run);
-  const int64_t height =
-      within(crosses ? std::min(tallest, plan.runs() / (width * fewest_tiles)) : 0, most_positions);
+  int64_t width =
+      crosses ? within(tile_row_bytes / footprint(plan.axes[0].dst, run), widest) : widest;
+  const int64_t tallest = tile_column_bytes / footprint(plan.axes[innermost_in_source].src, run);
+  const int64_t height = within(
+      crosses ? std::min(tallest, plan.runs() / (width * fewest_tiles)) : 0, longest_tile_edge);
 
   // The row takes axes in the destination's order, and the column in the source's. The shorter of
   // the two chooses first. If the operands start in the same order, the row gets what both want.
@@ -118,7 +98,7 @@ Tiling::Tiling(const Plan& plan) noexcept
     const int for_column = most_compact_in_source(plan, taken);
     const bool column_grows = down.positions < height && for_column >= 0;
     if (!column_grows)
-      width = std::clamp(fewest_runs / std::min(down.positions, height), width, widest);
+      width = std::clamp(fewest_runs_in_tile / std::min(down.positions, height), width, widest);
     const bool row_grows = across.positions < width && for_row < plan.rank && !taken[for_row];
     const bool column_first =
         down.positions < across.positions && (crosses || for_column != for_row);

@@ -1,7 +1,7 @@
-// Which lines the host's masked table prefetches. A wrong one changes no byte, so the conformance
+// Which lines the host's tables and tiles prefetch. A wrong one changes no byte, so the conformance
 // suite cannot see it.
 
-#include "kernels/host/memory/block_lines.hpp"
+#include "kernels/host/memory/line_list.hpp"
 
 #include <gtest/gtest.h>
 
@@ -17,8 +17,8 @@ namespace {
 using Offsets = std::vector<std::int64_t>;
 
 Offsets lines_of(const Offsets& runs, std::int64_t run) {
-  BlockLines lines;
-  lines.list(runs.data(), static_cast<std::int64_t>(runs.size()), run);
+  LineList lines;
+  lines.add_runs(runs.data(), static_cast<std::int64_t>(runs.size()), run);
   return {lines.begin(), lines.end()};
 }
 
@@ -32,16 +32,22 @@ std::set<std::int64_t> touched(const Offsets& pieces, std::int64_t bytes, std::i
   return lines;
 }
 
-TEST(BlockLines, ListsEachStretchOfRunsInOrder) {
-  EXPECT_EQ(lines_of({1000, 40, 0, 80}, 8), (Offsets{0, 64, 87, 1000, 1007}));
+TEST(LineList, ListsEachStretchOfRunsOnce) {
+  EXPECT_EQ(lines_of({0, 40, 80, 1000}, 8), (Offsets{0, 64, 87, 1000, 1007}));
 }
 
-TEST(BlockLines, HitExactlyTheLinesOfTheRunsAtEveryAlignment) {
+TEST(LineList, LeavesOutTheLinesBeyondItsCapacity) {
+  const Offsets listed = lines_of({0}, 1000 * cache_line);
+  ASSERT_EQ(listed.size(), static_cast<std::size_t>(LineList::capacity));
+  EXPECT_EQ(listed.back(), (LineList::capacity - 1) * cache_line);
+}
+
+TEST(LineList, HitsExactlyTheLinesOfTheRunsAtEveryAlignment) {
   test::Random random(1);
   for (int turn = 0; turn < 300; ++turn) {
     const std::int64_t run = random.between(1, cache_line);
     const std::int64_t widest_gap = random.between(0, 3 * cache_line);
-    Offsets runs(static_cast<std::size_t>(random.between(1, block_runs)));
+    Offsets runs(static_cast<std::size_t>(random.between(1, 64)));
     std::int64_t next = random.between(-1024, 0);
     for (std::int64_t& offset : runs) {
       offset = next;

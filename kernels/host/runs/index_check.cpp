@@ -1,9 +1,9 @@
-#include "kernels/host/index_check.hpp"
+#include "kernels/host/runs/index_check.hpp"
 
 #include <algorithm>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/host/index_check.cpp"
+#define HWY_TARGET_INCLUDE "kernels/host/runs/index_check.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

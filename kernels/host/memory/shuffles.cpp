@@ -1,16 +1,14 @@
-#include "kernels/host/transpose/shuffles.hpp"
+#include "kernels/host/memory/shuffles.hpp"
 
 #include <algorithm>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/host/transpose/shuffles.cpp"
+#define HWY_TARGET_INCLUDE "kernels/host/memory/shuffles.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace stridefill::detail::host::HWY_NAMESPACE {
-
-using std::int64_t;
 
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
 
@@ -185,7 +183,7 @@ void split_planes(Byte* to, const Byte* from, int64_t pitch, int64_t count) {
 template <class T>
 ShuffleRow shuffle_of(Shuffle order, int64_t planes) {
   switch (order) {
-    case Shuffle::strided:
+    case Shuffle::none:
     case Shuffle::fields:
       break;
     case Shuffle::reversed:
@@ -206,14 +204,14 @@ Transpose transpose_on_target(int64_t size) {
   if (size == 1) return transpose<std::uint8_t>;
   if (size == 2) return transpose<std::uint16_t>;
   if (size == 4) return transpose<std::uint32_t>;
-  return size == 8 ? transpose<std::uint64_t> : nullptr;
+  return size == 8 ? transpose<uint64_t> : nullptr;
 }
 
 ShuffleRow shuffle_on_target(Shuffle order, int64_t size, int64_t planes) {
   if (size == 1) return shuffle_of<std::uint8_t>(order, planes);
   if (size == 2) return shuffle_of<std::uint16_t>(order, planes);
   if (size == 4) return shuffle_of<std::uint32_t>(order, planes);
-  return size == 8 ? shuffle_of<std::uint64_t>(order, planes) : nullptr;
+  return size == 8 ? shuffle_of<uint64_t>(order, planes) : nullptr;
 }
 
 #endif
@@ -227,11 +225,11 @@ namespace stridefill::detail::host {
 HWY_EXPORT(transpose_on_target);
 HWY_EXPORT(shuffle_on_target);
 
-Transpose transpose_for(std::int64_t size) noexcept {
+Transpose transpose_for(int64_t size) noexcept {
   return HWY_DYNAMIC_DISPATCH(transpose_on_target)(size);
 }
 
-ShuffleRow shuffle_for(Shuffle order, std::int64_t size, std::int64_t planes) noexcept {
+ShuffleRow shuffle_for(Shuffle order, int64_t size, int64_t planes) noexcept {
   return HWY_DYNAMIC_DISPATCH(shuffle_on_target)(order, size, planes);
 }
 

@@ -2,32 +2,30 @@
 /// Copies that change the order of 1-, 2-, 4- and 8-byte elements within vector registers.
 #pragma once
 
-#include <cstdint>
-
 #include "kernels/host/memory/bytes.hpp"
 
 namespace stridefill::detail::host {
 
 /// Whether runs of this length can be the lanes of a vector.
-inline bool fits_lane(std::int64_t run) noexcept { return run <= 8 && (run & (run - 1)) == 0; }
+inline bool fits_lane(int64_t run) noexcept { return run <= 8 && (run & (run - 1)) == 0; }
 
 /// A transposition loads this many bytes of a column at once, so no column may be shorter.
-inline constexpr std::int64_t transposed_bytes = 16;
+inline constexpr int64_t transposed_bytes = 16;
 /// It may write this many bytes past the last row.
-inline constexpr std::int64_t transposition_slack = 32;
+inline constexpr int64_t transposition_slack = 32;
 
 /// Element `y` of the contiguous column at `from + columns[x]` becomes element `x` of row `y`. The
 /// `height` rows, of `width` elements each, are written to `rows` with no gap between them.
-using Transpose = void (*)(Byte* rows, const Byte* from, const std::int64_t* columns,
-                           std::int64_t width, std::int64_t height);
+using Transpose = void (*)(Byte* rows, const Byte* from, const int64_t* columns, int64_t width,
+                           int64_t height);
 
 /// Null if this CPU has none for elements of `size` bytes.
-Transpose transpose_for(std::int64_t size) noexcept;
+Transpose transpose_for(int64_t size) noexcept;
 
 /// How a row's source is arranged, where the row itself is contiguous. A *plane* is a row of one
 /// coordinate, such as all the x of some points.
 enum class Shuffle {
-  strided,      ///< At any stride. There is no shuffle for this.
+  none,         ///< At any other stride.
   reversed,     ///< Contiguous, last element first.
   broadcast,    ///< One element.
   from_planes,  ///< `x x x`, `y y y` become `x y x y x y`.
@@ -36,12 +34,12 @@ enum class Shuffle {
 };
 
 /// The most planes that a shuffle joins or splits.
-inline constexpr std::int64_t most_planes = 4;
+inline constexpr int64_t most_planes = 4;
 
 /// Copies `count` elements of each plane. The planes, on whichever side, are `pitch` bytes apart.
-using ShuffleRow = void (*)(Byte* to, const Byte* from, std::int64_t pitch, std::int64_t count);
+using ShuffleRow = void (*)(Byte* to, const Byte* from, int64_t pitch, int64_t count);
 
 /// Null if this CPU has none for elements of `size` bytes.
-ShuffleRow shuffle_for(Shuffle order, std::int64_t size, std::int64_t planes) noexcept;
+ShuffleRow shuffle_for(Shuffle order, int64_t size, int64_t planes) noexcept;
 
 }  // namespace stridefill::detail::host

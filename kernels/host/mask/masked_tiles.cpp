@@ -1,25 +1,30 @@
-/// \file
-/// Masked fill and copy where the mask or the source is in another order than the destination.
-
-// Highway includes this file once for each instruction set.
-#if defined(STRIDEFILL_MASKED_TILES_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef STRIDEFILL_MASKED_TILES_INL
-#undef STRIDEFILL_MASKED_TILES_INL
-#else
-#define STRIDEFILL_MASKED_TILES_INL
-#endif
+// Masked fill and copy where the mask or the source is in another order than the destination.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/host/mask/masked_tiles.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
 
 #include "kernels/host/mask/block_writer-inl.hpp"
-#include "kernels/host/memory/prefetch.hpp"
-#include "kernels/host/piece.hpp"
-#include "kernels/host/runs/rows.hpp"
-#include "kernels/host/transpose/shuffles.hpp"
+#include "kernels/host/memory/shuffles.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridefill::detail::host::HWY_NAMESPACE {
 
-/// The most blocks across a tile. Wide tiles give the prefetcher long rows to follow.
-constexpr int64_t widest_tile = 8;
+/// Transposes a square of 64 by 64 bits. It swaps the two quarters off the diagonal, then does the
+/// same within each quarter, and so on. `keep` has the low half of each group of `2 * half` bits.
+HWY_INLINE void transpose_bits(uint64_t* rows) {
+  uint64_t keep = low_bits(block_runs / 2);
+  for (int half = block_runs / 2; half > 0; half /= 2) {
+    for (int base = 0; base < block_runs; base += 2 * half) {
+      for (int i = base; i < base + half; ++i) {
+        const uint64_t swap = ((rows[i] >> half) ^ rows[i + half]) & keep;
+        rows[i] ^= swap << half;
+        rows[i + half] ^= swap;
+      }
+    }
+    keep ^= keep << half / 2;
+  }
+}
 
 /// A tile of `width` runs along axis 0 by `height`, up to 64, along `down`.
 struct MaskedTile {
@@ -79,28 +84,29 @@ HWY_INLINE void write_transposed_tile(const BlockWriter& writer, Transpose trans
     const int64_t src = tile.corner.src + first_made * run;
     if (std::any_of(bits + y, bits + end, [](uint64_t row) { return row != 0; })) {
       for (int64_t x = 0; x < tile.width; ++x) {
-        prefetch_for_later(src + columns[x] + block_runs * tile.across.src + cache_line - 1);
+        prefetch<for_later>(src + columns[x] + block_runs * tile.across.src + cache_line - 1);
       }
       transpose(rows, at(src), columns, tile.width, end - first_made);
     }
     for (int64_t i = y; i < end; ++i) {
       const int64_t dst = tile.corner.dst + i * tile.down.dst;
       for (int64_t next = pitch; bits[i] != 0 && next < 2 * pitch; next += cache_line) {
-        prefetch_for_later(dst + next);
+        prefetch<for_later>(dst + next);
       }
       writer.write(bits[i], dst, address_of(rows) + (i - first_made) * pitch, tile.width);
     }
   }
 }
 
-HWY_NOINLINE inline void masked_tiles(const Piece& piece, Stores stores) {
+void masked_tiles(const Piece& piece, Stores stores) {
   const Plan& plan = piece.plan;
-  const int crossing = crossing_axis(plan, least_crossing_stride);
+  const int crossing = crossing_axis(plan, longest_block_run);
   const Axis& across = plan.axes[0];
   const Axis& down = plan.axes[crossing];
   // A source in the other order holds a cache line for each column, so its tiles are narrow.
-  const int64_t width =
-      std::abs(down.src) < std::abs(across.src) ? block_runs : widest_tile * block_runs;
+  const int64_t width = std::abs(down.src) < std::abs(across.src)
+                            ? block_runs
+                            : blocks_across_masked_tile * block_runs;
   const auto in_steps = [](const Axis& axis, int64_t n) {
     return Axis{(axis.extent + n - 1) / n, axis.dst * n, axis.selector * n, axis.src * n};
   };
@@ -121,7 +127,7 @@ HWY_NOINLINE inline void masked_tiles(const Piece& piece, Stores stores) {
     const Rows corner(tiles, number, number + 1);
     const MaskedTile tile{across, down, corner, std::min(width, across.extent - x),
                           std::min(block_runs, down.extent - y)};
-    uint64_t bits[widest_tile * block_runs];
+    uint64_t bits[blocks_across_masked_tile * block_runs];
     read_tile_mask(plan, tile, bits);
     if (transpose != nullptr && tile.height * plan.run >= transposed_bytes) {
       write_transposed_tile(buffer_writer, transpose, tile, bits);
@@ -134,4 +140,14 @@ HWY_NOINLINE inline void masked_tiles(const Piece& piece, Stores stores) {
 }  // namespace stridefill::detail::host::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
+#if HWY_ONCE
+namespace stridefill::detail::host {
+
+HWY_EXPORT(masked_tiles);
+
+void write_masked_tiles(const Piece& piece, Stores stores) noexcept {
+  HWY_DYNAMIC_DISPATCH(masked_tiles)(piece, stores);
+}
+
+}  // namespace stridefill::detail::host
 #endif

@@ -1,34 +1,28 @@
 #pragma once
 
-#include <cstdint>
 #include <cstdlib>
 
 #include "core/plan/plan.hpp"
-#include "kernels/host/transpose/shuffles.hpp"
+#include "kernels/host/memory/shuffles.hpp"
+#include "kernels/host/tuning.hpp"
 
 namespace stridefill::detail::host {
 
 /// How the rows of a copy can be shuffled.
 struct ShuffleChoice {
-  Shuffle order = Shuffle::strided;
+  Shuffle order = Shuffle::none;
   int plane_axis = -1;  ///< The short axis that numbers the planes, if there are any.
 };
-
-/// A shuffled row costs a call and a scalar tail, which this many elements repay.
-inline constexpr std::int64_t shortest_shuffled_row = 32;
-/// Records are split field by field up to these sizes. Beyond them, tiles are faster.
-inline constexpr std::int64_t most_fields = 7;
-inline constexpr std::int64_t longest_record = 2 * cache_line;
 
 /// The axis that numbers a few fields of the records along the source's rows, or -1. It must be the
 /// only one within a record, or the source would be read again for each index of the other.
 inline int field_axis_of(const Plan& plan) noexcept {
-  const std::int64_t record = plan.axes[0].src;
+  const int64_t record = plan.axes[0].src;
   if (record > longest_record) return -1;
   int found = -1;
   for (int i = 1; i < plan.rank; ++i) {
     const Axis& axis = plan.axes[i];
-    const std::int64_t step = std::abs(axis.src);
+    const int64_t step = std::abs(axis.src);
     if (step == 0 || step >= record) continue;
     if (found >= 0 || axis.extent > most_fields) return -1;
     found = i;
@@ -38,7 +32,7 @@ inline int field_axis_of(const Plan& plan) noexcept {
 
 inline ShuffleChoice choose_shuffle(const Plan& plan) noexcept {
   const Axis& row = plan.axes[0];
-  const std::int64_t run = plan.run;
+  const int64_t run = plan.run;
   if (plan.rank == 0 || !fits_lane(run) || row.dst != run) return {};
   if (row.extent <= most_planes && plan.rank > 1) {
     const Axis& next = plan.axes[1];
