@@ -66,7 +66,7 @@ class TileCopier {
     streams_ = streams_ && staged_;
     const VectorLoops& vectors = vector_loops(stores.bytes);
     write_ = streams_ ? vectors.stream : vectors.copy;
-    if (plan.bytes() <= second_level_budget()) return;
+    if (2 * plan.bytes() <= last_level_budget()) return;
     src_ahead_.lay_out({row_.src, row_.size()}, {column_.src, column_.size()}, run_);
     if (!streams_) dst_ahead_.lay_out({row_.dst, row_.size()}, {column_.dst, column_.size()}, run_);
   }
