@@ -43,10 +43,13 @@ endif()
 if(TARGET stridefill::mpi)
   add_subdirectory(mpi)
 endif()
-# The suites "fortran" and "exchange" are programs of their own, which the driver starts.
-foreach(program stridefill_fortran_benchmark stridefill_exchange_benchmark)
+# These suites are programs of their own, which the driver starts. `./dev compare` builds
+# stridefill_compare_SUITE when the suite is asked for, so that target is there even without them.
+foreach(suite fortran exchange)
+  set(program stridefill_${suite}_benchmark)
+  add_custom_target(stridefill_compare_${suite})
   if(TARGET ${program})
-    add_dependencies(stridefill_compare ${program})
+    add_dependencies(stridefill_compare_${suite} ${program})
     if(STRIDEFILL_INSTALL)
       install(TARGETS ${program})
     endif()

@@ -31,8 +31,8 @@ def find(suite: str) -> Path:
     for path in (bench.folder() / name, bench.folder() / folder / name):
         if path.exists():
             return path
-    raise UserError(f"the suite '{suite}' needs {name}, which is built only where CMake finds "
-                    + need)
+    raise UserError(f"the suite '{suite}' needs {name}, which is not built. Its target is "
+                    f"stridefill_compare_{suite}, and CMake must find {need} for it")
 
 
 def _entry(fields: list[str], prefix: str, case_suffix: str) -> dict[str, Any]:
