@@ -1,11 +1,14 @@
 """The short report for a manual: for each backend a plot, plain tables, and the sweeps."""
 
-from . import sweeps
+from dataclasses import replace
+
+from . import headline, sweeps
 from .saved_run import Run
 from .table import Section, duration, percent, times
 
 TITLES = {"main": "Fills, masks and batches", "copies": "Copies", "ghosts": "Ghost cells",
           "real": "Shapes from simulation codes", "hard": "Hard layouts",
+          "one_thread": "One thread",
           "exchange": "Ghost cells across ranks", "fortran": "Fortran", "own": "Your arrays"}
 SUITES = tuple(TITLES)
 
@@ -19,13 +22,14 @@ def _table(run: Run, backend: str, suite: str, with_arrays: bool) -> Section:
     header += ["array"] * with_arrays
     filled = [i for i in range(len(header)) if any(row[i] for row in rows)]
     return Section(f"{TITLES[suite]} on {backend}", [header[i] for i in filled],
-                   [[row[i] for i in filled] for row in rows])
+                   [[row[i] for i in filled] for row in rows],
+                   headline.rewriting_note(run.select(backend, suite)))
 
 
 def summarise(run: Run, images: dict[str, str], with_arrays: bool) -> list[Section]:
     """`images` names the plot of each backend that has one."""
     context = run.context
-    sections = []
+    sections = [replace(headline.against_the_best_peer(run), level=2)]
     for backend in run.backends:
         lines = [str(context.get(f"device:{backend}", "")),
                  "; ".join(run.software.get(backend, []))]

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from .saved_run import OWN, Row, Run
+from .saved_run import MOST_SHARE, OWN, Row, Run
 from .table import figure, percent, printable, times
 
 OWN_COLOUR = "#0b6fb8"
@@ -14,9 +14,7 @@ PEER_COLOUR = "#e69f00"
 LIMIT_COLOUR = "#dcdfe3"
 OTHER_COLOURS = ["#e69f00", "#009e73", "#cc79a7", "#d55e00", "#999999", "#56b4e9"]
 LEAST_PLOTTED_BYTES = 4 << 20
-# A sparse mask can pass the limit many times over. Its bar is cut off here.
-LONGEST_SHARE = 1.2
-# Likewise the lead of a large batch, which would leave no room for all the other ratios.
+# A bar is cut off here, so that one large lead leaves room for all the other ratios.
 LONGEST_RATIO = 10
 
 
@@ -71,9 +69,8 @@ def bars(run: Run, suites: tuple[str, ...], backends: list[str]) -> Any:
 def _draw_ratios(left: Any, right: Any, rows: list[Row]) -> None:
     for y, row in enumerate(rows):
         if share := row.speedup(row.limit):
-            length = min(share, LONGEST_SHARE)
-            left.barh(y, 100 * length, height=0.7, color=OWN_COLOUR)
-            left.annotate(percent(share), (100 * length + 2, y), va="center", fontsize=7,
+            left.barh(y, 100 * share, height=0.7, color=OWN_COLOUR)
+            left.annotate(percent(share), (100 * share + 2, y), va="center", fontsize=7,
                           bbox={"facecolor": "white", "linewidth": 0, "pad": 0.5})
         if (ratio := row.speedup(row.best_peer)) and row.best_peer:
             length = min(ratio, LONGEST_RATIO)
@@ -85,7 +82,7 @@ def _draw_ratios(left: Any, right: Any, rows: list[Row]) -> None:
             for axes in (left, right):
                 axes.axhline(y - 0.5, color=LIMIT_COLOUR, lw=1)
     left.set_yticks(range(len(rows)), [_literal(row.key.case) for row in rows], fontsize=8)
-    left.set_xlim(0, 100 * LONGEST_SHARE + 25)
+    left.set_xlim(0, 100 * MOST_SHARE + 25)
     left.set_xticks([0, 50, 100], ["0", "50%", "100%"])
     left.axvline(100, color="#888888", lw=0.8, ls="--", zorder=0)
     left.set_xlabel("share of the limit")

@@ -76,11 +76,17 @@ class Operands:
         return self._input(2, pattern, self.channels)
 
     def indices(self) -> Any:
-        """One row out of each group, as stridefill-bench has."""
-        count, group = self.case["operands"][1]["extents"][0], self.case["rows_per_index"]
-        rows = group * torch.arange(count, device=self.device)
-        rows += torch.randint(group, (count,), device=self.device)
-        return rows[torch.randperm(count, device=self.device)] if self.case["shuffled"] else rows
+        """One run of rows out of each group, as stridefill-bench has."""
+        count, run = self.case["operands"][1]["extents"][0], self.case["index_run"]
+        group = run * self.case["rows_per_index"]
+        firsts = group * torch.arange(count // run, device=self.device)
+        firsts += torch.randint(group - run + 1, (count // run,), device=self.device)
+        rows = (firsts[:, None] + torch.arange(run, device=self.device)).flatten()
+        if not self.case["shuffled"]:
+            return rows
+        windows = torch.arange(count, device=self.device) // (self.case["shuffle_window"] or count)
+        keys = windows + torch.rand(count, dtype=torch.float64, device=self.device)
+        return rows[keys.argsort()]
 
     def check(self, call: Call, selected: Optional[Any], expected: Any) -> None:
         """The selected elements hold `expected`, and nothing else has changed."""

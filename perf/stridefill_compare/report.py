@@ -7,12 +7,12 @@ from typing import Any
 
 import jinja2
 
-from . import plots
+from . import headline, plots
 from .saved_run import Run
 from .summary import LISTED, summarise
 
 # These come before the figures, and the other sections after them.
-OVERVIEW = ("Context", "Failed", "Geometric means", "Sweeps", "Losses")
+OVERVIEW = (headline.TITLE, "Context", "Failed", "Geometric means", "Sweeps", "Losses")
 
 
 def _data_url(plot: Any) -> str:
@@ -32,6 +32,7 @@ def as_html(run: Run, targets: bool = False) -> str:
                                      autoescape=True, trim_blocks=True, lstrip_blocks=True)
     sections = summarise(run, all_peers=True, targets=targets)
     overview = [section for section in sections if section.title.startswith(OVERVIEW)]
+    overview.sort(key=lambda section: section.title != headline.TITLE)
     details = [section for section in sections if section not in overview]
     details.sort(key=lambda section: section.title == "Environment")  # It is long, so it goes last.
     return environment.get_template("report.html").render(overview=overview, details=details,

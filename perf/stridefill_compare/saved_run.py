@@ -17,6 +17,8 @@ SOFTWARE = {"compiler": "", "simd": "", "opencv": "OpenCV ", "pytorch": "PyTorch
 # Times this close count as equal.
 GPU_NOISE = 0.03
 CPU_NOISE = 0.05
+# A limit that stridefill passes by more than this factor is none.
+MOST_SHARE = 1.25
 
 
 class Key(NamedTuple):
@@ -54,7 +56,8 @@ class Row:
 
     @property
     def limit(self) -> Optional[Timing]:
-        return min(self.limits, key=attrgetter("seconds"), default=None)
+        best = min(self.limits, key=attrgetter("seconds"), default=None)
+        return best if best and best.seconds <= MOST_SHARE * self.own.seconds else None
 
     @property
     def best_peer(self) -> Optional[Timing]:

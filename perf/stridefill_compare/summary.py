@@ -3,13 +3,13 @@
 from statistics import geometric_mean
 from typing import Callable, Optional
 
-from . import sweeps
+from . import headline, sweeps
 from .saved_run import Row, Run
 from .table import Section, duration, figure, percent, times
 from .targets import judge, verdict
 
 # The suites whose cases are listed one by one, and drawn.
-LISTED = ("main", "hard", "copies", "ghosts", "real", "own")
+LISTED = ("main", "hard", "copies", "ghosts", "real", "one_thread", "own")
 HEADER = ["case", "backend", "time", "GB/s", "of limit", "vs peer", "best peer"]
 # How many of a sweep's worst layouts are shown.
 WORST_SHOWN = 10
@@ -45,6 +45,7 @@ def _cases(run: Run, title: str, rows: list[Row], all_peers: bool, targets: bool
         section.rows.append(_cells(row) + [percent(row.mpi_share)] * has_mpi
                             + ["; ".join(judge(run, row))] * targets
                             + [row.own.label, peers] * all_peers)
+    section.lines = headline.rewriting_note(rows)
     return section
 
 
@@ -61,6 +62,8 @@ def _of_backend(run: Run, backend: str, all_peers: bool, targets: bool) -> list[
             _worst(f"Worst random layouts on {backend}", run.select(backend, "random"),
                    lambda row: row.speedup(row.best_peer)),
             _worst(f"Worst random copies on {backend}", copies,
+                   lambda row: row.speedup(row.best_peer)),
+            _worst(f"Worst random ghost cells on {backend}", run.select(backend, "random_ghosts"),
                    lambda row: row.speedup(row.best_peer)),
             _worst(f"Random copies without a step that are furthest from the limit on {backend}",
                    [row for row in copies if not row.has_step], lambda row: row.speedup(row.limit))]
@@ -104,7 +107,7 @@ def _losses(run: Run) -> Section:
     if not any(row.best_peer for row in run.rows.values()):
         return Section("Losses", lines=["no peer was timed"])
     return Section("Losses", HEADER + ["array"], [_cells(row) + [row.own.label] for row in rows],
-                   [] if rows else ["none beyond the noise"])
+                   headline.rewriting_note(rows) if rows else ["none beyond the noise"])
 
 
 def summarise(run: Run, all_peers: bool = False, targets: bool = False) -> list[Section]:
@@ -115,6 +118,7 @@ def summarise(run: Run, all_peers: bool = False, targets: bool = False) -> list[
                   for section in _of_backend(run, backend, all_peers, targets)),
                 _growth(run, targets), _losses(run), _means(run, targets),
                 *(sweeps.overview(run, backend, targets) for backend in run.backends),
+                headline.against_the_best_peer(run),
                 Section("Left out", lines=list(dict.fromkeys(left_out))),
                 Section("Failed", lines=run.failures)]
     return [section for section in sections if section.rows or section.lines]

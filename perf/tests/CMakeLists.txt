@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
-add_executable(stridefill_bench_tests case_test.cpp timing_test.cpp verifier_test.cpp)
-target_link_libraries(stridefill_bench_tests PRIVATE stridefill_bench_cases GTest::gtest_main)
+add_executable(stridefill_bench_tests
+  case_test.cpp expert_test.cpp timing_test.cpp verifier_test.cpp)
+target_link_libraries(stridefill_bench_tests PRIVATE stridefill_bench_parts GTest::gtest_main)
 stridefill_warnings(stridefill_bench_tests)
 add_test(NAME perf.cases COMMAND stridefill_bench_tests)
 

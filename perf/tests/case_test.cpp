@@ -1,11 +1,13 @@
 #include <gtest/gtest.h>
 
+#include <set>
 #include <stdexcept>
 
 #include <stridefill/backends.hpp>
 
 #include "cases/case_setup.hpp"
 #include "cases/limit_case.hpp"
+#include "cases/traffic.hpp"
 
 namespace perf {
 namespace {
@@ -179,20 +181,73 @@ TEST(CaseBytes, CountWrittenGhostsMessagesAndListedRows) {
   EXPECT_EQ(bytes_of(made(Operation::gather, "f32[100,3]")), 100 * 3 * 4);
 }
 
-TEST(Limit, IsAWriteForAFillAndACopyForWhatReads) {
-  const Device device{stridefill::host_queue(), "host", ""};
-  EXPECT_EQ(limit_case(made(Operation::fill_indexed, "f32[100]"), device).operation,
-            Operation::fill);
-  const Case copy = limit_case(made(Operation::copy, "f32[4,5] = f32[4,5]F"), device);
-  EXPECT_EQ(copy.operation, Operation::copy);
-  EXPECT_EQ(copy.array.text, "u8[80]");
+TEST(IndexList, HasRunsAndIsShuffledOnlyWithinItsWindow) {
+  Case c = made(Operation::fill_indexed, "f64[100000]");
+  c.index_run = 8;
+  const std::vector<std::int32_t> runs = indices_of(c);
+  ASSERT_EQ(runs.size(), 5000U);
+  for (std::size_t i = 1; i < runs.size(); ++i) {
+    EXPECT_TRUE(i % 8 == 0 ? runs[i] > runs[i - 1] : runs[i] == runs[i - 1] + 1) << i;
+  }
+  c.shuffles_indices = true;
+  c.shuffle_window = 100;
+  const std::vector<std::int32_t> shuffled = indices_of(c);
+  EXPECT_NE(shuffled, runs);
+  EXPECT_TRUE(std::is_permutation(runs.begin(), runs.begin() + 100, shuffled.begin()));
+}
 
-  // All of the mask is read, and about half of the destination is written.
-  Case masked = made(Operation::masked_fill, "f32[1000000]");
-  masked.mask = MaskKind::runs;
-  masked.mask_bytes = 4;
-  masked.has_traffic_limit = true;
-  EXPECT_NEAR(2.0 * static_cast<double>(bytes_of(limit_case(masked, device))), 6e6, 2e5);
+/// The 64-byte lines of a view of rank 2, by visiting each byte.
+Index visited_lines(const Array& array) {
+  const Layout view = layout_of(array);
+  std::set<Index> lines;
+  for (Index i = 0; i < view.count(); ++i) {
+    const Index at = view.offset_at({i / view.extents[1], i % view.extents[1]});
+    for (Index byte = 0; byte < array.element_size(); ++byte) {
+      lines.insert((at * array.element_size() + byte) / 64);
+    }
+  }
+  return static_cast<Index>(lines.size());
+}
+
+TEST(Traffic, CountsEveryLineThatAViewTouches) {
+  for (const char* array : {"f64[100,7]", "f64[100,5][:,1:3]", "f64[300,37][1:,3:8]",
+                            "u8x3[99,70][::-2,5:9]", "f32[40,500][:,7:400:33]"}) {
+    const Case c = made(Operation::fill, array);
+    EXPECT_EQ(traffic_of(c, 64).written, 64 * visited_lines(c.array)) << array;
+    EXPECT_EQ(traffic_of(c, 64).read, 0) << array;
+  }
+}
+
+TEST(Traffic, CountsALineThatGhostsShareOnce) {
+  // A row is four lines. Its ghosts and what they copy lie in the first and the last.
+  const Traffic ends = traffic_of(made(Operation::boundary, "f64[10,32]", "none,periodic"), 64);
+  EXPECT_EQ(ends.written, 10 * 2 * 64);
+  EXPECT_EQ(ends.read, 0);
+  // Four rows are written whole, and of four others the two middle lines are only read.
+  const Traffic all = traffic_of(made(Operation::boundary, "f64[10,32]", "periodic"), 64);
+  EXPECT_EQ(all.written, (4 * 4 + 6 * 2) * 64);
+  EXPECT_EQ(all.read, 4 * 2 * 64);
+}
+
+TEST(Traffic, HasAllOfAMaskAndTheLinesThatItSelects) {
+  Case c = made(Operation::masked_copy, "f32[1600000]");
+  c.mask = MaskKind::runs;
+  EXPECT_EQ(traffic_of(c, 64).written, 3'200'000);
+  EXPECT_EQ(traffic_of(c, 64).read, 1'600'000 + 3'200'000);
+  c.mask = MaskKind::sparse;  // 14.9% of the lines have one of their 16 elements selected.
+  EXPECT_NEAR(static_cast<double>(traffic_of(c, 64).written), 0.1485 * 6.4e6, 1e3);
+}
+
+TEST(Limit, IsACopyOrAFillThatAlsoReadsOrNothing) {
+  const Device device{stridefill::host_queue(), "host", ""};
+  const auto limit = [&](Operation operation, const std::string& arrays) {
+    const std::optional<Case> plain = limit_case(made(operation, arrays), device);
+    return plain ? name_of(plain->operation, operation_names) + " " + describe(*plain) : "none";
+  };
+  EXPECT_EQ(limit(Operation::fill, "f64[64,4][:,0]"), "fill u8[2048]");
+  EXPECT_EQ(limit(Operation::copy, "f32[40,16] = f32[40,16]F"), "copy u8[2560]");
+  EXPECT_EQ(limit(Operation::copy, "f64[64] = f64[128][::2]"), "fill u8[512], reading 1024 bytes");
+  EXPECT_EQ(limit(Operation::upload, "f64[64]"), "none");
 }
 
 }  // namespace

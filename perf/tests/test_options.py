@@ -91,6 +91,7 @@ class Options(ProgramTest):
                 ([], ["fill"]), (["--upper"], ["set_identity"]),
                 (["--halo-width=1"], ["fill_halo"]), (["--source-layout=transposed"], ["copy"]),
                 (["--source-layout=transposed", "--mask=runs"], ["masked_copy"]),
+                (["--exclusive"], ["masked_fill"]),
                 (["--mask-bytes=4"], ["masked_fill"]), (["--shuffled"], ["fill_indexed"]),
                 (["--boundary=mirror", "--halo-width=1"], ["boundary"]),
                 (["--upper", "--halo-width=1"], ["set_identity", "fill_halo"])):
@@ -99,7 +100,7 @@ class Options(ProgramTest):
 
     def test_an_option_without_effect_is_named(self):
         idle = ["--upper", "--mask=runs", "--seed=3", "--case=x", "--suite=hard", "--ranks=2",
-                "--benchmark_min_time=1"]
+                "--layouts=5", "--benchmark_min_time=1"]
         text = self.call(*self.QUICK, *TINY, "-o", "fill", *idle)
         for option in idle:
             self.assertIn(option.partition("=")[0] + " has no effect", text)

@@ -48,6 +48,25 @@ class Programs(ProgramTest):
         self.assertIn("stridefill", self.timed("-b", self.first_backend(), "-s", "ghosts",
                                                "-o", "boundary_batch"))
 
+    def test_the_one_thread_cases_run_on_one_thread_beside_an_expert(self):
+        names = self.timed("-b", self.first_backend(), "-s", "one_thread")
+        self.assertGreaterEqual(names.count("expert loop"), names.count("stridefill"))
+        self.assertIn("masked_fill/u8-image-exclusive", self.cases())
+        self.assertIn({entry["name"].split("/")[0] for entry in self.entries()},
+                      ({"host"}, {"serial"}))
+
+    def test_a_seed_gives_the_one_thread_cases_other_shapes(self):
+        usual, other = (json.loads(self.call("--list", "-b", "host", "-s", "one_thread", *seed))
+                        for seed in ([], ["--seed=2"]))
+        self.assertEqual([case["key"] for case in usual], [case["key"] for case in other])
+        self.assertFalse({case["label"] for case in usual} & {case["label"] for case in other})
+
+    def test_random_ghost_cells_write_the_right_bytes_and_fewer_are_the_first(self):
+        self.timed("-b", self.first_backend(), "-s", "random_ghosts", "--layouts=6")
+        labels = [entry["label"] for entry in self.entries() if "/stridefill/" in entry["name"]]
+        more = self.call("--list", "-b", self.first_backend(), "-s", "random_ghosts", "--quick")
+        self.assertEqual(labels, [case["label"] for case in json.loads(more)[:6]])
+
     def test_sparse_rows_write_the_right_bytes(self):
         if "sparse_rows" not in self.call("--list"):
             self.skipTest("this build has no Kokkos Kernels")
@@ -75,7 +94,8 @@ class Programs(ProgramTest):
     def test_filters_pick_cases(self):
         cases = json.loads(self.call("--list", "-b", "host", "-o", "masked_fill", "-c", "/u8-"))
         self.assertEqual([case["key"] for case in cases],
-                         [f"host/main/masked_fill/u8-{mask}" for mask in ("random", "runs")])
+                         [f"host/main/masked_fill/u8-{mask}"
+                          for mask in ("random", "runs", "random-exclusive")])
 
     def test_the_random_layouts_follow_their_seed_and_are_large(self):
         def layouts(seed):

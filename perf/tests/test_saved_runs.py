@@ -70,13 +70,30 @@ class Summary(unittest.TestCase):
         self.assertEqual([row[0] for row in found["Losses"].rows], ["masked_fill/u8"])
         self.assertEqual(sections(sample(u8=510))["Losses"].rows, [])
 
+    def test_the_headline_has_the_mean_and_the_worst_case_against_the_best_peer(self):
+        self.assertEqual(sections(sample())["Against the best peer"].rows[0],
+                         ["cuda", "main", "2", "1", "0.87x", "0.50x", "masked_fill/u8",
+                          "Kokkos lambda"])
+
+    def test_a_limit_that_is_far_passed_is_not_shown(self):
+        for time, share in ((300, "107%"), (200, "")):
+            self.assertEqual(sections(sample(f64=time))["Cases on cuda"].rows[0][4], share)
+
+    def test_a_masked_case_says_that_opencv_rewrites(self):
+        for operation, count in (("masked_fill", 1), ("fill", 0)):
+            found = sections(run_of(entry(f"cuda/main/{operation}/a/stridefill", 9),
+                                    entry(f"cuda/main/{operation}/a/OpenCV", 1)))
+            for title in ("Cases on cuda", "Losses"):
+                self.assertEqual("".join(found[title].lines).count("OpenCV may rewrite"), count)
+
     def test_growth_and_random_layouts_are_judged(self):
         found = sections(sample())
         self.assertEqual(found["Growth: ten times the elements"].rows[0][4:],
                          ["12.0x", "MISSED (at most 11)"])
-        self.assertEqual(found["Sweeps on cuda"].rows[1],
-                         ["random", "Kokkos lambda", "2", "4.00x", "2.00x", "0",
-                          "worst met (needs 0.95); mean met (needs 2.0)"])
+        self.assertEqual(
+            found["Sweeps on cuda"].rows,
+            [["random", "best peer", "2", "4.00x", "2.00x", "0", "worst met (needs 0.95)"],
+             ["random", "Kokkos lambda", "2", "4.00x", "2.00x", "0", "mean met (needs 2.0)"]])
         self.assertEqual([row[0] for row in found["Worst random layouts on cuda"].rows],
                          ["fill/layout-1", "fill/layout-0"])
 

@@ -110,4 +110,11 @@ Boundary rotated(Boundary boundary, Index steps) {
   return boundary;
 }
 
+Boundary of_one_channel(Boundary boundary, Index channel) {
+  for (AxisRules& axis : boundary) {
+    for (SideRule& side : axis.sides) side = {side.rule, side.negates_channel(channel)};
+  }
+  return boundary;
+}
+
 }  // namespace perf

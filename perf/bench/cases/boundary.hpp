@@ -46,4 +46,7 @@ Index copied_index(Rule rule, Index ghost, Index extent, Index width);
 /// `boundary` with each rule moved `steps` sides on, so that the blocks of a batch differ.
 Boundary rotated(Boundary boundary, Index steps);
 
+/// `boundary` as one channel sees it: each side negates all or nothing.
+Boundary of_one_channel(Boundary boundary, Index channel);
+
 }  // namespace perf

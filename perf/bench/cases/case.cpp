@@ -58,7 +58,8 @@ Layout row_major(const Indices& extents) {
 
 Index index_count(const Case& c) {
   const Index rows = layout_of(c.array).extents[0];
-  return c.operation == Operation::gather ? rows : rows / c.rows_per_index;
+  return c.operation == Operation::gather ? rows
+                                          : rows / c.rows_per_index / c.index_run * c.index_run;
 }
 
 /// For each neighbour, the cells of the source's interior that it needs, and their place in the
@@ -137,6 +138,11 @@ void append_scalar(Bytes& bytes, const Array& array, double number) {
 
 }  // namespace
 
+double chance_of(MaskKind kind) {
+  constexpr double chances[] = {0.5, 0.5, 0.01, 0.3};
+  return chances[static_cast<std::size_t>(kind)];
+}
+
 bool Case::is(std::initializer_list<Operation> operations) const {
   return std::find(operations.begin(), operations.end(), operation) != operations.end();
 }
@@ -156,6 +162,8 @@ bool Case::has_source() const {
 }
 
 bool Case::has_boundary() const { return works_in_place() || operation == Operation::pack_halo; }
+
+bool Case::has_ghosts() const { return works_in_place() || operation == Operation::fill_halo; }
 
 bool Case::works_in_place() const { return is({Operation::boundary, Operation::boundary_batch}); }
 
@@ -180,12 +188,22 @@ std::string describe(const Case& c) {
   if (c.has_indices()) {
     text += ", 1 row in " + std::to_string(c.rows_per_index) +
             (c.shuffles_indices ? " shuffled" : " ascending");
+    if (c.shuffle_window > 0) text += " within " + std::to_string(c.shuffle_window);
+    if (c.index_run > 1) text += ", in runs of " + std::to_string(c.index_run);
   }
   if (c.works_in_place()) text += ", " + c.boundary_text;
   if (c.operation == Operation::fill_halo || c.has_boundary()) {
     text += ", width " + std::to_string(c.halo_width);
   }
+  if (c.is_exclusive) text += ", exclusive";
+  if (c.calls == Calls::in_batch) text += ", in a batch";
+  if (c.calls == Calls::for_each_channel) text += ", a call for each channel";
+  if (c.bytes_also_read > 0) text += ", reading " + std::to_string(c.bytes_also_read) + " bytes";
   return text;
+}
+
+Boundary boundary_of(const Case& c) {
+  return c.has_boundary() ? c.boundary : parse_boundary("constant", layout_of(c.array).rank());
 }
 
 Layout source_of(const Case& c) {
@@ -229,13 +247,18 @@ std::vector<Layouts> copies_of(const Case& c) {
 
 std::vector<std::int32_t> indices_of(const Case& c) {
   std::minstd_rand random(3);
-  std::vector<std::int32_t> indices(static_cast<std::size_t>(index_count(c)));
-  Index group = 0;
-  for (std::int32_t& index : indices) {
-    index = static_cast<std::int32_t>(group + static_cast<Index>(random()) % c.rows_per_index);
-    group += c.rows_per_index;
+  const Index count = index_count(c);
+  const Index places = c.index_run * (c.rows_per_index - 1) + 1;  // For a run, in its groups.
+  std::vector<std::int32_t> indices;
+  indices.reserve(static_cast<std::size_t>(count));
+  for (Index i = 0; i < count; i += c.index_run) {
+    const Index first = i * c.rows_per_index + static_cast<Index>(random()) % places;
+    for (Index k = 0; k < c.index_run; ++k) indices.push_back(static_cast<std::int32_t>(first + k));
   }
-  if (c.shuffles_indices) std::shuffle(indices.begin(), indices.end(), random);
+  const Index window = c.shuffle_window > 0 ? c.shuffle_window : count;
+  for (Index i = 0; c.shuffles_indices && i < count; i += window) {
+    std::shuffle(indices.begin() + i, indices.begin() + std::min(i + window, count), random);
+  }
   return indices;
 }
 
@@ -256,9 +279,10 @@ Index bytes_of(const Case& c) {
   return count * c.array.element_size();
 }
 
-Bytes fill_element(const Array& array) {
+Bytes fill_element(const Case& c) {
+  if (c.fills_zeros) return uniform_element(c.array, 0);
   Bytes bytes;
-  for (Index i = 0; i < array.channels; ++i) append_scalar(bytes, array, fill_number(i));
+  for (Index i = 0; i < c.array.channels; ++i) append_scalar(bytes, c.array, fill_number(i));
   return bytes;
 }
 

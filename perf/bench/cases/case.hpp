@@ -43,6 +43,16 @@ enum class MaskKind {
   thirty   ///< Each element with probability 3/10.
 };
 
+/// The share of the elements that a mask selects.
+double chance_of(MaskKind kind);
+
+/// How stridefill is called, for a `copy` or a `boundary`.
+enum class Calls {
+  direct,
+  in_batch,         ///< Recorded once in a `Batch`, which is then run.
+  for_each_channel  ///< A `fill_halo` for each index of the channel axis.
+};
+
 /// How a mask or source lies in memory, compared with the destination.
 enum class Arrangement {
   same,        ///< Dense, in the same axis order.
@@ -84,7 +94,9 @@ struct Case {
   Array array;                  ///< The destination.
   std::optional<Array> source;  ///< Without one, a source follows `source_arrangement`.
   MaskKind mask = MaskKind::random;
-  Index mask_bytes = 1;  ///< The size of a mask's element.
+  Index mask_bytes = 1;       ///< The size of a mask's element.
+  bool is_exclusive = false;  ///< A masked call may rewrite the unselected elements.
+  Calls calls = Calls::direct;
   Arrangement mask_arrangement = Arrangement::same;
   Arrangement source_arrangement = Arrangement::same;
   stridefill::Part part = stridefill::Part::full;  ///< Full or upper.
@@ -92,10 +104,12 @@ struct Case {
   std::string boundary_text = "periodic";
   Boundary boundary;          ///< What `complete_case` reads from that text.
   Index rows_per_index = 20;  ///< An index list names one row out of each group of this many.
+  Index index_run = 1;        ///< It names this many rows together, out of as many groups.
   bool shuffles_indices = false;
+  Index shuffle_window = 0;       ///< Indices move only within each so many places. 0 for anywhere.
   bool checks_rows_once = false;  ///< Sparse rows come from `checked_rows`.
-  /// The limit moves as many bytes as the masked call must read and write.
-  bool has_traffic_limit = false;
+  bool fills_zeros = false;       ///< Of the fill that is an identity's limit.
+  Index bytes_also_read = 0;      ///< By the fill that is a limit.
   /// What CUDA, or OpenMP with AVX-512, is held to.
   std::vector<Target> targets;
   bool in_quick_run = false;
@@ -107,18 +121,23 @@ struct Case {
   /// Whether it reads an array other than the destination, the mask and the indices.
   bool has_source() const;
   bool has_boundary() const;
+  /// Whether it sets ghost cells, by rules or to a constant.
+  bool has_ghosts() const;
   /// Whether it copies from one part of the destination to another.
   bool works_in_place() const;
   /// Whether one side is in host memory, whatever the device.
   bool is_transfer() const;
   /// Whether the cost of making calls matters more than the bytes do.
   bool is_about_calls() const;
-  /// Whether it is one of the 300 layouts of a random suite.
-  bool is_in_sweep() const { return suite == "random" || suite == "random_copies"; }
+  /// Whether it is one of the many layouts of a random suite.
+  bool is_in_sweep() const { return suite.rfind("random", 0) == 0; }
 };
 
 /// The array and the options that matter to the operation, in words.
 std::string describe(const Case& c);
+
+/// The rules of a case that `has_ghosts`.
+Boundary boundary_of(const Case& c);
 
 /// The whole view that a case reads as its source.
 Layout source_of(const Case& c);
@@ -146,7 +165,7 @@ inline double fill_number(Index channel) { return static_cast<double>(7 + channe
 using Bytes = std::vector<unsigned char>;
 
 /// The element that fills write.
-Bytes fill_element(const Array& array);
+Bytes fill_element(const Case& c);
 /// The element with `number` in every channel.
 Bytes uniform_element(const Array& array, double number);
 

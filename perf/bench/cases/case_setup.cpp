@@ -105,6 +105,9 @@ void complete_case(Case& c) {
   const Layout view = layout_of(c.array);
   check_rank(c, view);
   if (c.source) check_source(c, view);
+  if (c.calls != Calls::direct && !c.is({Operation::copy, Operation::boundary})) {
+    refuse(c, "is only called directly here");
+  }
   if (c.has_indices()) {
     if (c.operation != Operation::gather) {
       c.rows_per_index = std::min(c.rows_per_index, view.extents[0]);

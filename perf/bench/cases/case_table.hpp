@@ -17,11 +17,13 @@ inline Target limit(double share) { return {"limit", share}; }
 inline Target best_peer(double speedup) { return {"best peer", speedup}; }
 inline Target deep_copy(double speedup) { return {deep_copy_name, speedup}; }
 inline Target lambda(double speedup) { return {lambda_name, speedup}; }
-inline Target plain_loop(double speedup) { return {plain_loop_name, speedup}; }
+inline Target expert(double speedup) { return {expert_loop_name, speedup}; }
 inline Target pytorch(double speedup) { return {pytorch_name, speedup}; }
 inline Target opencv(double speedup) { return {opencv_name, speedup}; }
-/// stridefill takes no longer than it does in another case of the same suite and operation.
-inline Target as_fast_as(const std::string& name) { return {"case " + name, 1}; }
+/// Against stridefill's own time in another case of the same suite and operation.
+inline Target as_fast_as(const std::string& name, double speedup = 1) {
+  return {"case " + name, speedup};
+}
 
 /// Collects cases. Each adder returns its case, so that further fields can be set.
 struct Table {
@@ -48,6 +50,14 @@ struct Table {
     return add(Operation::copy, std::move(name), arrays, std::move(targets));
   }
 
+  Case& ghosts(std::string name, const std::string& array, std::string rules, Index width,
+               std::vector<Target> targets = {}) {
+    Case& c = add(Operation::boundary, std::move(name), array, std::move(targets));
+    c.boundary_text = std::move(rules);
+    c.halo_width = width;
+    return c;
+  }
+
   /// A case for each kind of mask that has a list of targets.
   void masked(Operation operation, const std::string& name, const std::string& array,
               const std::vector<std::vector<Target>>& targets_by_kind, bool quick = false) {
@@ -64,6 +74,7 @@ struct Table {
 // The suites that have a file of their own.
 void add_copy_cases(Table& table, const Device& device);
 void add_ghost_cases(Table& table, const Device& device);
+void add_one_thread_cases(Table& table, unsigned seed);
 void add_real_cases(Table& table, const Device& device);
 
 }  // namespace perf

@@ -29,7 +29,12 @@ void add_layout_changes(Table& table, bool is_gpu) {
                              const std::vector<Target>& targets) -> Case& {
     return table.copy("transpose-" + type, to_column_major(type, {n, n}), targets);
   };
-  transpose("f64", size(8000, 5000), share(0.93, 0.75)).in_quick_run = true;
+  const Index side = size(8000, 5000);
+  transpose("f64", side, share(0.93, 0.75)).in_quick_run = true;
+  table
+      .copy("transpose-f64-in-batch", to_column_major("f64", {side, side}),
+            {as_fast_as("transpose-f64", 0.95)})
+      .calls = Calls::in_batch;
   transpose("f32", size(11000, 7000), share(0.88, 0.7));
   transpose("u16", size(16000, 10000), {best_peer(1)});
   transpose("u8", size(22000, 14000), share(0.65, 0.5));
@@ -62,13 +67,18 @@ void add_index_lists(Table& table, bool is_gpu) {
     for (const auto& list : lists) {
       Indices extents = list.listed;
       if (operation == Operation::scatter) extents[0] *= rows_per_index;
-      Case& c =
-          table.add(operation, list.name, shaped(list.type, extents), {lambda(1), pytorch(1)});
+      Case& c = table.add(operation, list.name, shaped(list.type, extents), {best_peer(1)});
       c.rows_per_index = rows_per_index;
       c.shuffles_indices = list.is_shuffled;
       c.in_quick_run = !list.is_shuffled;
     }
   }
+  // Particles that are sorted again, after each has moved a little.
+  Case& sorting = table.add(Operation::gather, "rows-of-7-nearby", shaped("f32", {2 * rows, 7}),
+                            {best_peer(1)});
+  sorting.rows_per_index = 1;
+  sorting.shuffles_indices = true;
+  sorting.shuffle_window = 256;
 }
 
 /// A face of five fields, across the slowest axis and across the fastest.
@@ -84,10 +94,10 @@ void add_faces(Table& table) {
 void add_transfers(Table& table) {
   const std::string dense = "f64[256,256,512]";
   const std::string part = "f64[260,260,516][2:-2,2:-2,2:-2]";
-  table.add(Operation::upload, "to-part", part + " = " + dense, {limit(0.8)});
-  table.add(Operation::upload, "from-part", dense + " = " + part, {limit(0.8)});
-  table.add(Operation::download, "from-part", dense + " = " + part, {limit(0.8)});
-  table.add(Operation::download, "to-part", part + " = " + dense, {limit(0.8)});
+  table.add(Operation::upload, "to-part", part + " = " + dense, {best_peer(1)});
+  table.add(Operation::upload, "from-part", dense + " = " + part, {best_peer(1)});
+  table.add(Operation::download, "from-part", dense + " = " + part, {best_peer(1)});
+  table.add(Operation::download, "to-part", part + " = " + dense, {best_peer(1)});
 }
 
 }  // namespace

@@ -31,9 +31,7 @@ void add_ghost_cases(Table& table, const Device& device) {
   };
   for (const Size& size : sizes) {
     const std::string n = std::to_string(size.n);
-    const std::vector<Target> targets = device.is_gpu
-                                            ? std::vector<Target>{lambda(size.over_lambdas)}
-                                            : std::vector<Target>{lambda(2), deep_copy(2)};
+    const std::vector<Target> targets = {device.is_gpu ? lambda(size.over_lambdas) : best_peer(1)};
     add(Operation::boundary, "periodic-" + n, fields(size.n), periodic, targets).in_quick_run =
         size.n <= 128;
     add(Operation::boundary, "walls-" + n, fields(size.n), walls, {as_fast_as("periodic-" + n)});
@@ -45,9 +43,8 @@ void add_ghost_cases(Table& table, const Device& device) {
   add(Operation::boundary, "plane-4096", "f64[4,4100,4100]", "channels,mirror/negate=2,periodic",
       {best_peer(1)});
 
-  const Target row_ends = device.is_gpu ? lambda(1) : plain_loop(1);
-  add(Operation::boundary, "row-ends-periodic", "f64[2000,20]", "none,periodic", {row_ends});
-  add(Operation::boundary, "row-ends-constant", "f64[2000,20]", "none,constant", {row_ends});
+  add(Operation::boundary, "row-ends-periodic", "f64[2000,20]", "none,periodic", {best_peer(1)});
+  add(Operation::boundary, "row-ends-constant", "f64[2000,20]", "none,constant", {best_peer(1)});
 
   for (const Size& size : sizes) {
     add(Operation::pack_halo, "26-neighbours-" + std::to_string(size.n), fields(size.n), periodic,
@@ -55,7 +52,7 @@ void add_ghost_cases(Table& table, const Device& device) {
         .in_quick_run = size.n == 32;
   }
   add(Operation::boundary_batch, "512-blocks", "f64[512,5,20,20,20]",
-      "none,channels,periodic,mirror/negate=2:nearest,reflect:mirror/negate=1", {lambda(1)});
+      "none,channels,periodic,mirror/negate=2:nearest,reflect:mirror/negate=1", {best_peer(1)});
 }
 
 }  // namespace perf

@@ -1,39 +1,36 @@
 #include "cases/limit_case.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
-#include "run/workspace.hpp"
+#include "cases/traffic.hpp"
 
 namespace perf {
 namespace {
 
-/// The bytes that a contiguous masked call moves to and from memory, which works in whole sectors.
-/// A sector of the destination that is written in part is also read.
-Index traffic_of(const Case& c, Index sector_bytes) {
-  const Bytes& mask = mask_pattern(c.mask);
-  const Index per_sector = sector_bytes / c.array.element_size();
-  const Index sectors = static_cast<Index>(mask.size()) / per_sector;
-  Index moves = 0;
-  for (Index sector = 0; sector < sectors; ++sector) {
-    const auto first = mask.begin() + sector * per_sector;
-    const Index selected = std::count(first, first + per_sector, 1);
-    if (selected > 0) moves += 1 + (selected < per_sector ? 1 : 0) + (c.has_source() ? 1 : 0);
-  }
-  return layout_of(c.array).count() * c.mask_bytes + bytes_of(c) * moves / sectors;
-}
+constexpr Index gpu_sector_bytes = 32;
+constexpr Index cpu_line_bytes = 64;
+/// Reads and writes that differ by less than one part in this many are a copy of the smaller, which
+/// lets the system's own `memcpy` compete.
+constexpr Index copy_tolerance = 16;
 
 }  // namespace
 
-Case limit_case(const Case& c, const Device& device) {
+std::optional<Case> limit_case(const Case& c, const Device& device) {
+  // A plain transfer of pageable memory is slower than ours, and what sparse rows must read
+  // depends on what was checked before.
+  if (c.is_transfer() || c.operation == Operation::sparse_rows) return std::nullopt;
+  const auto [read, written] = traffic_of(c, device.is_gpu ? gpu_sector_bytes : cpu_line_bytes);
   Case plain;
-  Index bytes = bytes_of(c);
-  if (c.has_source() || c.works_in_place()) plain.operation = Operation::copy;
-  if (c.is_transfer()) plain.operation = c.operation;
-  if (c.has_traffic_limit) {
+  if (std::abs(read - written) < written / copy_tolerance) {
     plain.operation = Operation::copy;
-    bytes = traffic_of(c, device.is_gpu ? 32 : 64) / 2;
+    plain.array = parse_array(shaped("u8", {std::min(read, written)}));
+  } else {
+    plain.array = parse_array(shaped("u8", {written}));
+    plain.bytes_also_read = read;
+    // Some processors write zeros faster than other bytes.
+    plain.fills_zeros = c.operation == Operation::set_identity;
   }
-  plain.array = parse_array(shaped("u8", {bytes}));
   return plain;
 }
 

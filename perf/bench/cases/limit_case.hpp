@@ -2,13 +2,15 @@
 /// The plain work whose best time is a case's limit.
 #pragma once
 
+#include <optional>
+
 #include "cases/case.hpp"
 #include "run/device.hpp"
 
 namespace perf {
 
-/// A contiguous fill, copy or transfer of as many bytes as `c` covers. If `c` has a limit of
-/// traffic, it is a copy that reads and writes as many bytes in all as `c` must on `device`.
-Case limit_case(const Case& c, const Device& device);
+/// A contiguous copy, or a fill that may also read, of as many lines as `c` must read and write on
+/// `device`. Nothing for transfers and sparse rows. Expects a case that fits in memory.
+std::optional<Case> limit_case(const Case& c, const Device& device);
 
 }  // namespace perf

@@ -26,7 +26,7 @@ std::vector<Operation> implied_operations(const std::set<std::string>& flags, bo
   const auto has = [&](const char* flag) { return flags.count(flag) > 0; };
   const bool copies = has_source || has("--source-layout");
   std::vector<Operation> operations;
-  if (has("--mask") || has("--mask-layout") || has("--mask-bytes")) {
+  if (has("--mask") || has("--mask-layout") || has("--mask-bytes") || has("--exclusive")) {
     operations.push_back(copies ? Operation::masked_copy : Operation::masked_fill);
   } else if (copies) {
     operations.push_back(Operation::copy);
@@ -51,6 +51,7 @@ Case case_of(Case c, Operation operation) {
   if (operation != Operation::set_identity) c.part = stridefill::Part::full;
   if (!follows_source_layout(c)) c.source_arrangement = Arrangement::same;
   if (!c.has_mask()) c.mask_bytes = 1;
+  if (!c.has_mask()) c.is_exclusive = false;
   complete_case(c);
   return c;
 }

@@ -3,37 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <random>
 
+#include "cases/dice.hpp"
 #include "cases/suites.hpp"
 
 namespace perf {
 namespace {
 
-constexpr int layout_count = 300;
 constexpr Index least_written_bytes = 16 << 20;
 /// An allocation is at most this many times its view, which bounds the sweep's memory.
 constexpr Index most_spread = 12;
-
-/// The standard fixes the engine's output but not a distribution's, so this gives the same layouts
-/// with every compiler.
-class Dice {
- public:
-  explicit Dice(unsigned seed) : engine_(seed) {}
-
-  Index between(Index least, Index most) {
-    return least + static_cast<Index>(engine_() % static_cast<std::uint64_t>(most - least + 1));
-  }
-  bool one_in(Index sides) { return between(1, sides) == 1; }
-
-  template <class T>
-  void shuffle(std::vector<T>& items) {
-    for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[engine_() % i]);
-  }
-
- private:
-  std::mt19937_64 engine_;
-};
 
 /// Extents of 2 or more whose product is just over `count`.
 Indices random_extents(Dice& dice, Index rank, Index count) {
@@ -105,12 +84,12 @@ Array random_side(Dice& dice, const std::string& type, const Indices& extents) {
 
 }  // namespace
 
-std::vector<Case> random_copies(unsigned seed, const Device& device) {
+std::vector<Case> random_copies(const Sweep& sweep, const Device& device) {
   static const std::vector<std::string> types = {"u8", "u16", "f32", "f64", "f64x2"};
   // On a GPU the two sides together are well past the L2 cache.
   const Index bytes = (device.is_gpu ? 4 : 2) * least_written_bytes;
-  Dice dice(seed);
-  std::vector<Case> cases(layout_count);
+  Dice dice(sweep.seed);
+  std::vector<Case> cases(sweep.layouts);
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const std::string& type = types[i % types.size()];
     const Index count = bytes / parse_array(type + "[1]").element_size();
@@ -118,23 +97,23 @@ std::vector<Case> random_copies(unsigned seed, const Device& device) {
     Case& c = cases[i];
     c.name = "pair-" + std::to_string(i);
     c.operation = Operation::copy;
-    c.in_quick_run = i < 12;
+    c.in_quick_run = i < Sweep::quick_layouts;
     c.array = random_side(dice, type, extents);
     c.source = random_side(dice, type, extents);
   }
   return cases;
 }
 
-std::vector<Case> random_cases(unsigned seed) {
+std::vector<Case> random_cases(const Sweep& sweep) {
   constexpr Operation operations[] = {Operation::fill, Operation::masked_fill, Operation::fill,
                                       Operation::masked_copy};
-  Dice dice(seed);
-  std::vector<Case> cases(layout_count);
+  Dice dice(sweep.seed);
+  std::vector<Case> cases(sweep.layouts);
   for (std::size_t i = 0; i < cases.size(); ++i) {
     Case& c = cases[i];
     c.name = "layout-" + std::to_string(i);
     c.operation = operations[i % std::size(operations)];
-    c.in_quick_run = i < 12;
+    c.in_quick_run = i < Sweep::quick_layouts;
     const Index bytes =
         dice.between(least_written_bytes, least_written_bytes * 5 / 4) * (c.has_mask() ? 2 : 1);
     do {

@@ -1,5 +1,7 @@
 // The suite "real": shapes that simulation codes have.
 
+#include <cmath>
+
 #include "cases/case_table.hpp"
 
 namespace perf {
@@ -32,6 +34,8 @@ void add_particles(Table& table, Index count) {
   table.add(Operation::fill_indexed, "rows-of-3", points, no_loss).in_quick_run = true;
   table.add(Operation::fill_indexed, "rows-of-3-shuffled", points, no_loss).shuffles_indices = true;
   table.add(Operation::fill_indexed, "rows-of-3-column-major", points + "F", no_loss);
+  table.add(Operation::fill_indexed, "runs-of-8", shaped("f64", {8 * count}), no_loss).index_run =
+      8;
   table.add(Operation::masked_fill, "whole-rows-of-3", points, no_loss).mask_arrangement =
       Arrangement::per_row;
 }
@@ -45,7 +49,6 @@ void add_wide_masks(Table& table, Index cells) {
       Case& c = table.add(operation, "int-mask-" + name_of(kind, mask_names), array, {target});
       c.mask = kind;
       c.mask_bytes = 4;
-      c.has_traffic_limit = true;
     }
   }
   for (const Index bytes : {2, 8}) {
@@ -53,15 +56,24 @@ void add_wide_masks(Table& table, Index cells) {
                         {limit(0.9)});
     c.mask = MaskKind::runs;
     c.mask_bytes = bytes;
-    c.has_traffic_limit = true;
   }
 }
 
 /// The fixed cost of a strided call, and the size from which it should not show.
 void add_small_calls(Table& table, bool is_gpu) {
   table.fill("tiny-rank-4", "f64[4,4,4,4][1:3,1:3,1:3,1:3]");
-  table.fill("8KiB-interior", "f64[12,12,20][2:-2,2:-2,2:-2]",
-             {is_gpu ? best_peer(0.97) : plain_loop(1)});
+  table.fill("8KiB-interior", "f64[12,12,20][2:-2,2:-2,2:-2]", {best_peer(is_gpu ? 0.97 : 1)});
+}
+
+/// Sizes that a large last-level cache can still hold, where streaming stores would lose.
+void add_cached_fills(Table& table) {
+  for (const Index megabytes : {100, 150, 200, 250}) {
+    const std::string name = std::to_string(megabytes) + "MB";
+    const Index doubles = megabytes * 1'000'000 / 8;
+    const auto side = static_cast<Index>(std::sqrt(doubles));
+    table.fill(name, shaped("f64", {doubles}), no_loss);
+    table.identity(name, shaped("f64", {side, side}), no_loss);
+  }
 }
 
 }  // namespace
@@ -71,6 +83,7 @@ void add_real_cases(Table& table, const Device& device) {
   add_particles(table, (device.is_gpu ? 8 : 2) * mebi);
   add_wide_masks(table, device.is_gpu ? 2'000'003 : 500'003);
   add_small_calls(table, device.is_gpu);
+  if (!device.is_gpu) add_cached_fills(table);
 }
 
 }  // namespace perf

@@ -66,7 +66,12 @@ void add_cpu_cases(Table& table, const Device& device) {
   const std::vector<Target> copy = {lambda(2), opencv(1)};
   table.masked(Operation::masked_copy, "u8", bytes, {copy, copy});
   table.masked(Operation::masked_copy, "f64", doubles, {copy, copy}, true);
-  table.masked(Operation::masked_copy, "rgb-region", region, {copy});
+  table.masked(Operation::masked_copy, "rgb-region", region, {{opencv(1)}});
+  for (const Operation operation : {Operation::masked_fill, Operation::masked_copy}) {
+    Case& c = table.add(operation, "u8-random-exclusive", bytes, {best_peer(1)});
+    c.is_exclusive = true;
+    c.in_quick_run = operation == Operation::masked_fill;
+  }
   table.identity("f64", "f64[6000,6000]", {limit(0.9)}).in_quick_run = true;
   table.add(Operation::fill_halo, "cube", "f64[132,132,132]").in_quick_run = true;
   table.add(Operation::batch, "64-views", "f64[64,576][:,:512]", {deep_copy(10)}).in_quick_run =
@@ -144,7 +149,7 @@ std::vector<Target> opencl_targets(const Case& c, const Device& device) {
 
 }  // namespace
 
-std::vector<Case> suite_of(const std::string& suite, const Device& device, unsigned seed) {
+std::vector<Case> suite_of(const std::string& suite, const Device& device, const Sweep& sweep) {
   Table table;
   if (suite == "main") {
     device.is_gpu ? add_gpu_cases(table) : add_cpu_cases(table, device);
@@ -153,9 +158,13 @@ std::vector<Case> suite_of(const std::string& suite, const Device& device, unsig
   if (suite == "hard") add_hard_cases(table, device.is_gpu ? 512 * mebi : 64 * mebi);
   if (suite == "sizes") add_sizes(table);
   if (suite == "growth") add_growth(table);
-  if (suite == "random") table.cases = random_cases(seed);
+  if (suite == "random") table.cases = random_cases(sweep);
   if (suite == "copies") add_copy_cases(table, device);
-  if (suite == "random_copies") table.cases = random_copies(seed, device);
+  if (suite == "random_copies") table.cases = random_copies(sweep, device);
+  if (suite == "random_ghosts") table.cases = random_ghosts(sweep, device);
+  if (suite == "one_thread" && has_one_thread(device.backend)) {
+    add_one_thread_cases(table, sweep.seed);
+  }
   if (suite == "ghosts") add_ghost_cases(table, device);
   if (suite == "real") add_real_cases(table, device);
   for (Case& c : table.cases) {
@@ -167,12 +176,14 @@ std::vector<Case> suite_of(const std::string& suite, const Device& device, unsig
 
 std::vector<Target> targets_of(const Case& c, const Device& device, bool has_avx512) {
   const std::string& backend = device.backend;
+  if (c.suite == "one_thread") return c.targets;
   if (backend != "cuda" && backend != "openmp" && backend != "serial" && !device.is_opencl()) {
     return {};
   }
   if (c.suite == "copies" || c.suite == "ghosts" || c.suite == "real") {
     if (backend == "cuda" || backend == "openmp" || c.targets.empty()) return c.targets;
-    return {device.is_gpu ? Target{"cuda", 1 / 1.1} : best_peer(1)};
+    if (!device.is_gpu) return {best_peer(1)};
+    return {{"cuda", c.is_transfer() ? 0.5 : 1 / 1.1}};
   }
   if (c.suite != "main") return {};
   if (device.is_opencl()) return opencl_targets(c, device);
@@ -181,9 +192,9 @@ std::vector<Target> targets_of(const Case& c, const Device& device, bool has_avx
   if (is_openmp && (has_avx512 || c.is_about_calls())) return c.targets;
   if (c.operation == Operation::fill && c.is_about_calls()) return c.targets;
   // Only a blend, which rewrites unselected bytes, is fast for such elements without AVX-512.
-  const bool lacks_masked_store =
-      !has_avx512 && c.has_mask() && c.mask == MaskKind::random && c.array.scalar.size <= 2;
-  return {lacks_masked_store ? lambda(1) : Target{"best peer", 1}};
+  const bool lacks_masked_store = !has_avx512 && c.has_mask() && !c.is_exclusive &&
+                                  c.mask == MaskKind::random && c.array.scalar.size <= 2;
+  return {lacks_masked_store ? expert(1) : Target{"best peer", 1}};
 }
 
 }  // namespace perf

@@ -1,6 +1,6 @@
 // What a Kokkos execution space says about itself, and the limit on a GPU.
 
-#include "peers/kokkos_spaces.hpp"
+#include "peers/kokkos_loops.hpp"
 
 namespace perf {
 
@@ -14,7 +14,50 @@ struct ThreadShare {
   Index shares;
 };
 
+/// The limit's kernel: each thread reads and writes up to four vectors of 16 bytes. It writes what
+/// it read, masked by `kept`, together with `value`: so either a copy or a fill.
+struct PlainKernel {
+  using Vector = Pixel<U64, 2>;
+  static constexpr int vectors_per_thread = 4;
+
+  KOKKOS_INLINE_FUNCTION void operator()(int thread) const {
+    Vector vectors[vectors_per_thread] = {};
+    for (int k = 0; k < vectors_per_thread; ++k) {
+      if (thread + k * threads < read) vectors[k] = source[thread + k * threads];
+    }
+    for (int k = 0; k < vectors_per_thread; ++k) {
+      const U64 low = vectors[k].channels[0] & kept;
+      const U64 high = vectors[k].channels[1] & kept;
+      // The second test never holds, but the compiler must keep the load for it.
+      if (thread + k * threads < written || (low | high) != 0) {
+        destination[thread + k * threads] = Vector{{low | value, high | value}};
+      }
+    }
+  }
+
+  Vector* destination;
+  const Vector* source;
+  Index read, written, threads;
+  U64 kept, value;
+};
+
 namespace {
+
+Work plain_kernel(const Device& device, const Case& plain, const Handles& handles) {
+  constexpr Index size = sizeof(PlainKernel::Vector);
+  const bool copies = plain.has_source();
+  PlainKernel kernel{};
+  kernel.destination = static_cast<PlainKernel::Vector*>(handles.destination);
+  kernel.source = static_cast<const PlainKernel::Vector*>(handles.source);
+  kernel.written = bytes_of(plain) / size;
+  kernel.read = copies ? kernel.written : plain.bytes_also_read / size;
+  // Whole groups of 64 threads keep each of their accesses on whole lines.
+  kernel.threads =
+      (std::max(kernel.read, kernel.written) / PlainKernel::vectors_per_thread / 64 + 1) * 64;
+  kernel.kept = copies ? ~U64{0} : 0;
+  kernel.value = copies ? 0 : fill_element(plain)[0] * U64{0x0101010101010101};
+  return gpu_lambda(device, kernel.threads, kernel);
+}
 
 #if defined(KOKKOS_ENABLE_CUDA)
 constexpr char gpu_memset_name[] = "cudaMemsetAsync";
@@ -103,11 +146,14 @@ void inspect_space([[maybe_unused]] const Space& space, Device& device) {
 
 }  // namespace
 
-void add_gpu_limits(const Device& /*device*/, [[maybe_unused]] const Case& plain,
-                    [[maybe_unused]] Implementations& list) {
+void add_gpu_limits(const Device& device, const Case& plain, Implementations& list) {
+  list.push_back({"plain kernel", [&device, &plain](const Handles& handles) {
+                    return plain_kernel(device, plain, handles);
+                  }});
 #ifdef PERF_HAS_GPU
+  if (plain.bytes_also_read > 0) return;
   const auto size = static_cast<std::size_t>(bytes_of(plain));
-  const unsigned char value = fill_element(plain.array)[0];
+  const unsigned char value = fill_element(plain)[0];
   const bool copies = plain.has_source();
   list.push_back({copies ? gpu_memcpy_name : gpu_memset_name, [=](const Handles& handles) -> Work {
                     const Kokkos::DefaultExecutionSpace space;

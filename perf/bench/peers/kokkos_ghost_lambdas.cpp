@@ -44,12 +44,13 @@ struct CubeCell {
   std::uint8_t index[4];  ///< Of the three axes; the fourth makes it one load.
 };
 
-/// An iteration for each ghost cell of each channel of each block.
+/// An iteration for each ghost cell of each block, and unless `ByCells` for each of its channels.
+template <bool ByCells>
 struct FusedGhosts {
   KOKKOS_INLINE_FUNCTION void operator()(int flat) const {
     const CubeCell ghost = ghosts[ghost_count.divide(flat)];
-    std::uint64_t* const cube = cells + Index{flat} * extent * extent * extent;
-    const int channel = channels.divide(flat);
+    const int first_channel = ByCells ? 0 : channels.divide(flat);
+    const int end_channel = ByCells ? channels.divisor : first_channel + 1;
     int to = 0;
     int from = 0;
     std::uint64_t negated = 0;
@@ -59,7 +60,11 @@ struct FusedGhosts {
       from = from * extent + fold.from;
       negated ^= fold.negated_channels;
     }
-    cube[to] = cube[from] ^ (negated >> channel << 63);
+    for (int channel = first_channel; channel < end_channel; ++channel) {
+      std::uint64_t* const cube =
+          cells + Index{flat * channels.divisor + channel} * extent * extent * extent;
+      cube[to] = cube[from] ^ (negated >> channel << 63);
+    }
   }
   std::uint64_t* cells;
   const CubeCell* ghosts;
@@ -105,7 +110,7 @@ Layouts ghost_operands(const Case& c, std::size_t axis) {
 }
 
 template <class T>
-Work ghost_loops(const Device& device, LoopForm form, const Case& c, const Handles& handles) {
+Work ghost_loops(const Device& device, const Case& c, const Handles& handles) {
   const Layout whole = layout_of(c.array);
   const Index width = c.halo_width;
   std::vector<Work> launches;
@@ -116,9 +121,9 @@ Work ghost_loops(const Device& device, LoopForm form, const Case& c, const Handl
       return ghost_side(c.boundary[axis].sides[end], end == 0 ? 0 : width, whole.extents[axis],
                         width, whole.strides[axis]);
     };
-    const GhostBody<T> body{static_cast<T*>(handles.destination),
-                            from_bytes<T>(fill_element(c.array)), width, side(0), side(1)};
-    launches.push_back(loop_over(device, form, operands, body));
+    const GhostBody<T> body{static_cast<T*>(handles.destination), from_bytes<T>(fill_element(c)),
+                            width, side(0), side(1)};
+    launches.push_back(loop_over(device, operands, body));
   }
   return in_turn(launches);
 }
@@ -161,20 +166,34 @@ const T* data_of(const stridefill::Buffer<T>& buffer) {
   return static_cast<const T*>(buffer.view().descriptor().memory.handle);
 }
 
+template <bool ByCells>
+Work launch_fused(const Device& device, const Case& c, const Handles& handles,
+                  const stridefill::Buffer<CubeCell>& ghosts,
+                  const stridefill::Buffer<FoldedIndex>& folds) {
+  const Indices extents = layout_of(c.array).extents;
+  const auto ghost_count = static_cast<Index>(ghosts.size());
+  const FusedGhosts<ByCells> functor{static_cast<std::uint64_t*>(handles.destination),
+                                     data_of(ghosts),
+                                     data_of(folds),
+                                     Divider(ghost_count),
+                                     Divider(extents[1]),
+                                     static_cast<int>(extents[2])};
+  return gpu_lambda(device, extents[0] * (ByCells ? 1 : extents[1]) * ghost_count, functor);
+}
+
 }  // namespace
 
-Work ghost_lambdas(const Device& device, LoopForm form, const Case& c, const Handles& handles) {
+Work ghost_lambdas(const Device& device, const Case& c, const Handles& handles) {
   Work work;
-  with_element(c.array.element_size(), [&](auto element) {
-    work = ghost_loops<decltype(element)>(device, form, c, handles);
-  });
+  with_element(c.array.element_size(),
+               [&](auto element) { work = ghost_loops<decltype(element)>(device, c, handles); });
   return work;
 }
 
-Work fused_ghost_lambda(const Device& device, const Case& c, const Handles& handles) {
+Work fused_ghost_lambda(const Device& device, const Case& c, const Handles& handles,
+                        bool by_cells) {
   const Indices extents = layout_of(c.array).extents;
   const Index blocks = extents[0];
-  const Index channels = extents[1];
   const Index extent = extents[2];
   std::vector<FoldedIndex> table;
   for (Index block = 0; block < blocks; ++block) {
@@ -185,14 +204,8 @@ Work fused_ghost_lambda(const Device& device, const Case& c, const Handles& hand
   }
   const auto folds = uploaded(device, table);
   const auto ghosts = uploaded(device, ghosts_of_cube(extent, c.halo_width));
-  const auto ghost_count = static_cast<Index>(ghosts.size());
-  const FusedGhosts functor{static_cast<std::uint64_t*>(handles.destination),
-                            data_of(ghosts),
-                            data_of(folds),
-                            Divider(ghost_count),
-                            Divider(channels),
-                            static_cast<int>(extent)};
-  const Work launch = flat_range(device, blocks * channels * ghost_count, functor);
+  const Work launch = by_cells ? launch_fused<true>(device, c, handles, ghosts, folds)
+                               : launch_fused<false>(device, c, handles, ghosts, folds);
   return {[launch, tables = std::make_pair(folds, ghosts)] { launch.call(); }};
 }
 

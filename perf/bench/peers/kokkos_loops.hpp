@@ -148,34 +148,56 @@ Work host_range(const Device& device, Index count, const Functor& functor) {
   return {[&device, count, range] { device.share_out(count, range); }};
 }
 
+#ifdef PERF_HAS_GPU
 /// One `RangePolicy` with a 32-bit index.
+template <class Functor>
+Work gpu_range(Index count, const Functor& functor) {
+  const Kokkos::RangePolicy<Kokkos::DefaultExecutionSpace, Kokkos::IndexType<int>> range(
+      0, static_cast<int>(count));
+  return {[range, functor] { Kokkos::parallel_for("peer", range, functor); }};
+}
+#endif
+
+/// The range of a lambda that is written for a GPU. In a build without one, the CPU runs it.
+template <class Functor>
+Work gpu_lambda([[maybe_unused]] const Device& device, Index count, const Functor& functor) {
+#ifdef PERF_HAS_GPU
+  return gpu_range(count, functor);
+#else
+  return host_range(device, count, functor);
+#endif
+}
+
 template <class Functor>
 Work flat_range(const Device& device, Index count, const Functor& functor) {
 #ifdef PERF_HAS_GPU
-  if (device.is_gpu) {
-    const Kokkos::RangePolicy<Kokkos::DefaultExecutionSpace, Kokkos::IndexType<int>> range(
-        0, static_cast<int>(count));
-    return {[range, functor] { Kokkos::parallel_for("peer", range, functor); }};
-  }
+  if (device.is_gpu) return gpu_range(count, functor);
 #endif
   return host_range(device, count, functor);
 }
 
+/// A flat range on a GPU. On a CPU nobody divides for each element, so there it is tiles.
+template <class Body>
+Work strided_range(const Device& device, const Layouts& nest, const Body& body) {
+  const Index count = nest[0].count();
+#ifdef PERF_HAS_GPU
+  if (device.is_gpu) return gpu_range(count, FlatLoop<Body>{body, Loops(nest)});
+#endif
+  const TiledLoop<Body> loop(body, Loops(nest));
+  const Index planes = count / (Index{loop.columns} * loop.rows);
+  return host_range(device, planes * loop.across * loop.down, loop);
+}
+
 /// Runs `body` for each element of `operands`: in one launch, unless 32 bits are too few.
 template <class Body>
-Work loop_over(const Device& device, LoopForm form, const Layouts& operands, const Body& body) {
+Work loop_over(const Device& device, const Layouts& operands, const Body& body) {
   std::vector<Work> launches;
   for (const Layouts& nest : cut_for_32_bits(nest_loops(operands))) {
-    const Index count = nest[0].count();
     if (is_one_run(nest)) {
       const ContiguousLoop<Body> loop{body, {nest[0].offset, nest[1].offset, nest[2].offset}};
-      launches.push_back(flat_range(device, count, loop));
-    } else if (form == LoopForm::flat) {
-      launches.push_back(flat_range(device, count, FlatLoop<Body>{body, Loops(nest)}));
+      launches.push_back(flat_range(device, nest[0].count(), loop));
     } else {
-      const TiledLoop<Body> loop(body, Loops(nest));
-      const Index planes = count / (Index{loop.columns} * loop.rows);
-      launches.push_back(host_range(device, planes * loop.across * loop.down, loop));
+      launches.push_back(strided_range(device, nest, body));
     }
   }
   return in_turn(launches);

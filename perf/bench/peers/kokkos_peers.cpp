@@ -5,7 +5,7 @@
 namespace perf {
 namespace {
 
-using Lambda = Work (*)(const Device&, LoopForm, const Case&, const Handles&);
+using Lambda = Work (*)(const Device&, const Case&, const Handles&);
 
 /// Null if a lambda is not compiled for `c`, or is not how such a case is written.
 Lambda lambda_for(const Case& c) {
@@ -27,20 +27,11 @@ void add_kokkos_peers(const Device& device, const Case& c, Implementations& list
   add_deep_copy_of_views(device, c, list);
 
   if (const Lambda lambda = lambda_for(c)) {
-    const auto add = [&](const char* name, LoopForm form) {
-      list.push_back({name, [&device, &c, lambda, form](const Handles& handles) {
-                        return lambda(device, form, c, handles);
-                      }});
-    };
-    add(lambda_name, LoopForm::flat);
-    if (!device.is_gpu && (c.has_boundary() || !is_one_run(nest_loops(operands_of(c))))) {
-      add(nested_loops_name, LoopForm::nested);
-    }
-  }
-  if (c.operation == Operation::boundary_batch) {
-    list.push_back({lambda_name, [&](const Handles& handles) {
-                      return fused_ghost_lambda(device, c, handles);
-                    }});
+    const bool is_nested =
+        !device.is_gpu && (c.has_boundary() || !is_one_run(nest_loops(operands_of(c))));
+    list.push_back(
+        {is_nested ? nested_loops_name : lambda_name,
+         [&device, &c, lambda](const Handles& handles) { return lambda(device, c, handles); }});
   }
 
   const Layout run = layout_of(c.array);

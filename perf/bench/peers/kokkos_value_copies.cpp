@@ -16,7 +16,7 @@ Implementation deep_copies(const Space& space, const Case& c,
               const Layout merged = nest_loops({piece, piece, piece})[0];
               views.push_back(make_view(handles.destination, View::rank == 1 ? merged : piece));
             }
-            const auto value = from_bytes<typename View::value_type>(fill_element(c.array));
+            const auto value = from_bytes<typename View::value_type>(fill_element(c));
             return {[=] {
               for (const View& view : views) {
                 // Before 3.6 the overload with a space does not compile for LayoutStride.

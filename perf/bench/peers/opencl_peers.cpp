@@ -14,17 +14,24 @@ namespace {
 /// NVIDIA's driver is several times slower with a narrower pattern.
 constexpr Index best_pattern_size = 16;
 
-/// Four 16-byte stores per work-item, neighbours on neighbouring addresses.
+/// Four vectors of 16 bytes for each work-item, neighbours on neighbouring addresses. It writes
+/// what it read, masked by `kept`, together with `value`: so either a copy or a fill. The test of
+/// what it read never holds, but the compiler must keep the load for it.
 constexpr char plain_write_source[] = R"(
-kernel void plain_write(global uchar* bytes, ulong size, uchar value) {
+kernel void plain_write(global uint4* restrict to, global const uint4* restrict from, ulong written,
+                        ulong read, uint kept, uint value) {
   size_t at = get_group_id(0) * get_local_size(0) * 4 + get_local_id(0);
-  for (int i = 0; i < 4; ++i, at += get_local_size(0)) {
-    if (at < size / 16) ((global uint4*)bytes)[at] = (uint4)(value * 0x01010101u);
+  uint4 vectors[4];
+  for (int i = 0; i < 4; ++i) {
+    const size_t place = at + i * get_local_size(0);
+    vectors[i] = place < read ? from[place] & kept : (uint4)(0);
   }
-  if (get_global_id(0) < size % 16) bytes[size / 16 * 16 + get_global_id(0)] = value;
+  for (int i = 0; i < 4; ++i, at += get_local_size(0)) {
+    if (at < written || any(vectors[i] != (uint4)(0))) to[at] = vectors[i] | value;
+  }
 })";
 constexpr std::size_t plain_write_group = 256;
-constexpr std::size_t plain_write_group_bytes = plain_write_group * 4 * 16;
+constexpr std::size_t plain_write_group_vectors = plain_write_group * 4;
 
 using Kernel = std::shared_ptr<std::remove_pointer_t<cl_kernel>>;
 
@@ -45,12 +52,23 @@ Work plain_write_work(const Device& device, const Case& plain, const Handles& ha
   const OpenclHandles cl(device.queue);
   // A run has one OpenCL device. Never freed: the driver may be gone when statics are destroyed.
   static const Kernel& kernel = *new Kernel(build_plain_write(cl));
-  const auto size = static_cast<cl_ulong>(bytes_of(plain));
-  const cl_uchar value = fill_element(plain.array)[0];
-  check_opencl(clSetKernelArg(kernel.get(), 0, sizeof(void*), &handles.destination), "argument 0");
-  check_opencl(clSetKernelArg(kernel.get(), 1, sizeof(size), &size), "argument 1");
-  check_opencl(clSetKernelArg(kernel.get(), 2, sizeof(value), &value), "argument 2");
-  const std::size_t items = (size / plain_write_group_bytes + 1) * plain_write_group;
+  const bool copies = plain.has_source();
+  const auto written = static_cast<cl_ulong>(bytes_of(plain) / 16);
+  const cl_ulong read = copies ? written : static_cast<cl_ulong>(plain.bytes_also_read / 16);
+  const cl_uint kept = copies ? ~0U : 0;
+  const cl_uint value = copies ? 0 : fill_element(plain)[0] * 0x01010101U;
+  cl_uint next = 0;
+  const auto pass = [&](std::size_t size, const void* argument) {
+    check_opencl(clSetKernelArg(kernel.get(), next++, size, argument), "clSetKernelArg");
+  };
+  pass(sizeof(void*), &handles.destination);
+  pass(sizeof(void*), &handles.source);
+  pass(sizeof(written), &written);
+  pass(sizeof(read), &read);
+  pass(sizeof(kept), &kept);
+  pass(sizeof(value), &value);
+  const std::size_t items =
+      (std::max(read, written) / plain_write_group_vectors + 1) * plain_write_group;
   return {[cl, items] {
     check_opencl(clEnqueueNDRangeKernel(cl.queue, kernel.get(), 1, nullptr, &items,
                                         &plain_write_group, 0, nullptr, nullptr),
@@ -68,7 +86,7 @@ Work fill_buffer_work(const Device& device, const Case& c, const Handles& handle
     runs.push_back({static_cast<std::size_t>(run.offset * size),
                     static_cast<std::size_t>(run.count() * size)});
   }
-  const Bytes element = fill_element(c.array);
+  const Bytes element = fill_element(c);
   Bytes pattern;
   while (static_cast<Index>(pattern.size()) < pattern_size) {
     pattern.insert(pattern.end(), element.begin(), element.end());
@@ -83,32 +101,14 @@ Work fill_buffer_work(const Device& device, const Case& c, const Handles& handle
   }};
 }
 
-/// The driver's own copy of `plain`'s bytes, within the device or between it and the host.
-Implementation driver_copy(const Device& device, const Case& plain) {
-  cl_command_queue queue = stridefill::opencl_command_queue(device.queue);
-  const auto size = static_cast<std::size_t>(bytes_of(plain));
-  const auto named_copy = [](const char* name, std::function<cl_int(void*, void*)> enqueue) {
-    return Implementation{
-        name, [=](const Handles& handles) -> Work {
-          return {[=] { check_opencl(enqueue(handles.destination, handles.source), name); }};
-        }};
-  };
-  if (plain.operation == Operation::upload) {
-    return named_copy("clEnqueueWriteBuffer", [=](void* to, void* from) {
-      return clEnqueueWriteBuffer(queue, static_cast<cl_mem>(to), CL_TRUE, 0, size, from, 0,
-                                  nullptr, nullptr);
-    });
-  }
-  if (plain.operation == Operation::download) {
-    return named_copy("clEnqueueReadBuffer", [=](void* to, void* from) {
-      return clEnqueueReadBuffer(queue, static_cast<cl_mem>(from), CL_TRUE, 0, size, to, 0, nullptr,
-                                 nullptr);
-    });
-  }
-  return named_copy("clEnqueueCopyBuffer", [=](void* to, void* from) {
-    return clEnqueueCopyBuffer(queue, static_cast<cl_mem>(from), static_cast<cl_mem>(to), 0, 0,
-                               size, 0, nullptr, nullptr);
-  });
+Work copy_buffer_work(const Device& device, const Case& plain, const Handles& handles) {
+  return {[handles, queue = stridefill::opencl_command_queue(device.queue),
+           size = static_cast<std::size_t>(bytes_of(plain))] {
+    check_opencl(clEnqueueCopyBuffer(queue, static_cast<cl_mem>(handles.source),
+                                     static_cast<cl_mem>(handles.destination), 0, 0, size, 0,
+                                     nullptr, nullptr),
+                 "clEnqueueCopyBuffer");
+  }};
 }
 
 }  // namespace
@@ -122,14 +122,16 @@ void add_opencl_peers(const Device& device, const Case& c, Implementations& list
 }
 
 void add_opencl_limits(const Device& device, const Case& plain, Implementations& list) {
-  if (plain.has_source()) {
-    list.push_back(driver_copy(device, plain));
-    return;
-  }
   list.push_back({"plain kernel", [&](const Handles& handles) {
                     return plain_write_work(device, plain, handles);
                   }});
-  if (bytes_of(plain) % best_pattern_size == 0) add_opencl_peers(device, plain, list);
+  if (plain.has_source()) {
+    list.push_back({"clEnqueueCopyBuffer", [&](const Handles& handles) {
+                      return copy_buffer_work(device, plain, handles);
+                    }});
+  } else if (plain.bytes_also_read == 0) {
+    add_opencl_peers(device, plain, list);
+  }
 }
 
 void inspect_opencl(Device& device) {

@@ -102,15 +102,8 @@ struct GhostCall {
   sf::Boundary rules;
 };
 
-/// For a batch, the call of one block.
-GhostCall ghost_call(const Views& views, Index block) {
-  const Case& c = views.c;
-  Boundary boundary = rotated(c.boundary, block);
-  GhostCall call{views.destination(layout_of(c.array)), {}, sf::Boundary()};
-  if (c.operation == Operation::boundary_batch) {
-    boundary.erase(boundary.begin());
-    call.cells = call.cells.at(0, block);
-  }
+GhostCall ghost_call(const Case& c, const sf::View<void>& cells, const Boundary& boundary) {
+  GhostCall call{cells, {}, sf::Boundary()};
   for (const AxisRules& rules : boundary) {
     const auto axis = static_cast<int>(call.widths.size());
     if (rules.is_channels) {
@@ -122,6 +115,24 @@ GhostCall ghost_call(const Views& views, Index block) {
         .high(axis, side_of(rules.sides[1], c.array));
   }
   return call;
+}
+
+/// The one call of a case, or those for each of its blocks or channels.
+std::vector<GhostCall> ghost_calls(const Views& views) {
+  const Case& c = views.c;
+  const Layout whole = layout_of(c.array);
+  const sf::View<void> cells = views.destination(whole);
+  const bool has_blocks = c.operation == Operation::boundary_batch;
+  if (!has_blocks && c.calls != Calls::for_each_channel) return {ghost_call(c, cells, c.boundary)};
+
+  const std::size_t axis = has_blocks ? 0 : channel_axis(c.boundary);
+  std::vector<GhostCall> calls;
+  for (Index i = 0; i < whole.extents[axis]; ++i) {
+    Boundary boundary = has_blocks ? rotated(c.boundary, i) : of_one_channel(c.boundary, i);
+    boundary.erase(boundary.begin() + static_cast<std::ptrdiff_t>(axis));
+    calls.push_back(ghost_call(c, cells.at(static_cast<int>(axis), i), boundary));
+  }
+  return calls;
 }
 
 /// `Q` is a queue or a dry run. A batch gives its first entry, and a transfer gives nothing.
@@ -138,8 +149,16 @@ std::function<void(Q&)> call_of(const Case& c, const Handles& handles) {
     case Operation::batch:
       return [=](Q& q) { sf::fill(q, dst, value); };
     case Operation::masked_fill:
+      if (c.is_exclusive) {
+        return
+            [=, mask = views.mask()](Q& q) { sf::masked_fill(q, sf::exclusive(dst), mask, value); };
+      }
       return [=, mask = views.mask()](Q& q) { sf::masked_fill(q, dst, mask, value); };
     case Operation::masked_copy:
+      if (c.is_exclusive) {
+        return
+            [=, mask = views.mask()](Q& q) { sf::masked_copy(q, sf::exclusive(dst), mask, src); };
+      }
       return [=, mask = views.mask()](Q& q) { sf::masked_copy(q, dst, mask, src); };
     case Operation::set_identity:
       return [dst, part = c.part](Q& q) { sf::set_identity(q, dst, sf::Identity().part(part)); };
@@ -166,10 +185,13 @@ std::function<void(Q&)> call_of(const Case& c, const Handles& handles) {
     case Operation::scatter:
       return [=, rows = views.indices()](Q& q) { sf::scatter(q, dst, rows, src); };
     case Operation::boundary:
-    case Operation::boundary_batch:
-      return [call = ghost_call(views, 0)](Q& q) {
-        sf::fill_halo(q, call.cells, call.widths, call.rules);
+    case Operation::boundary_batch: {
+      std::vector<GhostCall> calls = ghost_calls(views);
+      if (c.operation == Operation::boundary_batch) calls.erase(calls.begin() + 1, calls.end());
+      return [calls](Q& q) {
+        for (const GhostCall& call : calls) sf::fill_halo(q, call.cells, call.widths, call.rules);
       };
+    }
     case Operation::upload:
     case Operation::download:
     case Operation::sparse_rows:
@@ -188,9 +210,10 @@ Work batch_work(const sf::Queue& queue, const Views& views) {
     for (const Layouts& message : copies_of(c)) {
       batch->pack(views.buffer(views.handles.destination, message[0]), views.source(message[2]));
     }
+  } else if (c.operation == Operation::copy) {
+    batch->copy(views.destination(layout_of(c.array)), views.source(source_of(c)));
   } else {
-    for (Index block = 0; block < layout_of(c.array).extents[0]; ++block) {
-      const GhostCall call = ghost_call(views, block);
+    for (const GhostCall& call : ghost_calls(views)) {
       batch->fill_halo(call.cells, call.widths, call.rules);
     }
   }
@@ -201,7 +224,8 @@ Work batch_work(const sf::Queue& queue, const Views& views) {
 
 Work own_work(const sf::Queue& queue, const Case& c, const Handles& handles) {
   const Views views{c, handles};
-  if (c.is({Operation::batch, Operation::pack_halo, Operation::boundary_batch})) {
+  if (c.calls == Calls::in_batch ||
+      c.is({Operation::batch, Operation::pack_halo, Operation::boundary_batch})) {
     return batch_work(queue, views);
   }
   if (!c.is_transfer()) {

@@ -1,6 +1,7 @@
 #include "run/contest.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "verify/verifier.hpp"
 
@@ -22,7 +23,8 @@ constexpr double cpu_noise = 0.05;
 /// Prepares and checks the wanted measurements of the case itself, or else those of its limit.
 void enter(const Device& device, Workspace& workspace, const ScheduledCase& scheduled, bool limits,
            const std::vector<bool>& wanted, bool everything, std::vector<Contender>& contenders) {
-  const Case& c = limits ? scheduled.plain : scheduled.c;
+  if (limits && !scheduled.plain) return;
+  const Case& c = limits ? *scheduled.plain : scheduled.c;
   std::optional<Verifier> verifier;
   bool is_loaded = false;
   for (std::size_t i = 0; i < contenders.size(); ++i) {
@@ -85,7 +87,13 @@ std::vector<Contender> run_contest(const Device& device, Workspace& workspace,
       !appears_to_lose(own, peers, device.is_gpu ? gpu_noise : cpu_noise)) {
     return contenders;
   }
+  double limit = std::numeric_limits<double>::infinity();
+  for (const Contender* way :
+       running([](Role role, const Contender&) { return role == Role::limit; })) {
+    limit = std::min(limit, way->seconds());
+  }
   const auto close = running([&](Role role, const Contender& contender) {
+    if (role == Role::limit) return contender.seconds() <= limit;
     return role != Role::peer || contender.seconds() < out_of_reach * own.seconds();
   });
   time_in_turn(close, seconds * second_timing_factor, least_samples * second_timing_factor);

@@ -46,6 +46,7 @@ void declare_own_options(CLI::App& app, OwnArrays& arrays) {
            add_enum(app, "--mask-layout", own.mask_arrangement, arrangement_names, "Default: same"),
            app.add_option("--mask-bytes", own.mask_bytes, "Of a mask's element. Default: 1")
                ->check(CLI::IsMember({1, 2, 4, 8})),
+           app.add_flag("--exclusive", own.is_exclusive, "Unselected elements may be rewritten"),
            add_enum(app, "--source-layout", own.source_arrangement, arrangement_names,
                     "Default: same"),
            app.add_flag_callback("--upper", set_upper, "Identity on the upper triangle"),
@@ -76,8 +77,10 @@ void declare_options(CLI::App& app, Arguments& arguments) {
   app.add_option("-c,--case", choices.case_pattern, "Regular expression for OPERATION/CASE");
   app.add_flag("--quick", choices.quick, "Only a few cases of each suite");
   app.add_flag("--no-peers", choices.no_peers, "Time only stridefill and the limit");
-  app.add_flag("--avx2", choices.avx2, "Hold the host kernels to AVX2");
-  app.add_option("--seed", choices.seed, "Of the suites 'random' and 'random_copies'");
+  app.add_flag("--avx2", choices.avx2, "Hold the host kernels and the expert's loops to AVX2");
+  app.add_option("--seed", choices.sweep.seed, "Other shapes for the random suites and one_thread");
+  app.add_option("--layouts", choices.sweep.layouts, "Of each random suite. Default: 300")
+      ->check(CLI::Range(1, 10000));
   app.add_option("--policy", choices.policy, "Policy changes: FIELD=VALUE,FIELD=VALUE");
   app.add_option("--candidate", choices.candidates, "Further changes, timed beside the policy");
   const auto set_seconds = [&arguments](double seconds) {
@@ -108,10 +111,19 @@ void note_idle_options(const CLI::App& app, Schedule& schedule) {
       schedule.left_out.push_back(flag + " has no effect beside --array");
     }
   }
-  const auto& cases = schedule.devices.front().cases;
-  const auto is_random = [](const ScheduledCase& scheduled) { return scheduled.c.is_in_sweep(); };
-  if (app.count("--seed") > 0 && std::none_of(cases.begin(), cases.end(), is_random)) {
-    schedule.left_out.emplace_back("--seed has no effect without a random suite");
+  bool has_sweep = false;
+  bool has_shapes = false;
+  for (const DeviceSchedule& device : schedule.devices) {
+    for (const ScheduledCase& scheduled : device.cases) {
+      has_sweep = has_sweep || scheduled.c.is_in_sweep();
+      has_shapes = has_shapes || scheduled.c.suite == "one_thread";
+    }
+  }
+  if (app.count("--seed") > 0 && !has_sweep && !has_shapes) {
+    schedule.left_out.emplace_back("--seed has no effect without a random suite or one_thread");
+  }
+  if (app.count("--layouts") > 0 && !has_sweep) {
+    schedule.left_out.emplace_back("--layouts has no effect without a random suite");
   }
 }
 
@@ -121,9 +133,15 @@ nlohmann::json to_json(const Layout& layout) {
 
 nlohmann::json to_json(const ScheduledCase& scheduled, const RunSettings& settings) {
   const Case& c = scheduled.c;
+  std::vector<std::string> names;
+  names.reserve(scheduled.measurements.size());
+  for (const Measurement& measurement : scheduled.measurements) {
+    names.push_back(measurement.implementation.name);
+  }
   return {{"key", scheduled.key},
           {"label", describe(c)},
           {"measurements", scheduled.measurements.size()},
+          {"implementations", names},
           {"seconds", settings.seconds_for(c)},
           {"bytes", bytes_of(c)},
           {"type", c.array.type},
@@ -133,7 +151,9 @@ nlohmann::json to_json(const ScheduledCase& scheduled, const RunSettings& settin
           {"mask_bytes", c.mask_bytes},
           {"upper", c.part == stridefill::Part::upper},
           {"rows_per_index", c.rows_per_index},
+          {"index_run", c.index_run},
           {"shuffled", c.shuffles_indices},
+          {"shuffle_window", c.shuffle_window},
           {"operands",
            {to_json(layout_of(c.array)), to_json(operands_of(c)[1]),
             to_json(c.has_source() ? source_of(c) : layout_of(c.array))}}};

@@ -97,8 +97,8 @@ std::map<std::string, std::string> context_of(const Schedule& schedule) {
   std::map<std::string, std::string> context = {
       {"stridefill_format", format_version},
       {"stridefill", stridefill::version()},
-      {"compiler",
-       std::string(detail::configured::compiler) + ", " + detail::configured::build_type},
+      {"compiler", std::string(stridefill::detail::configured::compiler) + ", " +
+                       stridefill::detail::configured::build_type},
       {"simd", simd_target()}};
   context["report"] = stridefill::environment_report();
 #ifdef PERF_HAS_OPENCV
@@ -113,7 +113,7 @@ std::map<std::string, std::string> context_of(const Schedule& schedule) {
     if (!device.software.empty()) words += "; " + device.software;
     context["device:" + device.backend] = words;
     context["threads:" + device.backend] = device.is_gpu ? "GPU" : std::to_string(device.threads);
-    context["policy:" + device.backend] = sf::to_string(device.queue.policy());
+    context["policy:" + device.backend] = stridefill::to_string(device.queue.policy());
   }
   for (std::size_t i = 0; i < schedule.left_out.size(); ++i) {
     context["left_out:" + std::to_string(i)] = schedule.left_out[i];
@@ -131,7 +131,7 @@ bool run_schedule(const Schedule& schedule, const RunSettings& settings) {
     state.SetLabel(measurement.label);
     try {
       record(state, runner.result(*device, *scheduled, index),
-             bytes_of(role == Role::limit ? scheduled->plain : scheduled->c));
+             bytes_of(role == Role::limit ? *scheduled->plain : scheduled->c));
     } catch (const std::exception& error) {
       state.SkipWithError(error.what());
       if (role == Role::own || role == Role::candidate) correct = false;

@@ -11,7 +11,6 @@
 #include <stridefill/error.hpp>
 
 #include "cases/limit_case.hpp"
-#include "cases/suites.hpp"
 #include "peers/plain_write.hpp"
 
 namespace perf {
@@ -54,7 +53,7 @@ std::vector<Case> suite_cases(const Choices& choices, const Device& device) {
   const auto& operations = choices.operations;
   std::vector<Case> cases;
   for (const std::string& suite : without_repeats(choices.suites)) {
-    for (const Case& c : suite_of(suite, device, choices.seed)) {
+    for (const Case& c : suite_of(suite, device, choices.sweep)) {
       const std::string& operation = name_of(c.operation, operation_names);
       if ((c.in_quick_run || !choices.quick) &&
           (operations.empty() || std::count(operations.begin(), operations.end(), operation) > 0) &&
@@ -83,10 +82,10 @@ void add_measurements(const Choices& choices, const Device& device, ScheduledCas
     scheduled.measurements.push_back(
         {{"policy: " + changes, prepare}, sf::to_string(queue.policy()), Role::candidate});
   }
-  if (c.suite == "random") return;
-  for (Implementation& write : limits_of(device, scheduled.plain)) {
+  if (!scheduled.plain) return;
+  for (Implementation& write : limits_of(device, *scheduled.plain)) {
     write.name = "limit: " + write.name;
-    scheduled.measurements.push_back({write, describe(scheduled.plain), Role::limit});
+    scheduled.measurements.push_back({write, describe(*scheduled.plain), Role::limit});
   }
 }
 
@@ -103,11 +102,12 @@ void add_device(const Choices& choices, const std::vector<Case>& own, const Devi
   DeviceSchedule& entry = schedule.devices.emplace_back(DeviceSchedule{opened, {}, {}});
   Device& device = entry.device;
   device.queue = device.queue.with_policy(changed_policy(device.queue.policy(), choices.policy));
-  const bool has_avx512 = simd_target().rfind("AVX3", 0) == 0;
 
   for (const Case& c : own.empty() ? suite_cases(choices, device) : own) {
-    const Case plain = limit_case(c, device);
-    const Footprint footprint = entry.footprint.merged(footprint_of(c)).merged(footprint_of(plain));
+    Footprint footprint = entry.footprint.merged(footprint_of(c));
+    const bool shows_limit = footprint.fits(device) && c.suite != "random" && c.suite != "growth";
+    const std::optional<Case> plain = shows_limit ? limit_case(c, device) : std::nullopt;
+    if (plain) footprint = footprint.merged(footprint_of(*plain));
     if (!footprint.fits(device)) {
       if (!own.empty()) throw std::invalid_argument(too_large(c, device));
       schedule.left_out.push_back(too_large(c, device));
@@ -116,7 +116,7 @@ void add_device(const Choices& choices, const std::vector<Case>& own, const Devi
     entry.footprint = footprint;
     const std::string key =
         device.backend + "/" + c.suite + "/" + name_of(c.operation, operation_names) + "/" + c.name;
-    entry.cases.push_back({key, c, plain, targets_of(c, device, has_avx512), {}});
+    entry.cases.push_back({key, c, plain, targets_of(c, device, uses_avx512()), {}});
     add_measurements(choices, device, entry.cases.back());
     if (entry.cases.back().measurements.empty()) entry.cases.pop_back();
   }
@@ -169,6 +169,13 @@ Schedule make_schedule(const Choices& choices) {
       if (!choices.backends.empty() || error.code() != sf::ErrorCode::unavailable) throw;
       schedule.left_out.push_back(backend + ": " + error.what());
     }
+  }
+  const auto& suites = choices.suites;
+  if (own.empty() && std::count(suites.begin(), suites.end(), "one_thread") > 0 &&
+      std::none_of(backends.begin(), backends.end(), has_one_thread)) {
+    Choices one_thread = choices;
+    one_thread.suites = {"one_thread"};
+    add_device(one_thread, own, open_device("host"), schedule);
   }
   if (schedule.devices.empty()) throw std::invalid_argument("no case passes these filters");
   return schedule;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cases/own_cases.hpp"
+#include "cases/suites.hpp"
 #include "run/workspace.hpp"
 
 namespace perf {
@@ -20,7 +21,7 @@ struct Choices {
   bool quick = false;
   bool no_peers = false;
   bool avx2 = false;
-  unsigned seed = 1;
+  Sweep sweep;
   OwnArrays own;  ///< If there are any, they take the place of the suites.
   std::string policy;
   std::vector<std::string> candidates;
@@ -43,7 +44,7 @@ struct Measurement {
 struct ScheduledCase {
   std::string key;  ///< "backend/suite/operation/name".
   Case c;
-  Case plain;  ///< The limit's case.
+  std::optional<Case> plain;  ///< The limit's case, if it has a limit.
   std::vector<Target> targets;
   std::vector<Measurement> measurements;  ///< stridefill comes first.
 };

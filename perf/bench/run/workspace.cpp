@@ -15,8 +15,7 @@ constexpr std::size_t mask_period = 4'001'000;
 constexpr std::size_t source_period = 4'000'037;
 
 Bytes make_mask(MaskKind kind, std::size_t element_size) {
-  constexpr double chances[] = {0.5, 0.5, 0.01, 0.3};
-  const double threshold = chances[static_cast<std::size_t>(kind)] * std::minstd_rand::max();
+  const double threshold = chance_of(kind) * std::minstd_rand::max();
   const std::size_t run_length = kind == MaskKind::runs ? 1000 : 1;
   std::minstd_rand random(1);
   Bytes mask(mask_period * element_size);
@@ -61,6 +60,7 @@ Footprint footprint_of(const Case& c) {
   if (c.has_mask()) footprint.mask = mask.end() * c.mask_bytes;
   if (c.has_indices()) footprint.mask = mask.end() * Index{sizeof(std::int32_t)};
   if (c.has_source()) footprint.source = source_of(c).end() * size;
+  if (c.bytes_also_read > 0) footprint.source = c.bytes_also_read;
   if (c.operation == Operation::upload) std::swap(footprint.host, footprint.source);
   if (c.operation == Operation::download) std::swap(footprint.host, footprint.destination);
   return footprint;

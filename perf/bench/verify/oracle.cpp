@@ -18,7 +18,7 @@ void read_source_pattern(Index first, std::size_t count, unsigned char* bytes) {
 Oracle::Oracle(const Case& c)
     : case_(c),
       operands_(operands_of(c)),
-      value_(fill_element(c.array)),
+      value_(fill_element(c)),
       one_(uniform_element(c.array, 1)),
       zero_(uniform_element(c.array, 0)),
       coordinates_(c.array.axes.size()) {
@@ -27,8 +27,7 @@ Oracle::Oracle(const Case& c)
   if (c.is({Operation::fill_indexed, Operation::scatter})) {
     places_.resize(indices_.size());
     for (std::size_t i = 0; i < indices_.size(); ++i) {
-      const auto group = static_cast<std::size_t>(indices_[i] / c.rows_per_index);
-      places_[group] = static_cast<std::int32_t>(i);
+      places_[slot_of(indices_[i])] = static_cast<std::int32_t>(i);
     }
   }
   if (c.operation == Operation::pack_halo) messages_ = copies_of(c);
@@ -103,14 +102,19 @@ void Oracle::read(Index offset, unsigned char* bytes) const {
   read_source_pattern(offset * case_.array.element_size(), value_.size(), bytes);
 }
 
+/// A number that no two listed rows share, and that is below the length of the list for each.
+std::size_t Oracle::slot_of(Index row) const {
+  const Index run = case_.index_run;
+  return static_cast<std::size_t>(row / (run * case_.rows_per_index) * run + row % run);
+}
+
 void Oracle::write_indexed(unsigned char* bytes) {
   const Index row = index_[0];
   if (case_.operation == Operation::gather) {
     index_[0] = indices_[static_cast<std::size_t>(row)];
   } else {
-    const auto group = static_cast<std::size_t>(row / case_.rows_per_index);
-    if (group >= places_.size()) return;
-    index_[0] = places_[group];
+    if (slot_of(row) >= places_.size()) return;
+    index_[0] = places_[slot_of(row)];
     if (indices_[static_cast<std::size_t>(index_[0])] != row) return;
   }
   if (case_.has_source()) {

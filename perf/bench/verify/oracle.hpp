@@ -24,6 +24,7 @@ class Oracle {
   Index diagonal() const;
   const Bytes& constant() const;
   void read(Index offset, unsigned char* bytes) const;
+  std::size_t slot_of(Index row) const;
   void write_indexed(unsigned char* bytes);
   void write_ghost(unsigned char* bytes);
   void write_message(Index at, unsigned char* bytes) const;
@@ -33,7 +34,7 @@ class Oracle {
   Bytes value_, one_, zero_;
   const Bytes* mask_ = nullptr;
   std::vector<std::int32_t> indices_;
-  std::vector<std::int32_t> places_;  ///< For each group of rows, where the list names it.
+  std::vector<std::int32_t> places_;  ///< For each slot, where the list names its row.
   std::vector<Layouts> messages_;
   std::vector<Boundary> boundaries_;  ///< One, or one for each block of a batch.
   Indices coordinates_;
