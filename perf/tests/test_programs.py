@@ -20,11 +20,11 @@ class Programs(ProgramTest):
                 names = self.timed(EVERY_OPERATION, "--rows-per-index=3", "--array", *array)
                 self.assertGreaterEqual(names.count("stridefill"), 14)
                 self.assertIn("limit: memset", names)
-                self.assertIn("limit: memcpy", names)
 
     def test_several_arrays_with_sources_of_their_own(self):
-        self.timed("-a", "f32[30,20] = f32[30,20]F", "-a", "u8[5,9][:,1:]=u8[10,8][::-2]",
-                   "-a", "f64[7,5,3,4]F = f64[7,5,3,6][:,:,:,2:]", "-a", "u8[9]")
+        names = self.timed("-a", "f32[30,20] = f32[30,20]F", "-a", "u8[5,9][:,1:]=u8[10,8][::-2]",
+                           "-a", "f64[7,5,3,4]F = f64[7,5,3,6][:,:,:,2:]", "-a", "u8[9]")
+        self.assertIn("limit: memcpy", names)
         self.assertEqual(self.cases(), ["copy/array", "copy/array-2", "copy/array-3",
                                         "fill/array-4"])
 
