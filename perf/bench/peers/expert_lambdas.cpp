@@ -11,9 +11,10 @@ namespace perf {
 template <class Loop, class Body>
 KOKKOS_INLINE_FUNCTION void visit_element(const Body& body, const Loops& loops,
                                           const Index (&row)[3], int x) {
-  body(row[0] + x * static_cast<int>(known_or<Loop::step>(loops.strides[0][0])),
-       row[1] + x * static_cast<int>(known_or<Loop::mask_step>(loops.strides[0][1])),
-       row[2] + x * static_cast<int>(known_or<Loop::source_step>(loops.strides[0][2])));
+  const int at = x * static_cast<int>(known_or<Loop::step>(loops.strides[0][0]));
+  const int mask_at = x * static_cast<int>(known_or<Loop::mask_step>(loops.strides[0][1]));
+  const int source_at = x * static_cast<int>(known_or<Loop::source_step>(loops.strides[0][2]));
+  body(row[0] + at, row[1] + mask_at, row[2] + source_at);
 }
 
 template <class Loop, class Body>
@@ -41,7 +42,7 @@ KOKKOS_INLINE_FUNCTION void find_row(const Loops& loops, int number, Index (&row
 template <class Body, class Loop>
 struct ElementLambda {
   KOKKOS_INLINE_FUNCTION void operator()(int flat) const {
-    constexpr unsigned count = Loop::count == any ? 1 : Loop::count;
+    constexpr auto count = static_cast<unsigned>(Loop::count == any ? 1 : Loop::count);
     int x = 0;
     if (Loop::count == any) {
       x = loops.extents[0].divide(flat);
