@@ -125,6 +125,7 @@ Scene three_slices(Operation operation, std::int64_t size, const Layout& layout)
   if (has_index_list(operation)) {
     step.selector = scene.add_array(element_of<int>(), row_major({3}));
     for (const std::int64_t i : {0, 1, 2}) scene.write_integer(step.selector, 4 * i, 2 - 2 * i);
+    step.selector.skipping = true;
   } else {
     step.selector = scene.add_mask(element_of_size(1), row_major(layout.extents), MaskKind::random);
   }
@@ -261,7 +262,7 @@ TEST_P(ManyElements, AreFilled) {
       },
       [](std::int64_t /*at*/) { return 7; });
   const auto places = buffer_of(Numbers{two_to_32 + 5, count, count - 1});
-  check([&] { fill_indexed(queue, dst({count}), places, 7); },
+  check([&] { fill_indexed(queue, dst({count}), skipping(places), 7); },
         [](std::int64_t at) { return at == two_to_32 + 5 || at == count - 1 ? 7 : old; });
   Batch batch(queue);
   batch.fill(dst({count}).slice(0, 1, count), 7);
