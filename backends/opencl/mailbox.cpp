@@ -39,7 +39,7 @@ Mailbox::Mailbox(cl_context context, cl_command_queue queue, const char* operati
 
 Mailbox::~Mailbox() {
   // The driver keeps a buffer until the commands that use it are done.
-  const cl_event last = reading_ != nullptr ? reading_.get() : mapping_.get();
+  cl_event last = reading_ != nullptr ? reading_.get() : mapping_.get();
   clEnqueueUnmapMemObject(queue_.get(), pinned_.get(), mapped_, 1, &last, nullptr);
   clFlush(queue_.get());
 }
