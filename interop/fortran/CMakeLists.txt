@@ -1,19 +1,7 @@
 include(module.cmake)
 
-set(binding "${CMAKE_CURRENT_BINARY_DIR}/binding")
-stridefill_find_fortran_binding("${binding}" has_binding)
-if(NOT has_binding)
-  set(severity STATUS)
-  if("fortran" IN_LIST STRIDEFILL_EXPECT)
-    set(severity FATAL_ERROR)
-  endif()
-  message(${severity} "stridefill::fortran is not built: it needs Fortran 2018's C descriptors "
-                      "and ISO_Fortran_binding.h, as in gfortran 12.")
-  return()
-endif()
-
 set(modules "${CMAKE_CURRENT_BINARY_DIR}/modules")
-stridefill_fortran_objects(stridefill_fortran_objects "${modules}" "${binding}")
+stridefill_fortran_objects(stridefill_fortran_objects "${modules}")
 target_compile_options(stridefill_fortran_objects PRIVATE
   $<$<COMPILE_LANGUAGE:CXX>:${STRIDEFILL_HOST_ONLY_FLAG}>)
 stridefill_warnings(stridefill_fortran_objects)

@@ -1,63 +1,57 @@
-# Finds ISO_Fortran_binding.h. The layout and the type codes of a descriptor are each Fortran
-# compiler's own, so with another compiler's header every array would be misread.
+# Finds out what the Fortran compiler offers, and whether the module can serve it.
 
 include(CheckSourceCompiles)
+include("${CMAKE_CURRENT_LIST_DIR}/templates.cmake")
 
-# Sets `result` to whether the compiler has what the module needs, and copies its header to
-# `folder`. Stops if the header is another compiler's.
-function(stridefill_find_fortran_binding folder result)
-  check_source_compiles(Fortran "
-    interface
-      subroutine s(a, text) bind(c)
-        type(*), optional :: a(..)
-        character(len=*), optional :: text
-      end subroutine
-    end interface
-    end" STRIDEFILL_FORTRAN_HAS_DESCRIPTORS SRC_EXT f90)
+# Sets `result` to the compiler's intrinsic types, such as `real(8)`.
+function(stridefill_fortran_types result)
+  set(types "real(8)" "real(4)" "integer(4)" "integer(8)" "logical(4)" "complex(8)" "complex(4)"
+            "character(*,1)" "integer(1)" "integer(2)" "logical(1)" "logical(2)" "logical(8)")
+  set(CMAKE_REQUIRED_QUIET ON)
+  foreach(type "integer(16)" "logical(16)" "real(2)" "real(3)" "real(10)" "real(16)" "complex(2)"
+               "complex(3)" "complex(10)" "complex(16)" "character(*,2)" "character(*,4)")
+    string(MAKE_C_IDENTIFIER "STRIDEFILL_FORTRAN_HAS_${type}" has_type)
+    check_source_compiles(Fortran "subroutine s(x)\n${type} x\nend\nend" ${has_type} SRC_EXT f90)
+    if(${has_type})
+      list(APPEND types ${type})
+    endif()
+  endforeach()
+  set(${result} ${types} PARENT_SCOPE)
+endfunction()
 
-  # flang links with GCC's folders too, so its own come first. It names them even from behind an
-  # MPI wrapper.
-  execute_process(COMMAND "${CMAKE_Fortran_COMPILER}" --version OUTPUT_VARIABLE banner ERROR_QUIET)
-  file(REAL_PATH "${CMAKE_Fortran_COMPILER}" program)
-  cmake_path(GET program PARENT_PATH programs)
-  if(banner MATCHES "InstalledDir: ([^\n]+)")
-    set(programs "${CMAKE_MATCH_1}")
+# Builds the part of the module that describes arrays, and runs trial.f90 on it. Sets `result` to
+# whether that went well, and says why if it did not.
+function(stridefill_try_fortran_compiler result)
+  set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  set(folder "${PROJECT_BINARY_DIR}/fortran_trial")
+  stridefill_fortran_types(types)
+  stridefill_write_describing_modules(sources "${folder}" "${types}")
+  stridefill_fortran_flags(flags)
+  if(NOT STRIDEFILL_FORTRAN_PASSES_TRIAL)
+    list(JOIN flags " " flags)
+    string(APPEND CMAKE_Fortran_FLAGS " ${flags}")
+    try_compile(compiles "${folder}/build" SOURCES ${sources} "${here}/trial.f90"
+                COPY_FILE "${folder}/trial" OUTPUT_VARIABLE log)
+    set(status 0)
+    if(compiles AND NOT CMAKE_CROSSCOMPILING)
+      execute_process(COMMAND "${folder}/trial" RESULT_VARIABLE status
+                      OUTPUT_VARIABLE log ERROR_VARIABLE log)
+    endif()
+    if(compiles AND status EQUAL 0)
+      set(STRIDEFILL_FORTRAN_PASSES_TRIAL ON CACHE INTERNAL "")
+    else()
+      file(WRITE "${folder}/log" "${log}")
+      message(STATUS "stridefill leaves the Fortran module out: ${CMAKE_Fortran_COMPILER} fails a "
+                     "trial of Fortran 2018's arguments of assumed rank; see ${folder}/log")
+    endif()
   endif()
-  list(TRANSFORM CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES APPEND /include
-       OUTPUT_VARIABLE beside_libraries)
-  set(hints ${CMAKE_Fortran_IMPLICIT_INCLUDE_DIRECTORIES} ${beside_libraries})
-  set(definitions "")
-  if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
-    set(definitions -DFOR_GFORTRAN)
-  else()
-    list(PREPEND hints "${programs}/../include/flang" "${programs}/../include")
-  endif()
-  find_file(STRIDEFILL_FORTRAN_BINDING ISO_Fortran_binding.h HINTS ${hints}
-            DOC "The Fortran compiler's own ISO_Fortran_binding.h")
+  set(${result} ${STRIDEFILL_FORTRAN_PASSES_TRIAL} PARENT_SCOPE)
+endfunction()
 
-  set(${result} OFF PARENT_SCOPE)
-  if(NOT STRIDEFILL_FORTRAN_HAS_DESCRIPTORS OR NOT STRIDEFILL_FORTRAN_BINDING)
-    return()
-  endif()
-
-  # A copy, since its own folder holds headers that would confuse another C++ compiler.
-  configure_file("${STRIDEFILL_FORTRAN_BINDING}" "${folder}/ISO_Fortran_binding.h" COPYONLY)
-
-  set(check "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/header_check")
-  configure_file("${check}/read.c.in" "${folder}/read.c" COPYONLY)
-  try_compile(compiles "${folder}/check" SOURCES "${check}/pass.f90" "${folder}/read.c"
-              CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${folder}" COMPILE_DEFINITIONS ${definitions}
-              COPY_FILE "${folder}/header_check" OUTPUT_VARIABLE log)
-  set(status 0)
-  if(compiles AND NOT CMAKE_CROSSCOMPILING)
-    execute_process(COMMAND "${folder}/header_check" RESULT_VARIABLE status
-                    OUTPUT_VARIABLE log ERROR_VARIABLE log)
-  endif()
-  if(NOT compiles OR NOT status EQUAL 0)
-    message(FATAL_ERROR
-      "${STRIDEFILL_FORTRAN_BINDING} does not belong to ${CMAKE_Fortran_COMPILER}. Set "
-      "STRIDEFILL_FORTRAN_BINDING to that compiler's own ISO_Fortran_binding.h, or "
-      "STRIDEFILL_ENABLE_FORTRAN=OFF. The check said:\n${log}")
-  endif()
-  set(${result} ON PARENT_SCOPE)
+# Sets `result` to the flags that the module needs. Threads may call it at once, so no local
+# variable may be static. It takes addresses beyond an array's bounds, though it reads none.
+function(stridefill_fortran_flags result)
+  set(flags_for_GNU -frecursive -fcheck=no-bounds)
+  set(flags_for_IntelLLVM -recursive -nocheck)
+  set(${result} ${flags_for_${CMAKE_Fortran_COMPILER_ID}} PARENT_SCOPE)
 endfunction()

@@ -70,7 +70,7 @@ contains
   subroutine halo(ours)
     logical, intent(in) :: ours
     if (ours) then
-      call sf_fill_halo(a, 2, 0d0)
+      call sf_fill_halo(a, [2, 2, 2], 0d0)
     else
       a(:, :, :2) = 0
       a(:, :, n - 1:) = 0
@@ -115,7 +115,7 @@ contains
     logical, intent(in) :: ours
     integer :: i, j, k
     if (ours) then
-      call sf_fill_halo(a, 2, sf_side_periodic())
+      call sf_fill_halo(a, [2, 2, 2], sf_side_periodic())
       return
     end if
     ! Loops, since the compiler would make a temporary for each array statement.

@@ -7,6 +7,7 @@ program batch_test
   call a_run_is_the_calls_in_order()
   call values_change_between_runs()
   call a_wrong_call_is_left_out()
+  call indices_are_checked_at_each_run()
   call finish()
 
 contains
@@ -91,7 +92,7 @@ contains
     call refused('0.5')
     call check(entry == 0, 'no entry')
     nullify (nothing)
-    view = sf_view(nothing, stat, message)
+    view = sf_view(nothing, stat=stat, errmsg=message)
     call refused('not associated')
     call sf_batch_fill(batch, view, 1, stat=stat, errmsg=message)
     call refused('that call failed')
@@ -104,5 +105,29 @@ contains
     call check(sf_batch_size(batch) == 1 .and. entry == 1, 'only the right call is recorded')
     call sf_batch_destroy(batch)
     call sf_batch_destroy(batch)
+  end subroutine
+
+  subroutine indices_are_checked_at_each_run()
+    integer, target :: a(3), b(3), picked(2), list(2)
+    type(sf_batch) :: strict, lenient
+
+    a = 0
+    b = 0
+    picked = 9
+    list = [1, 2]
+    call sf_batch_create(strict)
+    call sf_batch_fill_indexed(strict, sf_view(a), sf_view(list), 1)
+    call sf_batch_create(lenient)
+    call sf_batch_fill_indexed(lenient, sf_view(a), sf_view(list), 2, skipping=.true.)
+    call sf_batch_gather(lenient, sf_view(picked), sf_view(a), sf_view(list), skipping=.true.)
+    call sf_batch_scatter(lenient, sf_view(b), sf_view(list), sf_view(picked), skipping=.true.)
+    list = [3, 4]
+    call sf_batch_run(strict, stat, message)
+    call refused('from 1 to 3; correct the list, or to skip such indices, pass skipping')
+    call check(all(a == 0), 'nothing is written')
+    call sf_batch_run(lenient)
+    call check(all([a, picked, b] == [0, 0, 2, 2, 9, 0, 0, 2]), 'skipping')
+    call sf_batch_destroy(strict)
+    call sf_batch_destroy(lenient)
   end subroutine
 end program

@@ -9,9 +9,11 @@ program copies_test
   call copy_is_assignment()
   call packing_is_in_array_element_order()
   call indices_are_vector_subscripts()
+  call an_index_out_of_range_is_an_error_unless_skipping()
   call channels_take_a_value_each()
   call views_are_sections_reshapes_and_diagonals()
   call empty_sections_are_left_alone()
+  call bounds_may_end_at_minus_one()
   call arrays_of_assumed_rank_are_handed_on()
   call arrays_that_an_intrinsic_allocated_are_whole()
   call text_keeps_its_length()
@@ -39,7 +41,8 @@ contains
     where (spread(b(:, :, 1) > 0.5, 3, 3)) b = -spread(spread(profile, 1, 4), 1, 5)
     call check(all(a == b), 'a mask and a source along their own dimensions')
     call sf_copy(z, [(0d0, 1d0), (2d0, -3d0)], negated=.true.)
-    call check(all(z == [(0d0, -1d0), (-2d0, 3d0)]) .and. sign(1d0, real(z(1))) < 0, 'both parts')
+    call check(all(z == [(0d0, -1d0), (-2d0, 3d0)]) .and. transfer(real(z(1)), 0_int64) < 0, &
+               'both parts')
   end subroutine
 
   subroutine packing_is_in_array_element_order()
@@ -79,6 +82,26 @@ contains
       b([1, 6], :) = 9
       call check(all(store == expected) .and. skipped == 4, 'fill_indexed')
     end associate
+  end subroutine
+
+  subroutine an_index_out_of_range_is_an_error_unless_skipping()
+    integer :: a(3), picked(2), wrong
+
+    do wrong = 0, 4, 4
+      a = [1, 2, 3]
+      picked = 9
+      call sf_fill_indexed(a, [3, wrong], 0, stat=stat, errmsg=message)
+      call refused('from 1 to 3; correct the list, or to skip such indices, pass skipping')
+      call sf_gather(picked, a, [3, wrong], skipping=.false., stat=stat, errmsg=message)
+      call refused('from 1 to 3; correct the list, or to skip such indices, pass skipping')
+      call sf_scatter(a, [3, wrong], picked, stat=stat, errmsg=message)
+      call refused('from 1 to 3; correct the list, or to skip such indices, pass skipping')
+      call check(all([a, picked] == [1, 2, 3, 9, 9]), 'nothing is written')
+      call sf_gather(picked, a, [3, wrong], skipping=.true.)
+      call sf_scatter(a, [wrong, 1], picked, skipping=.true.)
+      call sf_fill_indexed(a, [2, wrong], 0, skipping=.true.)
+      call check(all([a, picked] == [9, 0, 3, 3, 9]), 'skipping')
+    end do
   end subroutine
 
   subroutine channels_take_a_value_each()
@@ -135,13 +158,51 @@ contains
 
   subroutine empty_sections_are_left_alone()
     integer :: a(6, 6), last
+    character(len=3) :: no_words(0)
+    type :: point
+      real :: x, y
+    end type
+    type(point) :: points(2)
 
     a = 9
     do last = 0, 4
       call sf_fill(a(5:last, :), 1)
       call sf_copy(a(:, 5:max(last, 4)), a(:, 5:max(last, 4)))
     end do
+    call sf_fill_indexed(a, [integer ::], 1)
+    call sf_fill_indexed(a, pack(a, a /= 9), 1)
+    call sf_masked_copy(a(:, last:4), a(:, last:4) > 0, a(:, last:4) + 1)
+    call sf_fill(points(:last - 5)%y, 1)
+    call sf_masked_copy(a(:0, 1), [logical ::], [integer ::])
+    call sf_masked_fill(no_words, [logical ::], 'abc')
     call check(all(a == 9), 'empty sections')
+  end subroutine
+
+  ! That is how gfortran marks an assumed size.
+  subroutine bounds_may_end_at_minus_one()
+    integer, allocatable, target :: a(:, :), values(:)
+    integer(2) :: b(-2:-1)
+    logical :: mask(-2:-1)
+    type(sf_array) :: view
+
+    allocate (a(2, -3:-1), values(-3:-1))
+    values(:) = [1, 2, 3]
+    call sf_fill(a, values, channel_dim=2)
+    view = sf_view(values)
+    call sf_fill(view, 7)
+    b = 0
+    mask = [.false., .true.]
+    call sf_masked_fill(b, mask, 5)
+    call check(all([a] == [1, 1, 2, 2, 3, 3]) .and. all(values == 7) .and. all(b == [0, 5]), &
+               'an upper bound of -1')
+    call fill_assumed_size(values)
+    call refused('a is an assumed-size array')
+  end subroutine
+
+  subroutine fill_assumed_size(a)
+    integer, intent(inout) :: a(-2:*)
+
+    call sf_fill(a, 1, stat=stat, errmsg=message)
   end subroutine
 
   subroutine fill_any_rank(a)
@@ -170,7 +231,7 @@ contains
 
   ! gfortran leaves a part of their descriptors unset.
   subroutine arrays_that_an_intrinsic_allocated_are_whole()
-    integer, allocatable, target :: a(:, :), b(:)
+    integer, allocatable, target, save :: a(:, :), b(:)
     type(sf_array) :: view
 
     a = reshape([1, 2, 3, 4, 5, 6], [2, 3])
@@ -193,12 +254,8 @@ contains
     call sf_masked_fill(words(3:), .true., deferred)
     call sf_fill(words(4:), trim('ten  '))
     call check(all(words == ['one', 'two', 'six', 'ten']), 'strings of every origin')
-    call sf_copy(words(1)(2:3), words(2)(:2), stat=stat, errmsg=message)
-    if (stat == sf_success) then
-      call check(all(words(:2) == ['otw', 'two']), 'substrings')
-    else
-      call refused('whose lengths gfortran may pass wrongly')
-    end if
+    call sf_copy(words(1)(2:3), words(2)(:2))
+    call check(all(words(:2) == ['otw', 'two']), 'substrings')
     message = repeat('-', 30)
     call sf_fill(words, 'four', stat=stat, errmsg=message(3:12))
     call check(message(:14) == '--stridefill--', 'errmsg as a substring')

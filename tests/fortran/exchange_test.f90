@@ -68,7 +68,7 @@ contains
     whole_u = reshape([(i, i=1, size(whole_u))], shape(whole_u))
     whole_nodes = reshape([(i, i=1, size(whole_nodes))], shape(whole_nodes))
     call sf_fill_halo(whole_u, 2, walls, channel_dim=1)
-    call sf_fill_halo(whole_nodes, 1, staggered)
+    call sf_fill_halo(whole_nodes, [1, 1], staggered)
 
     associate (x0 => first(1), x1 => last(1), y0 => first(2), y1 => last(2))
       allocate (u(3, x0 - 2:x1 + 2, y0 - 2:y1 + 2), source=-1d0)
@@ -79,7 +79,7 @@ contains
 
       call sf_exchange_create(exchange, grid)
       call sf_exchange_add(exchange, sf_view(u), 2, walls, channel_dim=1, field=state)
-      call sf_exchange_add(exchange, sf_view(nodes), 1, staggered, field=nodal)
+      call sf_exchange_add(exchange, sf_view(nodes), [1, 1], staggered, field=nodal)
       call check(state == 1 .and. nodal == 2, 'fields count from 1')
       call sf_exchange_prepare(exchange)
       call sf_exchange_run(exchange, [state])
@@ -119,17 +119,22 @@ contains
     call refused('dims names dimension 0')
 
     call sf_exchange_create(exchange, grid)
-    call sf_exchange_add(exchange, sf_view(a), 1)
+    call sf_exchange_add(exchange, sf_view(a), [1, 1])
     call sf_exchange_run(exchange, 2, stat, message)
     call refused('field 2')
+    call sf_exchange_destroy(exchange)
+
+    call sf_exchange_create(exchange, grid)
+    call sf_exchange_add(exchange, sf_view(a), 1, stat=stat, errmsg=message)
+    call refused('widths is one number')
     call sf_exchange_destroy(exchange)
 
     ! A mistake on one rank is an error on all, and none waits for ever.
     call sf_exchange_create(exchange, grid)
     if (rank == 0) then
-      call sf_exchange_add(exchange, sf_view(a), 1, 0.0, stat=stat, errmsg=message)
+      call sf_exchange_add(exchange, sf_view(a), [1, 1], 0.0, stat=stat, errmsg=message)
     else
-      call sf_exchange_add(exchange, sf_view(a), 1)
+      call sf_exchange_add(exchange, sf_view(a), [1, 1])
     end if
     if (rank == 0) call refused('sf_side_constant')
     if (ranks > 1) then

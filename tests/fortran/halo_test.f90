@@ -7,7 +7,7 @@ program halo_test
   call each_rule_gives_its_ghosts()
   call walls_equal_the_sweep()
   call corners_can_be_left_alone()
-  call a_scalar_width_serves_every_dimension_but_the_channels()
+  call one_width_needs_channel_dim()
   call any_channel_can_be_negated()
   call finish()
 
@@ -88,18 +88,29 @@ contains
     boundary%corners = .false.
     a = 0
     a(2, 2) = 1
-    call sf_fill_halo(a, 1, boundary)
+    call sf_fill_halo(a, [1, 1], boundary)
     call check(all([a] == [0, 1, 0, 1, 1, 1, 0, 1, 0]), 'without corners')
   end subroutine
 
-  subroutine a_scalar_width_serves_every_dimension_but_the_channels()
-    integer :: state(6, 6, 4)
+  subroutine one_width_needs_channel_dim()
+    integer, target :: state(6, 6, 5)
+    type(sf_batch) :: batch
 
     state = 1
+    call sf_fill_halo(state, 2, sf_side_periodic(), stat=stat, errmsg=message)
+    call refused('widths is one number, and a has rank 3; give a width for each dimension')
+    call sf_fill_halo(state(:, :, 1), 2, 0, stat=stat, errmsg=message)
+    call refused('as in [2, 2]')
+    call sf_fill_halo(state, [2, 2, 0], 0, high=1, stat=stat, errmsg=message)
+    call refused('high is one number')
+    call sf_batch_create(batch)
+    call sf_batch_fill_halo(batch, sf_view(state), 2, 0, stat=stat, errmsg=message)
+    call refused('with channel_dim')
+    call sf_batch_run(batch)
+    call sf_batch_destroy(batch)
+    call check(all(state == 1), 'nothing is written')
     call sf_fill_halo(state, 2, 0, channel_dim=3)
-    call check(all(state(3:4, 3:4, :) == 1) .and. sum(state) == 16, 'the interior is kept')
-    call sf_fill_halo(state, 2, 0)
-    call check(all(state == 0), 'a width of 2 covers a dimension of 4')
+    call check(all(state(3:4, 3:4, :) == 1) .and. sum(state) == 20, 'the interior is kept')
   end subroutine
 
   subroutine any_channel_can_be_negated()

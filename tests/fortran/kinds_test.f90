@@ -1,15 +1,13 @@
-! Built with -fdefault-integer-8, so that plain integers and logicals are wider than the module's.
+! Built so that plain integers and logicals have 8 bytes, and are wider than the module's.
 program kinds_test
   use, intrinsic :: iso_c_binding, only: c_null_ptr
   use, intrinsic :: iso_fortran_env, only: int8
   use stridefill
   implicit none
 
-  integer, parameter :: widest = maxval([selected_real_kind(18), selected_real_kind(30), kind(0d0)])
   integer, target :: a(3, 3)
   integer :: stat, choice, entry
   integer(int8) :: small_stat
-  real(widest) :: wide(2)
   character(len=100) :: message
   type(sf_queue) :: queue
   type(sf_batch) :: batch
@@ -26,7 +24,7 @@ program kinds_test
   choice = sf_unselected_zero
   call sf_masked_copy(a, a /= 9, 2, choice, .true., stat=stat)
   if (any([a] /= [0, 0, 0, 2, 0, 0, 2, 2, 0])) error stop 'unselected'
-  call sf_fill(a(1, 1), 0.5, queue, stat, message)
+  call sf_fill(a(1, 1), 0.5, queue=queue, stat=stat, errmsg=message)
   if (stat /= sf_error_invalid_argument) error stop 'a wide stat'
   call sf_fill(a, 0.5, stat=small_stat)
   if (small_stat /= sf_error_invalid_argument) error stop 'a narrow stat'
@@ -38,8 +36,4 @@ program kinds_test
   if (any(a /= 4)) error stop 'a batch'
   call sf_batch_destroy(batch)
   call sf_queue_destroy(queue)
-
-  wide = 1
-  call sf_fill(wide(2:), 0)
-  if (any(wide /= [1, 0])) error stop 'any real takes a zero'
 end program

@@ -1,11 +1,10 @@
-// The procedures of modules/arrays.f90 and modules/views.f90, which make an `sf_array`.
-
-#include "arrays.hpp"
+// The procedures of modules/arrays.f90 and generics/view.f90.in: they make an `sf_array`.
 
 #include <string>
 
 #include <stridefill/error.hpp>
 
+#include "handles.hpp"
 #include "options.hpp"
 
 namespace stridefill::fortran {
@@ -31,7 +30,7 @@ IndexList shape_of(const Descriptor& array) {
   return {array.extents, static_cast<std::size_t>(array.rank)};
 }
 
-IndexList to_shape(const CFI_cdesc_t& argument) {
+IndexList to_shape(const Argument& argument) {
   const IndexList shape = to_integers("shape", argument);
   for (int axis = 0; axis < static_cast<int>(shape.size()); ++axis) {
     if (shape[axis] < 0) refuse("shape", "has the negative extent " + std::to_string(shape[axis]));
@@ -48,9 +47,9 @@ IndexList column_major_strides(const IndexList& shape) {
 }
 
 /// One part of a section's triplets: an integer for each dimension, or nothing if it is absent.
-IndexList to_triplet_part(const char* name, Argument list, const Descriptor& a) {
-  if (list == nullptr) return {};
-  const IndexList part = to_integers(name, *list, a.rank);
+IndexList to_triplet_part(const char* name, const Argument& list, const Descriptor& a) {
+  if (!list.is_present()) return {};
+  const IndexList part = to_integers(name, list, a.rank);
   check_same_length(name, part, "the shape of a", shape_of(a));
   return part;
 }
@@ -91,22 +90,44 @@ View<void> with_last_axis_first(const View<void>& array) {
   return array.permute({axes, static_cast<std::size_t>(array.rank())});
 }
 
+/// The memory to which an address on this queue points.
+MemoryKind memory_of(const Queue& queue) {
+  const std::string backend = queue.backend_name();
+  if (backend == "opencl") {
+    refuse("on",
+           "is an OpenCL queue, whose memory has no addresses; describe the cl_mem with "
+           "sf_opencl_array");
+  }
+  const bool is_gpu = backend == "cuda" || backend == "hip" || backend == "sycl";
+  return is_gpu ? MemoryKind::device : MemoryKind::host;
+}
+
+/// Sets `*array` to the operand that `make` returns. If that throws, it is an array that every
+/// operation refuses.
+template <class Make>
+stridefill_status make_array(const char* operation, PackedOperand* array, const Make& make) {
+  PackedOperand result{};
+  const stridefill_status status = guarded(operation, [&] { result = {true, make()}; });
+  *array = result;
+  return status;
+}
+
 }  // namespace
 
 extern "C" {
 
 /// `memory` is one of the C interface's kinds, which are in the order of `MemoryKind`.
-STRIDEFILL_API void stridefill_fortran_array_at(PackedOperand* array, int memory, void* address,
-                                                Argument mold, Argument shape, Argument strides,
-                                                Argument offset, Argument stat, Argument errmsg) {
+STRIDEFILL_API int stridefill_fortran_array_at(PackedOperand* array, int memory, void* address,
+                                               const Argument& mold, const Argument& shape,
+                                               const Argument& strides, const Argument& offset) {
   const char* operation = "device_array";
   if (memory == STRIDEFILL_MEMORY_HOST) operation = "host_array";
   if (memory == STRIDEFILL_MEMORY_OPENCL) operation = "opencl_array";
-  make_array(operation, array, stat, errmsg, [&] {
-    const Type type = intrinsic_type_of("mold", *mold);
-    const IndexList extents = to_shape(*shape);
+  return make_array(operation, array, [&] {
+    const Type type = type_of("mold", mold);
+    const IndexList extents = to_shape(shape);
     const IndexList steps =
-        strides == nullptr ? column_major_strides(extents) : to_integers("strides", *strides);
+        strides.is_present() ? to_integers("strides", strides) : column_major_strides(extents);
     check_same_length("strides", steps, "shape", extents);
     const std::int64_t byte_offset =
         product(to_integer("offset", offset), static_cast<std::int64_t>(type.element.size));
@@ -116,34 +137,39 @@ STRIDEFILL_API void stridefill_fortran_array_at(PackedOperand* array, int memory
 }
 
 /// `a` is absent if it is a pointer to nothing.
-STRIDEFILL_API void stridefill_fortran_view(PackedOperand* array, Argument a, Argument stat,
-                                            Argument errmsg) {
-  make_array("view", array, stat, errmsg, [&] { return to_view(a); });
+STRIDEFILL_API int stridefill_fortran_view(PackedOperand* array, const Argument& a,
+                                           QueueArgument on) {
+  return make_array("view", array, [&] {
+    if (!a.is_present()) refuse("a", "is not associated or not allocated");
+    Operand operand = to_operand("a", a);
+    operand.array.memory.kind = memory_of(to_queue(on).queue);
+    return operand;
+  });
 }
 
-STRIDEFILL_API void stridefill_fortran_section(PackedOperand* array, const PackedOperand* a,
-                                               Argument lower, Argument upper, Argument step,
-                                               Argument stat, Argument errmsg) {
-  make_array("section", array, stat, errmsg, [&] {
-    const Operand whole = unpack_operand("a", *a);
+STRIDEFILL_API int stridefill_fortran_section(PackedOperand* array, const Argument& a,
+                                              const Argument& lower, const Argument& upper,
+                                              const Argument& step) {
+  return make_array("section", array, [&] {
+    const Operand whole = to_operand("a", a);
     const IndexList firsts = to_triplet_part("lower", lower, whole.array);
     const IndexList lasts = to_triplet_part("upper", upper, whole.array);
     const IndexList steps = to_triplet_part("step", step, whole.array);
     View<void> section = whole.view();
     for (int axis = 0; axis < section.rank(); ++axis) {
-      section = triplet(section, axis, lower != nullptr ? firsts[axis] : 1,
-                        upper != nullptr ? lasts[axis] : section.extent(axis),
-                        step != nullptr ? steps[axis] : 1);
+      section = triplet(section, axis, lower.is_present() ? firsts[axis] : 1,
+                        upper.is_present() ? lasts[axis] : section.extent(axis),
+                        step.is_present() ? steps[axis] : 1);
     }
     return Operand{section.descriptor(), whole.type};
   });
 }
 
-STRIDEFILL_API void stridefill_fortran_reshape(PackedOperand* array, const PackedOperand* a,
-                                               Argument shape, Argument stat, Argument errmsg) {
-  make_array("reshape", array, stat, errmsg, [&] {
-    const Operand whole = unpack_operand("a", *a);
-    const IndexList extents = to_shape(*shape);
+STRIDEFILL_API int stridefill_fortran_reshape(PackedOperand* array, const Argument& a,
+                                              const Argument& shape) {
+  return make_array("reshape", array, [&] {
+    const Operand whole = to_operand("a", a);
+    const IndexList extents = to_shape(shape);
     const std::int64_t size = size_of(shape_of(whole.array));
     if (size_of(extents) != size) {
       refuse("shape", "has room for " + std::to_string(size_of(extents)) + " elements, and a has " +
@@ -161,12 +187,11 @@ STRIDEFILL_API void stridefill_fortran_reshape(PackedOperand* array, const Packe
   });
 }
 
-STRIDEFILL_API void stridefill_fortran_diagonal(PackedOperand* array, const PackedOperand* a,
-                                                Argument offset, Argument dims, Argument stat,
-                                                Argument errmsg) {
-  make_array("diagonal", array, stat, errmsg, [&] {
-    const Operand whole = unpack_operand("a", *a);
-    const IndexList pair = dims == nullptr ? IndexList{1, 2} : to_integers("dims", *dims);
+STRIDEFILL_API int stridefill_fortran_diagonal(PackedOperand* array, const Argument& a,
+                                               const Argument& offset, const Argument& dims) {
+  return make_array("diagonal", array, [&] {
+    const Operand whole = to_operand("a", a);
+    const IndexList pair = dims.is_present() ? to_integers("dims", dims) : IndexList{1, 2};
     if (pair.size() != 2) refuse("dims", "must name two dimensions");
     const View<void> diagonal =
         whole.view().diagonal(to_axis("dims", pair[0], whole.array),
@@ -176,10 +201,5 @@ STRIDEFILL_API void stridefill_fortran_diagonal(PackedOperand* array, const Pack
 }
 
 }  // extern "C"
-
-Operand to_view(Argument a) {
-  if (a == nullptr) refuse("a", "is not associated or not allocated");
-  return to_operand("a", *a);
-}
 
 }  // namespace stridefill::fortran

@@ -4,6 +4,7 @@
 
 #include "handles.hpp"
 #include "options.hpp"
+#include "values.hpp"
 
 namespace stridefill::fortran {
 
@@ -14,44 +15,35 @@ RecordedBatch& to_batch(BatchArgument batch) {
 
 extern "C" {
 
-STRIDEFILL_API void stridefill_fortran_batch_create(RecordedBatch** batch, QueueArgument queue,
-                                                    Argument stat, Argument errmsg) {
+STRIDEFILL_API int stridefill_fortran_batch_create(RecordedBatch** batch, QueueArgument queue) {
   *batch = nullptr;
-  guarded("batch_create", stat, errmsg, [&] {
+  return guarded("batch_create", [&] {
     // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): `guarded` handles it.
     *batch = new RecordedBatch{Batch(to_real_queue(queue)), {}};
   });
 }
 
-STRIDEFILL_API void stridefill_fortran_batch_prepare(BatchArgument batch, Argument stat,
-                                                     Argument errmsg) {
-  guarded("batch_prepare", stat, errmsg, [&] { to_batch(batch).batch.prepare(); });
+STRIDEFILL_API int stridefill_fortran_batch_prepare(BatchArgument batch) {
+  return guarded("batch_prepare", [&] { to_batch(batch).batch.prepare(); });
 }
 
-STRIDEFILL_API void stridefill_fortran_batch_run(BatchArgument batch, Argument stat,
-                                                 Argument errmsg) {
-  guarded("batch_run", stat, errmsg, [&] { to_batch(batch).batch.run(); });
+STRIDEFILL_API int stridefill_fortran_batch_run(BatchArgument batch) {
+  return guarded("batch_run", [&] { to_batch(batch).batch.run(); });
 }
 
-STRIDEFILL_API std::int64_t stridefill_fortran_batch_size(BatchArgument batch, Argument stat,
-                                                          Argument errmsg) {
-  std::size_t size = 0;
-  guarded("batch_size", stat, errmsg, [&] { size = to_batch(batch).batch.size(); });
-  return static_cast<std::int64_t>(size);
+STRIDEFILL_API int stridefill_fortran_batch_size(BatchArgument batch, std::uint64_t* size) {
+  *size = 0;
+  return guarded("batch_size", [&] { *size = to_batch(batch).batch.size(); });
 }
 
-STRIDEFILL_API std::int64_t stridefill_fortran_batch_launches(BatchArgument batch, Argument stat,
-                                                              Argument errmsg) {
-  std::size_t launches = 0;
-  guarded("batch_launches", stat, errmsg, [&] { launches = to_batch(batch).batch.launches(); });
-  return static_cast<std::int64_t>(launches);
+STRIDEFILL_API int stridefill_fortran_batch_launches(BatchArgument batch, std::uint64_t* launches) {
+  *launches = 0;
+  return guarded("batch_launches", [&] { *launches = to_batch(batch).batch.launches(); });
 }
 
-/// One of `value` and `off_diagonal` is present.
-STRIDEFILL_API void stridefill_fortran_batch_set_value(BatchArgument batch, Argument entry,
-                                                       Argument value, Argument off_diagonal,
-                                                       Argument stat, Argument errmsg) {
-  guarded(value != nullptr ? "batch_set_value" : "batch_set_off_diagonal", stat, errmsg, [&] {
+STRIDEFILL_API int stridefill_fortran_batch_set(BatchArgument batch, const Argument& entry,
+                                                const Argument& value, int off_diagonal) {
+  return guarded(off_diagonal != 0 ? "batch_set_off_diagonal" : "batch_set_value", [&] {
     RecordedBatch& recorded = to_batch(batch);
     const std::int64_t number = to_integer("entry", entry);
     if (number < 1 || static_cast<std::size_t>(number) > recorded.types.size()) {
@@ -59,9 +51,9 @@ STRIDEFILL_API void stridefill_fortran_batch_set_value(BatchArgument batch, Argu
                           std::to_string(recorded.types.size()));
     }
     const auto index = static_cast<std::size_t>(number - 1);
-    const Operand given = to_operand("value", value != nullptr ? *value : *off_diagonal);
+    const Operand given = to_operand("value", value);
     const Value converted = to_value("value", given, recorded.types[index], /*has_channels=*/true);
-    if (value != nullptr) {
+    if (off_diagonal == 0) {
       recorded.batch.set_value({index}, converted);
     } else {
       recorded.batch.set_off_diagonal({index}, converted);

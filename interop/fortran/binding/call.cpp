@@ -1,6 +1,7 @@
 // The procedure of modules/call.f90, which runs or records every operation.
 
 #include <string>
+#include <string_view>
 
 #include <stridefill/copies.hpp>
 #include <stridefill/operations.hpp>
@@ -8,69 +9,37 @@
 #include "handles.hpp"
 #include "options.hpp"
 #include "sides.hpp"
+#include "values.hpp"
 
 namespace stridefill::fortran {
 namespace {
 
-/// As in modules/call.f90.
-enum class Operation {
-  fill,
-  masked_fill,
-  masked_copy,
-  set_identity,
-  fill_halo,
-  fill_indexed,
-  copy,
-  pack,
-  unpack,
-  gather,
-  scatter,
-  upload,
-  download
-};
-
-constexpr const char* operation_names[] = {
-    "fill", "masked_fill", "masked_copy", "set_identity", "fill_halo", "fill_indexed", "copy",
-    "pack", "unpack",      "gather",      "scatter",      "upload",    "download"};
-
-/// The arguments that say what to write. Each operation has a few of them.
-struct Arguments {
-  Argument value;
-  Argument mask;
-  Argument inverted;
-  Argument along;
-  Argument unselected;
-  Argument src;
-  Argument src_along;
-  Argument negated;
-  Argument order;
-  Argument indices;
-  Argument dim;
-  Argument skipped;
-  Argument diagonal;
-  Argument off_diagonal;
-  Argument offset;
-  Argument part;
-  Argument widths;
-  Argument high;
+/// As `options` in modules/call.f90. Each operation has a few of them.
+struct Options {
+  Argument value, channel_dim, inverted, along, unselected, src_along, negated, order, dim,
+      skipping, diagonal, off_diagonal, offset, part, widths, high, skipped, entry;
 };
 
 /// A call on the array `a`. Its members turn the arguments into those of the C++ operation.
 struct Request {
-  Operation operation;
+  std::string_view operation;
   const Operand& a;
-  const Arguments& given;
+  const Argument* given_src;
+  const Argument* given_mask;
+  const Argument* given_indices;
+  const Options& given;
 
-  Value value(const char* name, Argument argument) const {
-    return to_value(name, to_operand(name, *argument), a.type, a.array.channel_axis >= 0);
+  Value value(const char* name, const Argument& argument) const {
+    return to_value(name, to_operand(name, argument), a.type, a.array.channel_axis >= 0);
   }
 
   Value value() const { return value("value", given.value); }
 
   /// Marks `array`, the argument `name`, with the dimensions of `a` that `list` gives it.
-  void take_along(const char* list_name, Argument list, const char* name, Descriptor& array) const {
-    if (list == nullptr) return;
-    const IndexList dimensions = to_integers(list_name, *list);
+  void take_along(const char* list_name, const Argument& list, const char* name,
+                  Descriptor& array) const {
+    if (!list.is_present()) return;
+    const IndexList dimensions = to_integers(list_name, list);
     if (dimensions.size() != static_cast<std::size_t>(array.rank)) {
       refuse(list_name, "has " + std::to_string(dimensions.size()) + " entries, and " + name +
                             " has rank " + std::to_string(array.rank));
@@ -82,34 +51,42 @@ struct Request {
   }
 
   View<void> mask() const {
-    Operand operand = to_operand("mask", *given.mask);
+    Operand operand = to_operand("mask", *given_mask);
     operand.array.inverted = to_flag("inverted", given.inverted);
     take_along("along", given.along, "mask", operand.array);
     return operand.view();
   }
 
   View<void> source() const {
-    const char* name = operation == Operation::unpack ? "buffer" : "src";
-    Operand operand = to_operand(name, *given.src);
-    check_same_type(name, operand.type, operation == Operation::pack ? "buffer" : "a", a.type);
+    const char* name = operation == "unpack" ? "buffer" : "src";
+    Operand operand = to_operand(name, *given_src);
+    // The library compares the types that it knows, and of the others only the sizes.
+    if ((operand.type.is_opaque() || a.type.is_opaque()) && !(operand.type == a.type)) {
+      refuse(name, "is " + name_of(operand.type) + ", and the array written is " + name_of(a.type) +
+                       "; a source must have its type, kind and length");
+    }
     operand.array.negated = to_flag("negated", given.negated);
-    take_along(operation == Operation::masked_copy ? "src_along" : "along", given.src_along, name,
-               operand.array);
+    if (operation == "masked_copy") {
+      take_along("src_along", given.src_along, name, operand.array);
+    } else {
+      take_along("along", given.along, name, operand.array);
+    }
     return operand.view();
   }
 
   View<void> indices() const {
-    Operand operand = to_operand("indices", *given.indices);
+    Operand operand = to_operand("indices", *given_indices);
     if (!operand.type.is_integer()) refuse("indices", "must be integers");
     const int axis = to_axis("dim", to_integer("dim", given.dim, 1), a.array);
     operand.array.first_index = 1;
+    operand.array.skipping = to_flag("skipping", given.skipping);
     operand.array.has_along = true;
     operand.array.along[0] = static_cast<std::int8_t>(axis);
     return operand.view();
   }
 
   View<void> skipped() const {
-    const Operand operand = to_operand("skipped", *given.skipped);
+    const Operand operand = to_operand("skipped", given.skipped);
     if (!operand.type.is_integer()) refuse("skipped", "must be an integer");
     return operand.view();
   }
@@ -126,8 +103,8 @@ struct Request {
 
   Identity identity() const {
     Identity result;
-    if (given.diagonal != nullptr) result.diagonal(value("diagonal", given.diagonal));
-    if (given.off_diagonal != nullptr) {
+    if (given.diagonal.is_present()) result.diagonal(value("diagonal", given.diagonal));
+    if (given.off_diagonal.is_present()) {
       result.off_diagonal(value("off_diagonal", given.off_diagonal));
     }
     result.offset(to_integer("offset", given.offset));
@@ -162,12 +139,13 @@ struct Immediately {
     stridefill::fill_halo(queue, a, low, high, filling);
   }
   void fill_indexed(const View<void>& a, const View<void>& indices, const Value& value) {
-    if (request.given.skipped == nullptr) return stridefill::fill_indexed(queue, a, indices, value);
+    if (!request.given.skipped.is_present())
+      return stridefill::fill_indexed(queue, a, indices, value);
     stridefill::fill_indexed(queue, a, indices, value, request.skipped());
   }
   void copy(const View<void>& a, const View<void>& src) {
-    if (request.operation == Operation::upload) return stridefill::upload(queue, a, src);
-    if (request.operation == Operation::download) return stridefill::download(queue, a, src);
+    if (request.operation == "upload") return stridefill::upload(queue, a, src);
+    if (request.operation == "download") return stridefill::download(queue, a, src);
     stridefill::copy(queue, a, src);
   }
   void pack(const View<void>& buffer, const View<void>& src, Order order) {
@@ -177,21 +155,21 @@ struct Immediately {
     stridefill::unpack(queue, a, buffer, order);
   }
   void gather(const View<void>& a, const View<void>& src, const View<void>& indices) {
-    if (request.given.skipped == nullptr) return stridefill::gather(queue, a, src, indices);
+    if (!request.given.skipped.is_present()) return stridefill::gather(queue, a, src, indices);
     stridefill::gather(queue, a, src, indices, request.skipped());
   }
   void scatter(const View<void>& a, const View<void>& indices, const View<void>& src) {
-    if (request.given.skipped == nullptr) return stridefill::scatter(queue, a, indices, src);
+    if (!request.given.skipped.is_present()) return stridefill::scatter(queue, a, indices, src);
     stridefill::scatter(queue, a, indices, src, request.skipped());
   }
 };
 
 template <class Target>
 void submit_halo(Target& target, const Request& request) {
-  const Widths widths = to_widths(*request.given.widths, request.given.high, request.a.array);
-  if (is_rule(*request.given.value)) {
+  const Widths widths = to_widths(request.given.widths, request.given.high, request.a.array);
+  if (is_rule(request.given.value)) {
     Boundary boundary;
-    take_rule(*request.given.value, request.a, boundary);
+    take_rule(request.given.value, request.a, boundary);
     target.fill_halo(request.a.view(), widths.low, widths.high, boundary);
   } else {
     target.fill_halo(request.a.view(), widths.low, widths.high, request.value());
@@ -202,42 +180,31 @@ void submit_halo(Target& target, const Request& request) {
 template <class Target>
 void submit(Target&& target, const Request& request) {
   const View<void> a = request.a.view();
-  switch (request.operation) {
-    case Operation::fill:
-      target.fill(a, request.value());
-      break;
-    case Operation::masked_fill:
-      target.masked_fill(a, request.mask(), request.value());
-      break;
-    case Operation::masked_copy:
-      target.masked_copy(a, request.mask(), request.source(), request.unselected());
-      break;
-    case Operation::set_identity:
-      target.set_identity(a, request.identity());
-      break;
-    case Operation::fill_halo:
-      submit_halo(target, request);
-      break;
-    case Operation::fill_indexed:
-      target.fill_indexed(a, request.indices(), request.value());
-      break;
-    case Operation::copy:
-    case Operation::upload:
-    case Operation::download:
-      target.copy(a, request.source());
-      break;
-    case Operation::pack:
-      target.pack(a, request.source(), request.order());
-      break;
-    case Operation::unpack:
-      target.unpack(a, request.source(), request.order());
-      break;
-    case Operation::gather:
-      target.gather(a, request.source(), request.indices());
-      break;
-    case Operation::scatter:
-      target.scatter(a, request.indices(), request.source());
-      break;
+  const std::string_view name = request.operation;
+  if (name == "fill") {
+    target.fill(a, request.value());
+  } else if (name == "masked_fill") {
+    target.masked_fill(a, request.mask(), request.value());
+  } else if (name == "masked_copy") {
+    target.masked_copy(a, request.mask(), request.source(), request.unselected());
+  } else if (name == "set_identity") {
+    target.set_identity(a, request.identity());
+  } else if (name == "fill_halo") {
+    submit_halo(target, request);
+  } else if (name == "fill_indexed") {
+    target.fill_indexed(a, request.indices(), request.value());
+  } else if (name == "copy" || name == "upload" || name == "download") {
+    target.copy(a, request.source());
+  } else if (name == "pack") {
+    target.pack(a, request.source(), request.order());
+  } else if (name == "unpack") {
+    target.unpack(a, request.source(), request.order());
+  } else if (name == "gather") {
+    target.gather(a, request.source(), request.indices());
+  } else if (name == "scatter") {
+    target.scatter(a, request.indices(), request.source());
+  } else {
+    refuse("the operation", "is missing from binding/call.cpp");
   }
 }
 
@@ -249,7 +216,8 @@ void run(QueueArgument queue, const Request& request) {
   if (queue != nullptr && request.a.array.memory.kind == MemoryKind::host) handle.queue.fence();
 }
 
-void record(RecordedBatch& recorded, const Request& request, Argument entry) {
+void record(RecordedBatch& recorded, const Request& request) {
+  const Argument& entry = request.given.entry;
   // Whatever else can fail comes first, so that a call that fails is not recorded.
   set_integer("entry", entry, static_cast<std::int64_t>(recorded.types.size()) + 1);
   recorded.types.push_back(request.a.type);
@@ -264,27 +232,19 @@ void record(RecordedBatch& recorded, const Request& request, Argument entry) {
 
 }  // namespace
 
-extern "C" STRIDEFILL_API void stridefill_fortran_perform(
-    int number, Argument a, Argument value, Argument channel_dim, Argument mask, Argument inverted,
-    Argument along, Argument unselected, Argument src, Argument src_along, Argument negated,
-    Argument order, Argument indices, Argument dim, Argument skipped, Argument diagonal,
-    Argument off_diagonal, Argument offset, Argument part, Argument widths, Argument high,
-    QueueArgument queue, BatchArgument batch, Argument entry, Argument stat, Argument errmsg) {
-  const auto operation = static_cast<Operation>(number);
-  const Arguments given{value,     mask,         inverted, along,   unselected, src,
-                        src_along, negated,      order,    indices, dim,        skipped,
-                        diagonal,  off_diagonal, offset,   part,    widths,     high};
-  guarded(operation_names[number], stat, errmsg, [&] {
-    Operand destination = to_operand(operation == Operation::pack ? "buffer" : "a", *a);
-    if (src != nullptr && has_doubtful_length(*a) && has_doubtful_length(*src)) {
-      refuse("a and src",
-             "are both character scalars, whose lengths gfortran may pass wrongly; assign the one "
-             "to the other");
-    }
-    take_channel_dim(channel_dim, destination.array);
-    const Request request{operation, destination, given};
+extern "C" STRIDEFILL_API int stridefill_fortran_perform(const char* name, std::size_t length,
+                                                         const Argument& a, const Argument* src,
+                                                         const Argument* mask,
+                                                         const Argument* indices,
+                                                         const Options& given, QueueArgument queue,
+                                                         BatchArgument batch) {
+  const std::string_view operation(name, length);
+  return guarded(operation, [&] {
+    Operand destination = to_operand(operation == "pack" ? "buffer" : "a", a);
+    take_channel_dim(given.channel_dim, destination.array);
+    const Request request{operation, destination, src, mask, indices, given};
     if (batch != nullptr) {
-      record(to_batch(batch), request, entry);
+      record(to_batch(batch), request);
     } else {
       run(queue, request);
     }

@@ -22,20 +22,7 @@ bool store(unsigned char* address, std::int64_t number) noexcept {
   return true;
 }
 
-bool store_integer(const Operand& scalar, std::int64_t number) noexcept {
-  switch (scalar.type.element.size) {
-    case 1:
-      return store<std::int8_t>(scalar.address(), number);
-    case 2:
-      return store<std::int16_t>(scalar.address(), number);
-    case 4:
-      return store<std::int32_t>(scalar.address(), number);
-    default:
-      return store<std::int64_t>(scalar.address(), number);
-  }
-}
-
-Operand to_scalar(const char* name, const CFI_cdesc_t& argument) {
+Operand to_scalar(const char* name, const Argument& argument) {
   Operand scalar = to_operand(name, argument);
   if (scalar.array.rank != 0) {
     refuse(name, "has rank " + std::to_string(scalar.array.rank) + " and must be a scalar");
@@ -44,7 +31,7 @@ Operand to_scalar(const char* name, const CFI_cdesc_t& argument) {
   return scalar;
 }
 
-Operand to_integer_scalar(const char* name, const CFI_cdesc_t& argument) {
+Operand to_integer_scalar(const char* name, const Argument& argument) {
   Operand scalar = to_scalar(name, argument);
   if (!scalar.type.is_integer()) refuse(name, "must be an integer");
   return scalar;
@@ -65,30 +52,40 @@ std::int64_t integer_at(const Operand& list, std::int64_t i) noexcept {
   }
 }
 
-std::int64_t to_integer(const char* name, Argument scalar, std::int64_t if_absent) {
-  return scalar == nullptr ? if_absent : integer_at(to_integer_scalar(name, *scalar));
+bool store_integer(unsigned char* address, std::size_t size, std::int64_t number) noexcept {
+  switch (size) {
+    case 1:
+      return store<std::int8_t>(address, number);
+    case 2:
+      return store<std::int16_t>(address, number);
+    case 4:
+      return store<std::int32_t>(address, number);
+    default:
+      return store<std::int64_t>(address, number);
+  }
 }
 
-void set_integer(const char* name, Argument scalar, std::int64_t number) {
-  if (scalar != nullptr && !store_integer(to_integer_scalar(name, *scalar), number)) {
+std::int64_t to_integer(const char* name, const Argument& scalar, std::int64_t if_absent) {
+  return scalar.is_present() ? integer_at(to_integer_scalar(name, scalar)) : if_absent;
+}
+
+void set_integer(const char* name, const Argument& scalar, std::int64_t number) {
+  if (!scalar.is_present()) return;
+  const Operand variable = to_integer_scalar(name, scalar);
+  if (!store_integer(variable.address(), variable.type.element.size, number)) {
     refuse(name, "cannot hold " + std::to_string(number) + "; pass an integer of a larger kind");
   }
 }
 
-bool to_flag(const char* name, Argument scalar) {
-  if (scalar == nullptr) return false;
-  const Operand flag = to_scalar(name, *scalar);
-  if (!flag.type.is_logical) refuse(name, "must be logical");
+bool to_flag(const char* name, const Argument& scalar) {
+  if (!scalar.is_present()) return false;
+  const Operand flag = to_scalar(name, scalar);
+  if (!flag.type.is_logical()) refuse(name, "must be logical");
   return integer_at(flag) != 0;
 }
 
-Operand to_text(const char* name, const CFI_cdesc_t& scalar) {
-  Operand text = to_scalar(name, scalar);
-  if (text.type.code != CFI_type_char) refuse(name, "must be a character string");
-  return text;
-}
-
-int to_choice(const char* name, Argument scalar, int if_absent, int last, const char* choices) {
+int to_choice(const char* name, const Argument& scalar, int if_absent, int last,
+              const char* choices) {
   const std::int64_t choice = to_integer(name, scalar, if_absent);
   if (choice < 0 || choice > last) {
     refuse(name, "is " + std::to_string(choice) + " and must be " + choices);
@@ -96,7 +93,7 @@ int to_choice(const char* name, Argument scalar, int if_absent, int last, const 
   return static_cast<int>(choice);
 }
 
-IndexList to_integers(const char* name, const CFI_cdesc_t& list, int repeats) {
+IndexList to_integers(const char* name, const Argument& list, int repeats) {
   const Operand operand = to_operand(name, list);
   const std::int64_t given = length_on_host(name, operand);
   const std::int64_t length = operand.array.rank == 0 ? repeats : given;
@@ -123,8 +120,8 @@ int to_axis(const char* name, std::int64_t dimension, const Descriptor& a) {
   return static_cast<int>(dimension - 1);
 }
 
-void take_channel_dim(Argument channel_dim, Descriptor& a) {
-  if (channel_dim == nullptr) return;
+void take_channel_dim(const Argument& channel_dim, Descriptor& a) {
+  if (!channel_dim.is_present()) return;
   a.channel_axis = to_axis("channel_dim", to_integer("channel_dim", channel_dim), a);
 }
 

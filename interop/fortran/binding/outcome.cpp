@@ -1,18 +1,15 @@
 #include "outcome.hpp"
 
-#include <algorithm>
-#include <cstring>
 #include <new>
 
 #include <stridefill/error.hpp>
 
-#include "options.hpp"
 #include "wording.hpp"
-
-extern "C" void stridefill_fortran_stop(const char* text, std::size_t length);
 
 namespace stridefill::fortran {
 namespace {
+
+thread_local const char* last_error = "";
 
 stridefill_status status_of(ErrorCode code) noexcept {
   switch (code) {
@@ -34,9 +31,9 @@ struct Failure {
 };
 
 /// What the exception in flight says. Lets `std::bad_alloc` through.
-Failure current_failure(const char* operation) {
+Failure current_failure(std::string_view operation) {
   const auto named = [&](const char* reason) {
-    return std::string("stridefill::") + operation + ": " + reason;
+    return "stridefill::" + std::string(operation) + ": " + reason;
   };
   try {
     throw;
@@ -60,34 +57,18 @@ void refuse(const char* name, const std::string& reason) {
   throw BadArgument(std::string(name) + " " + reason);
 }
 
-void report(stridefill_status status, const char* message, Argument stat,
-            Argument errmsg) noexcept {
-  if (stat != nullptr) set_integer("stat", stat, status);
-  if (status == STRIDEFILL_SUCCESS) return;
-  const std::size_t length = std::strlen(message);
-  if (stat == nullptr) stridefill_fortran_stop(message, length);
-  if (errmsg == nullptr) return;
-  const Operand text = to_text("errmsg", *errmsg);
-  std::memset(text.address(), ' ', text.type.element.size);
-  std::memcpy(text.address(), message, std::min(length, text.type.element.size));
-}
-
-void report_exception(const char* operation, Argument stat, Argument errmsg) noexcept {
+stridefill_status report_exception(std::string_view operation) noexcept {
+  thread_local Failure failure;
   try {
-    const Failure failure = current_failure(operation);
-    report(failure.status, failure.message.c_str(), stat, errmsg);
+    failure = current_failure(operation);
+    last_error = failure.message.c_str();
+    return failure.status;
   } catch (const std::bad_alloc&) {
-    report(STRIDEFILL_ERROR_OUT_OF_MEMORY, "stridefill: out of host memory", stat, errmsg);
+    last_error = "stridefill: out of host memory";
+    return STRIDEFILL_ERROR_OUT_OF_MEMORY;
   }
 }
 
-void check_reporters(const char* operation, Argument stat, Argument errmsg) noexcept {
-  try {
-    to_integer("stat", stat);
-    if (errmsg != nullptr) to_text("errmsg", *errmsg);
-  } catch (...) {
-    report_exception(operation, nullptr, nullptr);
-  }
-}
+extern "C" STRIDEFILL_API const char* stridefill_fortran_last_error() { return last_error; }
 
 }  // namespace stridefill::fortran

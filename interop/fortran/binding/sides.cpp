@@ -4,13 +4,10 @@
 #include <string>
 
 #include "options.hpp"
+#include "values.hpp"
 
 namespace stridefill::fortran {
 namespace {
-
-// As in modules/types.f90.
-constexpr std::uint64_t side_tag = 0x73'665f'7369'6465;
-constexpr std::uint64_t boundary_tag = 0x7366'5f62'6f75'6e64;
 
 /// As in modules/sides.f90. A side that nobody has made is all zeros, so it skips.
 enum class Rule : std::int32_t { skip, constant, nearest, mirror, reflect, periodic, failed };
@@ -19,34 +16,24 @@ enum class Negates : std::int32_t { nothing, everything, listed_channels };
 
 /// The module's `sf_side`. It holds no pointer, so that Fortran may copy it and drop it.
 struct PackedSide {
-  std::uint64_t tag;
   Rule rule;
   Negates negates;
-  Type type;                  ///< Of a constant.
-  std::int64_t list_length;   ///< Of a constant for each channel; -1 for a scalar.
-  std::uint64_t reserved[2];  ///< Room to grow.
+  Type type;                 ///< Of a constant.
+  std::int64_t list_length;  ///< Of a constant for each channel; -1 for a scalar.
   /// A constant, or a bit for each channel that is negated.
   unsigned char bytes[max_element_size];
 };
-static_assert(sizeof(PackedSide) == 41 * sizeof(std::uint64_t));
+static_assert(sizeof(PackedSide) == 38 * sizeof(std::uint64_t));
 
 constexpr std::int64_t most_channels = 8 * max_element_size;
 
-/// The module's `sf_boundary`.
+/// The module's `sf_boundary`. Its logicals are no `bool`s, since `.true.` may have any bits.
 struct PackedBoundary {
-  std::uint64_t tag;
   PackedSide low[max_rank];
   PackedSide high[max_rank];
-  bool on_nodes[max_rank];
-  bool corners;
+  std::uint8_t on_nodes[max_rank];
+  std::uint8_t corners;
 };
-
-/// The argument as a `Packed`, or null if it is something else.
-template <class Packed>
-const Packed* as(const CFI_cdesc_t& argument, std::uint64_t tag) noexcept {
-  const auto* packed = static_cast<const Packed*>(derived_scalar_of_size(argument, sizeof(Packed)));
-  return packed != nullptr && packed->tag == tag ? packed : nullptr;
-}
 
 void take_constant(const Operand& value, PackedSide& side) {
   const std::int64_t length = length_on_host("value", value);
@@ -63,7 +50,7 @@ void take_constant(const Operand& value, PackedSide& side) {
 
 void take_negating(const Operand& negating, PackedSide& side) {
   const std::int64_t length = length_on_host("negating", negating);
-  if (negating.type.is_logical && negating.array.rank == 0) {
+  if (negating.type.is_logical() && negating.array.rank == 0) {
     side.negates = integer_at(negating) != 0 ? Negates::everything : Negates::nothing;
     return;
   }
@@ -127,37 +114,42 @@ int dimensions_beside_channels(const Descriptor& a) noexcept {
   return a.channel_axis >= 0 ? a.rank - 1 : a.rank;
 }
 
-/// A scalar serves each dimension but that of the channels.
-IndexList widths_of(const char* name, const CFI_cdesc_t& widths, const Descriptor& a) {
-  return to_integers(name, widths, dimensions_beside_channels(a));
+/// One width would cover the variables of `state(nx, ny, 5)` too, and so overwrite them. It is
+/// therefore taken only where it is plain which dimensions have ghost cells, or if it is 0.
+IndexList widths_of(const char* name, const Argument& widths, const Descriptor& a) {
+  const IndexList list = to_integers(name, widths, dimensions_beside_channels(a));
+  if (a.rank < 2 || a.channel_axis >= 0) return list;
+  if (to_operand(name, widths).array.rank > 0 || list[0] == 0) return list;
+  std::string example = std::to_string(list[0]);
+  for (int axis = 1; axis < a.rank; ++axis) example += ", " + std::to_string(list[0]);
+  refuse(name, "is one number, and a has rank " + std::to_string(a.rank) +
+                   "; give a width for each dimension, as in [" + example +
+                   "] with 0 for any that has no ghost cells, or name the variables' dimension "
+                   "with channel_dim");
 }
 
 }  // namespace
 
-Widths to_widths(const CFI_cdesc_t& widths, Argument high, const Descriptor& a) {
+Widths to_widths(const Argument& widths, const Argument& high, const Descriptor& a) {
   const IndexList first = widths_of("widths", widths, a);
-  const IndexList last = high == nullptr ? first : widths_of("high", *high, a);
+  const IndexList last = high.is_present() ? widths_of("high", high, a) : first;
   check_same_length("high", last, "widths", first);
   return {first, last};
 }
 
-bool is_rule(const CFI_cdesc_t& argument) noexcept {
-  return as<PackedSide>(argument, side_tag) != nullptr ||
-         as<PackedBoundary>(argument, boundary_tag) != nullptr;
-}
-
-void take_rule(const CFI_cdesc_t& rule, const Operand& a, Boundary& boundary) {
+void take_rule(const Argument& rule, const Operand& a, Boundary& boundary) {
   const int dimensions = dimensions_beside_channels(a.array);
-  if (const auto* everywhere = as<PackedSide>(rule, side_tag)) {
-    const Side side = to_side(*everywhere, a);
+  if (rule.category == Category::side) {
+    const Side side = to_side(*static_cast<const PackedSide*>(rule.address), a);
     for (int axis = 0; axis < dimensions; ++axis) boundary.both(axis, side);
     return;
   }
-  const PackedBoundary& given = *as<PackedBoundary>(rule, boundary_tag);
+  const auto& given = *static_cast<const PackedBoundary*>(rule.address);
   for (int axis = 0; axis < max_rank; ++axis) {
     const bool has_low = given.low[axis].rule != Rule::skip;
     const bool has_high = given.high[axis].rule != Rule::skip;
-    if (axis >= dimensions && (has_low || has_high || given.on_nodes[axis])) {
+    const bool on_nodes = given.on_nodes[axis] != 0;
+    if (axis >= dimensions && (has_low || has_high || on_nodes)) {
       refuse("the boundary", "has a rule for dimension " + std::to_string(axis + 1) +
                                  ", but a has " + std::to_string(dimensions) + " dimensions" +
                                  (a.array.channel_axis >= 0 ? " beside its channels" : "") +
@@ -166,27 +158,26 @@ void take_rule(const CFI_cdesc_t& rule, const Operand& a, Boundary& boundary) {
     }
     if (has_low) boundary.low(axis, to_side(given.low[axis], a));
     if (has_high) boundary.high(axis, to_side(given.high[axis], a));
-    if (given.on_nodes[axis]) boundary.on_nodes(axis);
+    if (on_nodes) boundary.on_nodes(axis);
   }
-  if (!given.corners) boundary.without_corners();
+  if (given.corners == 0) boundary.without_corners();
 }
 
 /// `argument` is a constant's value, or another rule's `negating`.
-extern "C" STRIDEFILL_API void stridefill_fortran_side(void* result, std::int32_t rule,
-                                                       Argument argument, Argument stat,
-                                                       Argument errmsg) {
+extern "C" STRIDEFILL_API int stridefill_fortran_side(void* result, std::int32_t rule,
+                                                      const Argument& argument) {
   PackedSide side{};
-  side.tag = side_tag;
   side.rule = Rule::failed;
-  guarded("side", stat, errmsg, [&] {
+  const stridefill_status status = guarded("side", [&] {
     if (static_cast<Rule>(rule) == Rule::constant) {
-      take_constant(to_operand("value", *argument), side);
-    } else if (argument != nullptr) {
-      take_negating(to_operand("negating", *argument), side);
+      take_constant(to_operand("value", argument), side);
+    } else if (argument.is_present()) {
+      take_negating(to_operand("negating", argument), side);
     }
     side.rule = static_cast<Rule>(rule);
   });
   std::memcpy(result, &side, sizeof(side));
+  return status;
 }
 
 }  // namespace stridefill::fortran

@@ -15,12 +15,16 @@ struct Widths {
 };
 
 /// The arguments `widths` and `high` for the array `a`.
-STRIDEFILL_EXPORT Widths to_widths(const CFI_cdesc_t& widths, Argument high, const Descriptor& a);
+STRIDEFILL_EXPORT Widths to_widths(const Argument& widths, const Argument& high,
+                                   const Descriptor& a);
 
 /// Whether the argument is an `sf_side` or an `sf_boundary`.
-STRIDEFILL_EXPORT bool is_rule(const CFI_cdesc_t& argument) noexcept;
+inline bool is_rule(const Argument& argument) noexcept {
+  const Category category = argument.category;
+  return (category == Category::side || category == Category::boundary) && argument.rank == 0;
+}
 
 /// Gives `boundary`, which is new, the sides of such an argument for the array `a`.
-STRIDEFILL_EXPORT void take_rule(const CFI_cdesc_t& rule, const Operand& a, Boundary& boundary);
+STRIDEFILL_EXPORT void take_rule(const Argument& rule, const Operand& a, Boundary& boundary);
 
 }  // namespace stridefill::fortran

@@ -7,116 +7,59 @@
 namespace stridefill::fortran {
 namespace {
 
-/// The standard gives a code to `logical(c_bool)` alone. gfortran adds one for every kind. flang
-/// uses those of `int_least16_t` and its like, which it gives to no integer.
-bool is_logical(CFI_type_t code) noexcept {
-#ifdef CFI_type_Logical
-  return (code & CFI_type_mask) == CFI_type_Logical;
-#else
-  constexpr bool least_are_apart = CFI_type_int_least32_t != CFI_type_int32_t;
-  const bool is_least = code == CFI_type_int_least8_t || code == CFI_type_int_least16_t ||
-                        code == CFI_type_int_least32_t || code == CFI_type_int_least64_t;
-  return code == CFI_type_Bool || (least_are_apart && is_least);
-#endif
-}
-
-ElementType unsigned_of_size(std::size_t size) noexcept {
-  switch (size) {
-    case 1:
-      return ElementType::u8;
-    case 2:
-      return ElementType::u16;
-    case 4:
-      return ElementType::u32;
-    case 8:
-      return ElementType::u64;
-    default:
-      return ElementType::opaque;
-  }
-}
+constexpr int long_double_digits = std::numeric_limits<long double>::digits;
+constexpr int long_double_kind = long_double_digits == 64 ? 10 : sizeof(long double);
 
 struct Number {
-  CFI_type_t code;
+  Category category;
+  int kind;
   ElementType type;
 };
 
-[[maybe_unused]] constexpr int long_double_digits = std::numeric_limits<long double>::digits;
-
-// On x86, gfortran tells the module only the size of a real, so `real(10)` arrives with the code of
-// `real(16)`. Both are then opaque.
 constexpr Number numbers[] = {
-    {CFI_type_double, ElementType::f64},
-    {CFI_type_float, ElementType::f32},
-    {CFI_type_int32_t, ElementType::i32},
-    {CFI_type_int64_t, ElementType::i64},
-    {CFI_type_int16_t, ElementType::i16},
-    {CFI_type_int8_t, ElementType::i8},
-    {CFI_type_double_Complex, ElementType::complex_f64},
-    {CFI_type_float_Complex, ElementType::complex_f32},
-    {CFI_type_long_double, ElementType::long_double},
-    {CFI_type_long_double_Complex, ElementType::complex_long_double},
-#ifdef CFI_type_extended_double  // flang names each kind of real.
-    {CFI_type_half_float, ElementType::f16},
-    {CFI_type_bfloat, ElementType::bf16},
-    {long_double_digits == 64 ? CFI_type_extended_double : CFI_type_long_double,
-     ElementType::long_double},
-    {long_double_digits == 64 ? CFI_type_extended_double_Complex : CFI_type_long_double_Complex,
-     ElementType::complex_long_double},
-#endif
-};
-
-ElementType number_of(CFI_type_t code) noexcept {
-  for (const Number& number : numbers) {
-    if (number.code == code) return number.type;
-  }
-  return ElementType::opaque;
-}
+    {Category::real, 8, ElementType::f64},
+    {Category::integer, 4, ElementType::i32},
+    {Category::real, 4, ElementType::f32},
+    {Category::logical, 4, ElementType::u32},
+    {Category::integer, 8, ElementType::i64},
+    {Category::integer, 2, ElementType::i16},
+    {Category::integer, 1, ElementType::i8},
+    {Category::logical, 8, ElementType::u64},
+    {Category::logical, 2, ElementType::u16},
+    {Category::logical, 1, ElementType::u8},
+    {Category::complex, 8, ElementType::complex_f64},
+    {Category::complex, 4, ElementType::complex_f32},
+    {Category::real, 2, ElementType::f16},
+    {Category::real, 3, ElementType::bf16},
+    {Category::real, long_double_kind, ElementType::long_double},
+    {Category::complex, long_double_kind, ElementType::complex_long_double}};
 
 }  // namespace
 
-Type type_of(CFI_type_t code, std::size_t size) noexcept {
-  const bool logical = is_logical(code);
-  const ElementType type = logical ? unsigned_of_size(size) : number_of(code);
-  return {{type, size}, code, logical};
-}
-
-bool has_doubtful_length([[maybe_unused]] const CFI_cdesc_t& argument) noexcept {
-#ifdef CFI_type_Logical
-  return argument.type == CFI_type_char && argument.rank == 0;
-#else
-  return false;
-#endif
-}
-
-bool is_opaque_floating([[maybe_unused]] const Type& type) noexcept {
-#ifdef CFI_type_float128
-  return type.element.type == ElementType::opaque &&
-         (type.code == CFI_type_float128 || type.code == CFI_type_float128_Complex);
-#else
-  return false;
-#endif
-}
-
-void check_assignable(const char* name, const Type& from, const Type& to) {
-  if (from.is_logical != to.is_logical) {
-    refuse(name, from.is_logical ? "is logical, and a is not" : "is not logical, and a is");
-  }
-  const bool either_is_opaque =
-      from.element.type == ElementType::opaque || to.element.type == ElementType::opaque;
-  if (either_is_opaque && (from.code != to.code || from.element.size != to.element.size)) {
+Type type_of(const char* name, const Argument& argument) {
+  // A derived type may have allocatable components, which a copy of its bits would corrupt.
+  if (argument.category > Category::character) {
     refuse(name,
-           "must have the type, kind and length of a, since characters and numbers of more than "
-           "8 bytes are not converted; convert it yourself, as with real(x, kind(a))");
+           "has a derived type; pass a component of an intrinsic type, a queue as queue=, or the "
+           "memory at a type(c_ptr) through sf_device_array or sf_opencl_array");
   }
+  const auto size = static_cast<std::size_t>(argument.element_size);
+  for (const Number& number : numbers) {
+    if (number.category == argument.category && number.kind == argument.kind) {
+      return {{number.type, size}, argument.category, argument.kind};
+    }
+  }
+  return {{ElementType::opaque, size}, argument.category, argument.kind};
 }
 
-void check_same_type(const char* name, const Type& type, const char* other_name,
-                     const Type& other) {
-  const bool both_are_opaque =
-      type.element.type == ElementType::opaque && other.element.type == ElementType::opaque;
-  if (both_are_opaque && (type.code != other.code || type.element.size != other.element.size)) {
-    refuse(name, std::string("must have the type, kind and length of ") + other_name);
+std::string name_of(const Type& type) {
+  const std::string kind = std::to_string(type.kind);
+  if (type.category != Category::character) {
+    constexpr const char* names[] = {"", "integer(", "logical(", "real(", "complex("};
+    return names[static_cast<int>(type.category)] + kind + ")";
   }
+  const std::size_t length = type.element.size / static_cast<std::size_t>(type.kind);
+  return "character(len=" + std::to_string(length) + (type.kind == 1 ? "" : ", kind=" + kind) + ")";
 }
 
 }  // namespace stridefill::fortran

@@ -27,27 +27,20 @@ module stridefill_types
     type(c_ptr) :: handle = c_null_ptr
   end type
 
+  ! binding/ has the layouts of the types below. `select type` could not name them as `bind(c)`.
+
   !> Describes an array in host or device memory. It owns nothing.
-  type, bind(c), public :: sf_array
-    private
-    integer(c_int64_t) :: words(48) = 0
+  type, public :: sf_array
+    integer(c_int64_t), private :: words(48) = 0
   end type
 
-  ! These numbers tell the two types below from any other of their size. binding/sides.cpp has them
-  ! too, with the types' layout.
-  integer(c_int64_t), parameter :: side_tag = int(z'73665f73696465', c_int64_t)
-  integer(c_int64_t), parameter :: boundary_tag = int(z'73665f626f756e64', c_int64_t)
-
   !> The rule for the ghost cells on one side. It skips them until it is assigned another rule.
-  type, bind(c), public :: sf_side
-    private
-    integer(c_int64_t) :: tag = side_tag
-    integer(c_int64_t) :: words(40) = 0
+  type, public :: sf_side
+    integer(c_int64_t), private :: words(38) = 0
   end type
 
   !> A rule for each side of an array. Its dimensions are counted without the one of the channels.
-  type, bind(c), public :: sf_boundary
-    integer(c_int64_t), private :: tag = boundary_tag
+  type, public :: sf_boundary
     !> The rule at the lower end of each dimension.
     type(sf_side) :: low(8)
     !> The rule at the upper end of each dimension.

@@ -40,9 +40,9 @@ MPI_Comm to_communicator(std::int64_t handle) {
   return MPI_Comm_f2c(static_cast<MPI_Fint>(handle));
 }
 
-IndexList to_axes(Argument dims) {
-  if (dims == nullptr) return {};
-  const IndexList dimensions = to_integers("dims", *dims);
+IndexList to_axes(const Argument& dims) {
+  if (!dims.is_present()) return {};
+  const IndexList dimensions = to_integers("dims", dims);
   std::int64_t axes[max_rank] = {};
   for (int i = 0; i < static_cast<int>(dimensions.size()); ++i) {
     if (dimensions[i] < 1 || dimensions[i] > max_rank) {
@@ -62,9 +62,9 @@ HaloExchange::Field to_field(const Exchange& handle, std::int64_t number) {
   return {static_cast<std::size_t>(number - 1)};
 }
 
-void start(Exchange& handle, Argument fields) {
-  if (fields == nullptr) return handle.exchange.start();
-  const Operand numbers = to_operand("fields", *fields);
+void start(Exchange& handle, const Argument& fields) {
+  if (!fields.is_present()) return handle.exchange.start();
+  const Operand numbers = to_operand("fields", fields);
   const std::int64_t count = length_on_host("fields", numbers);
   if (!numbers.type.is_integer()) refuse("fields", "must be integers");
   handle.listed.clear();
@@ -78,12 +78,12 @@ void start(Exchange& handle, Argument fields) {
 
 extern "C" {
 
-STRIDEFILL_API void stridefill_fortran_exchange_create(Exchange** exchange, std::int64_t comm,
-                                                       Argument dims, Argument gpu_aware,
-                                                       QueueArgument queue, Argument stat,
-                                                       Argument errmsg) {
+STRIDEFILL_API int stridefill_fortran_exchange_create(Exchange** exchange, std::int64_t comm,
+                                                      const Argument& dims,
+                                                      const Argument& gpu_aware,
+                                                      QueueArgument queue) {
   *exchange = nullptr;
-  guarded("exchange_create", stat, errmsg, [&] {
+  return guarded("exchange_create", [&] {
     const ExchangeOptions options =
         ExchangeOptions().axes(to_axes(dims)).gpu_aware(to_flag("gpu_aware", gpu_aware));
     const Queue& on = to_real_queue(queue);
@@ -92,25 +92,24 @@ STRIDEFILL_API void stridefill_fortran_exchange_create(Exchange** exchange, std:
   });
 }
 
-STRIDEFILL_API void stridefill_fortran_exchange_add(ExchangeArgument exchange,
-                                                    const PackedOperand* a, Argument widths,
-                                                    Argument boundary, Argument high,
-                                                    Argument channel_dim, Argument dims,
-                                                    Argument field, Argument stat,
-                                                    Argument errmsg) {
-  guarded("exchange_add", stat, errmsg, [&] {
+STRIDEFILL_API int stridefill_fortran_exchange_add(ExchangeArgument exchange, const Argument& a,
+                                                   const Argument& widths, const Argument& boundary,
+                                                   const Argument& high,
+                                                   const Argument& channel_dim,
+                                                   const Argument& dims, const Argument& field) {
+  return guarded("exchange_add", [&] {
     Exchange& handle = to_exchange(exchange);
     try {
-      Operand array = unpack_operand("a", *a);
+      Operand array = to_operand("a", a);
       take_channel_dim(channel_dim, array.array);
-      const Widths ghosts = to_widths(*widths, high, array.array);
+      const Widths ghosts = to_widths(widths, high, array.array);
       Boundary rules;
-      if (boundary != nullptr && !is_rule(*boundary)) {
+      if (boundary.is_present() && !is_rule(boundary)) {
         refuse(
             "boundary",
             "must be an sf_side or an sf_boundary; for a constant, pass sf_side_constant(value)");
       }
-      if (boundary != nullptr) take_rule(*boundary, array, rules);
+      if (boundary.is_present()) take_rule(boundary, array, rules);
       const std::size_t index = handle.exchange.size();
       set_integer("field", field, static_cast<std::int64_t>(index) + 1);
       handle.channel_axes.resize(index + 1);
@@ -124,36 +123,33 @@ STRIDEFILL_API void stridefill_fortran_exchange_add(ExchangeArgument exchange,
   });
 }
 
-STRIDEFILL_API void stridefill_fortran_exchange_rebind(ExchangeArgument exchange, Argument field,
-                                                       const PackedOperand* a, Argument stat,
-                                                       Argument errmsg) {
-  guarded("exchange_rebind", stat, errmsg, [&] {
+STRIDEFILL_API int stridefill_fortran_exchange_rebind(ExchangeArgument exchange,
+                                                      const Argument& field, const Argument& a) {
+  return guarded("exchange_rebind", [&] {
     Exchange& handle = to_exchange(exchange);
     const HaloExchange::Field rebound = to_field(handle, to_integer("field", field));
-    Operand array = unpack_operand("a", *a);
+    Operand array = to_operand("a", a);
     array.array.channel_axis = handle.channel_axes.at(rebound.index);
     handle.exchange.rebind(rebound, array.view());
   });
 }
 
-STRIDEFILL_API void stridefill_fortran_exchange_prepare(ExchangeArgument exchange, Argument stat,
-                                                        Argument errmsg) {
-  guarded("exchange_prepare", stat, errmsg, [&] { to_exchange(exchange).exchange.prepare(); });
+STRIDEFILL_API int stridefill_fortran_exchange_prepare(ExchangeArgument exchange) {
+  return guarded("exchange_prepare", [&] { to_exchange(exchange).exchange.prepare(); });
 }
 
-STRIDEFILL_API void stridefill_fortran_exchange_start(ExchangeArgument exchange, Argument fields,
-                                                      Argument stat, Argument errmsg) {
-  guarded("exchange_start", stat, errmsg, [&] { start(to_exchange(exchange), fields); });
+STRIDEFILL_API int stridefill_fortran_exchange_start(ExchangeArgument exchange,
+                                                     const Argument& fields) {
+  return guarded("exchange_start", [&] { start(to_exchange(exchange), fields); });
 }
 
-STRIDEFILL_API void stridefill_fortran_exchange_finish(ExchangeArgument exchange, Argument stat,
-                                                       Argument errmsg) {
-  guarded("exchange_finish", stat, errmsg, [&] { to_exchange(exchange).exchange.finish(); });
+STRIDEFILL_API int stridefill_fortran_exchange_finish(ExchangeArgument exchange) {
+  return guarded("exchange_finish", [&] { to_exchange(exchange).exchange.finish(); });
 }
 
-STRIDEFILL_API void stridefill_fortran_exchange_run(ExchangeArgument exchange, Argument fields,
-                                                    Argument stat, Argument errmsg) {
-  guarded("exchange_run", stat, errmsg, [&] {
+STRIDEFILL_API int stridefill_fortran_exchange_run(ExchangeArgument exchange,
+                                                   const Argument& fields) {
+  return guarded("exchange_run", [&] {
     Exchange& handle = to_exchange(exchange);
     start(handle, fields);
     handle.exchange.finish();

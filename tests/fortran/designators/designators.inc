@@ -16,15 +16,22 @@ designator = 'a section'
 #undef IS_PLAIN
 
 #ifndef NO_COMPLEX_PARTS
+#ifdef __INTEL_COMPILER
+! ifx crashes when it passes a complex part to any pointer argument.
+#define NO_VIEW
+#endif
+#ifdef PASSES_IMAGINARY_PARTS
 designator = 'an imaginary part'
 #define PART COMPLEXES%im
 #define TWIN twin_z%im
 #include "operations.inc"
+#endif
 
 designator = 'a section of a real part'
 #define PART COMPLEXES(2:5, ::2)%re
 #define TWIN twin_z(2:5, ::2)%re
 #include "operations.inc"
+#undef NO_VIEW
 #endif
 
 designator = 'a vector subscript'

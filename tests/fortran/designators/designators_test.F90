@@ -96,17 +96,7 @@ module imports
 
   real(8), allocatable :: plain(:, :), flat(:)
   logical, allocatable :: mask(:, :)
-  real(8), pointer :: elsewhere(:, :)
   type(sf_array) :: view
-
-contains
-
-  subroutine point_at_rho(c, part)
-    type(cell), target :: c(:, :)
-    real(8), pointer, intent(out) :: part(:, :)
-
-    part => c%rho
-  end subroutine
 end module
 
 program designators_test
@@ -208,8 +198,8 @@ contains
     allocate (self%r(m, n), self%z(m, n), self%c(m, n))
 #undef OWNER
 #define OWNER(name) self%name
-#if defined(__GFORTRAN__) && __GNUC__ < 16
-    print '(a)', 'Skipped self%z%im, which this gfortran may pass wrongly to any procedure.'
+    ! compiler_faults_test.F90 has self%z%im for these.
+#if (defined(__GFORTRAN__) && __GNUC__ < 16) || defined(__INTEL_COMPILER)
 #define NO_COMPLEX_PARTS
 #endif
 #define IS_TARGET
@@ -237,11 +227,6 @@ contains
     designator = 'a section of a pointer'
 #define PART rho(2:5, 2:)
 #define TWIN twin_c(2:5, 2:)%rho
-#include "operations.inc"
-    designator = 'a pointer from elsewhere'
-    call point_at_rho(c, elsewhere)
-#define PART elsewhere
-#define TWIN twin_c%rho
 #include "operations.inc"
     associate (named => c%rho)
       designator = 'a whole associated name'

@@ -16,8 +16,8 @@ call sf_masked_copy(plain, .true., PART)
 call expect(all(plain == TWIN), 'masked_copy from')
 call compare(REALS, COMPLEXES, CELLS, 'reading')
 
-#ifdef IS_TARGET
-view = sf_view(PART, stat, message)
+#if defined(IS_TARGET) && !defined(NO_VIEW)
+view = sf_view(PART, stat=stat, errmsg=message)
 #if defined(__GFORTRAN__) && !defined(IS_PLAIN)
 call refused('is a component or part of each element')
 #else

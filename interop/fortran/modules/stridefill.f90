@@ -2,21 +2,15 @@
 !>
 !> Every procedure that can fail takes `stat` and `errmsg`, which work as in `allocate`: a wrong
 !> call writes nothing and sets them, or stops the program with the message if `stat` is absent.
-!> Integer and logical arguments, `stat` among them, may have any kind.
-!>
-!> So that they may, they are declared `type(*)` and checked at run time. In a `bind(c)` interface
-!> `errmsg` is too, since gfortran 12 crashes when it passes an optional `character(len=*)` there.
+!> Integer and logical arguments, `stat` among them, may have any kind. So that they may, they are
+!> declared `class(*)` and checked at run time.
 module stridefill
   use stridefill_arrays
   use stridefill_batches
+  use stridefill_operations
   use stridefill_queues
   use stridefill_sides
   use stridefill_types
   use stridefill_views
-#ifdef __GFORTRAN__
-  use stridefill_gfortran_front
-#else
-  use stridefill_operations
-#endif
   implicit none
 end module

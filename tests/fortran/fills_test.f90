@@ -1,41 +1,22 @@
-! The Fortran module against Fortran's own assignment and `where`.
-! The argument is a backend for the tests with a queue, or `stop` for a wrong call without `stat`.
-program fortran_test
+! Fills, beside Fortran's own assignment and `where`.
+! With any argument, the program makes a wrong call without `stat`.
+program fills_test
   use, intrinsic :: iso_c_binding
   use, intrinsic :: iso_fortran_env
+  use checks
   use stridefill
   implicit none
 
-  integer :: failures = 0, stat
-  character(len=200) :: message = '', backend = ''
-
-  call get_command_argument(1, backend)
-  if (backend == 'stop') call sf_fill(stat, 0.5)
+  if (command_argument_count() > 0) call sf_fill(stat, 0.5)
   call sections_are_written_in_place()
   call every_intrinsic_type_is_filled()
   call masks_act_as_where()
   call identity_is_in_the_first_two_dimensions()
   call halos_leave_the_interior()
   call wrong_use_gives_a_status_and_writes_nothing()
-  call queues_reach_their_memory()
-  print '(i0, a)', failures, ' failures'
-  if (failures > 0) error stop 1
+  call finish()
 
 contains
-
-  subroutine check(holds, name)
-    logical, intent(in) :: holds
-    character(len=*), intent(in) :: name
-    if (holds) return
-    print '(4a)', 'failed: ', name, '; last message: ', trim(message)
-    failures = failures + 1
-  end subroutine
-
-  subroutine refused(text)
-    character(len=*), intent(in) :: text
-    call check(stat == sf_error_invalid_argument .and. index(message, text) > 0, text)
-    message = ''
-  end subroutine
 
   subroutine sections_are_written_in_place()
     real(real64), target :: a(9, 4, 7), b(9, 4, 7)
@@ -154,8 +135,8 @@ contains
     a = 9
     b = 1
     b(3:4, 3:5) = 9
-    call sf_fill_halo(a, 2, 1)
-    call check(all(a == b), 'one width')
+    call sf_fill_halo(a, [2, 2], 1)
+    call check(all(a == b), 'a width for each dimension')
     a = 9
     b = 1
     b(2:6, 1:4) = 9
@@ -175,7 +156,7 @@ contains
     integer :: a(2, 3), deep(1, 1, 1, 1, 1, 1, 1, 1, 1)
     character(len=3) :: words(2)
     character(len=10) :: short
-    type(point) :: points(2), origin
+    type(point) :: origin
     type(sf_queue) :: unmade
     type(sf_array) :: blank
 
@@ -183,10 +164,12 @@ contains
     words = 'old'
     call fill_assumed_size(a)
     call refused('stridefill::fill: a is an assumed-size array')
-    call sf_fill(a, 1, unmade, stat, message)
+    call sf_fill(a, 1, queue=unmade, stat=stat, errmsg=message)
     call refused('queue is null')
-    call sf_fill(points, origin, stat=stat, errmsg=message)
+    call sf_fill(a, origin, stat=stat, errmsg=message)
     call refused('derived type')
+    call sf_fill(a, 1, unmade, stat=stat, errmsg=message)
+    call refused('a queue as queue=')
     call sf_fill(deep, 1, stat=stat, errmsg=message)
     call refused('rank 9')
     call sf_fill(a, 1.5, stat=stat, errmsg=message)
@@ -196,15 +179,11 @@ contains
     call sf_fill(a, [1, 2], stat=stat, errmsg=message)
     call refused('must be a scalar')
     call sf_fill(words, 'long', stat=stat, errmsg=message)
-    call refused('kind and length')
+    call refused('value is character(len=4), and a is character(len=3)')
     call sf_masked_fill(a, transpose(a) > 0, 1, stat=stat, errmsg=message)
     call refused('(3, 2)')
-    call sf_masked_fill(a, real(a), 1, stat=stat, errmsg=message)
-    call refused('mask')
     call sf_masked_fill(a, [1, 1], 1, along=3, stat=stat, errmsg=message)
     call refused('dimension 3')
-    call sf_masked_copy(a, .true., real(a), stat=stat, errmsg=message)
-    call refused('source')
     call sf_set_identity(a(:, 1), stat=stat, errmsg=message)
     call refused('set_identity')
     call sf_fill_halo(a, 1.0, 1, stat=stat, errmsg=message)
@@ -213,85 +192,13 @@ contains
     call refused('high has 1 entries')
     call sf_fill(blank, 1, stat=stat, errmsg=message)
     call refused('was not made by')
-    blank = sf_device_array(c_null_ptr, 0, [huge(0_int64), 4_int64, 4_int64], stat=stat, errmsg=message)
+    blank = sf_device_array(c_null_ptr, 0, [huge(0_int64), 4_int64, 4_int64], stat=stat, &
+                            errmsg=message)
     call refused('overflows')
     call sf_fill(a, 1.5, stat=stat, errmsg=short)
     call check(short == 'stridefill', 'a long message is cut')
-    call check(all(a == 9) .and. all(words == 'old') .and. all(points%x == 0), 'nothing written')
+    call check(all(a == 9) .and. all(words == 'old'), 'nothing written')
     call sf_fill(a, 1, stat=stat, errmsg=message)
     call check(stat == sf_success .and. message == '', 'success leaves the message alone')
-  end subroutine
-
-  ! Device memory comes from the C interface's buffers.
-  subroutine queues_reach_their_memory()
-    type, bind(c) :: c_array
-      integer(c_size_t) :: struct_size = 0
-      type(c_ptr) :: data = c_null_ptr
-      integer(c_int64_t) :: rest(26) = 0
-    end type
-    interface
-      integer(c_int) function stridefill_buffer_create(queue, bytes, buffer) bind(c)
-        import
-        type(c_ptr), value :: queue
-        integer(c_size_t), value :: bytes
-        type(c_ptr), intent(out) :: buffer
-      end function
-      integer(c_int) function stridefill_buffer_locate(buffer, array) bind(c)
-        import
-        type(c_ptr), value :: buffer
-        type(c_array), intent(inout) :: array
-      end function
-      integer(c_int) function stridefill_buffer_download(buffer, to, bytes, offset) bind(c)
-        import
-        type(c_ptr), value :: buffer
-        real(c_float), intent(out) :: to(*)
-        integer(c_size_t), value :: bytes, offset
-      end function
-      subroutine stridefill_buffer_destroy(buffer) bind(c)
-        import
-        type(c_ptr), value :: buffer
-      end subroutine
-    end interface
-    type(sf_queue) :: queue
-    type(sf_array) :: whole, row
-    type(c_array) :: place
-    type(c_ptr) :: buffer
-    real(c_float) :: a(2, 3)
-
-    call sf_initialize()
-    call sf_queue_create(queue, backend, stat, message)
-    if (stat == sf_error_unavailable .and. failures == 0) then
-      print '(a)', trim(message)
-      stop 77
-    end if
-    call check(stridefill_buffer_create(queue%handle, c_sizeof(a), buffer) == 0, 'buffer')
-    place%struct_size = c_sizeof(place)
-    call check(stridefill_buffer_locate(buffer, place) == 0, 'its address')
-    if (backend == 'opencl') then
-      whole = sf_opencl_array(place%data, 0.0, [2, 3])
-      row = sf_opencl_array(place%data, 0.0, [2], strides=[4], offset=1)
-    else
-      whole = sf_device_array(place%data, 0.0, [2, 3])
-      row = sf_device_array(place%data, 0.0, [2], strides=[4], offset=1)
-    end if
-
-    if (any(backend == ['cuda  ', 'hip   ', 'opencl'])) then
-      call sf_set_identity(whole, queue=queue)
-      call sf_fill(row, 5, queue)
-      call sf_queue_fence(queue)
-      call check(stridefill_buffer_download(buffer, a, c_sizeof(a), 0_c_size_t) == 0, 'download')
-      call sf_fill(a, 7, queue, stat, message)
-    else
-      call sf_set_identity(a, queue=queue)
-      call sf_fill(a(2, ::2), 5, queue)
-      call sf_fill(whole, 7, queue, stat, message)
-    end if
-    call refused('memory')
-    call check(all(a == reshape([1, 5, 0, 1, 0, 5], [2, 3])), 'operations on a queue')
-
-    call stridefill_buffer_destroy(buffer)
-    call sf_queue_destroy(queue)
-    call check(.not. c_associated(queue%handle), 'a destroyed queue is null')
-    call sf_finalize()
   end subroutine
 end program
