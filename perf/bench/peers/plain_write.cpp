@@ -101,16 +101,25 @@ std::vector<PlainWrite> plain_writes(bool copies, bool also_reads) {
   using Bytes = const PlainBytes&;
   if (copies) {
     return {{"memcpy", [](Bytes b) { std::memcpy(b.destination, b.source, b.written); }},
-            {"vector copy", [](Bytes b) { HWY_DYNAMIC_DISPATCH(vector_copy)
-                                          (b); }},
-            {"streaming copy", [](Bytes b) { HWY_DYNAMIC_DISPATCH(streaming_copy)
-                                             (b); }}};
+            {"vector copy",
+             [](Bytes b) {
+               HWY_DYNAMIC_DISPATCH(vector_copy)
+               (b);
+             }},
+            {"streaming copy", [](Bytes b) {
+               HWY_DYNAMIC_DISPATCH(streaming_copy)
+               (b);
+             }}};
   }
-  std::vector<PlainWrite> ways = {
-      {"vector stores", [](Bytes b) { HWY_DYNAMIC_DISPATCH(vector_fill)
-                                      (b); }},
-      {"streaming stores", [](Bytes b) { HWY_DYNAMIC_DISPATCH(streaming_fill)
-                                         (b); }}};
+  std::vector<PlainWrite> ways = {{"vector stores",
+                                   [](Bytes b) {
+                                     HWY_DYNAMIC_DISPATCH(vector_fill)
+                                     (b);
+                                   }},
+                                  {"streaming stores", [](Bytes b) {
+                                     HWY_DYNAMIC_DISPATCH(streaming_fill)
+                                     (b);
+                                   }}};
   if (!also_reads) {
     ways.push_back({"memset", [](Bytes b) { std::memset(b.destination, b.value, b.written); }});
   }
