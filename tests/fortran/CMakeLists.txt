@@ -37,6 +37,7 @@ if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
 endif()
 
 # The module and its tests once more with flang, on the host-only library that is built already.
+# It builds from clean, since CMake does not rebuild a test when only a module has changed.
 find_program(STRIDEFILL_FLANG NAMES flang-22 flang-21 flang-20 flang)
 if(NOT STRIDEFILL_FLANG)
   stridefill_missing_part(flang "flang was not found (Debian: flang-22)")
@@ -48,6 +49,6 @@ set(options
   "-DCMAKE_Fortran_COMPILER=${STRIDEFILL_FLANG}" "-Dhwy_DIR=${hwy_DIR}"
   "-DLIBRARY=$<TARGET_FILE:stridefill_host>")
 add_test(NAME interop.fortran.flang COMMAND "${CMAKE_CTEST_COMMAND}"
-  --build-and-test "${project}" flang --build-generator "${CMAKE_GENERATOR}" --build-noclean
+  --build-and-test "${project}" flang --build-generator "${CMAKE_GENERATOR}"
   --build-options ${options} --test-command "${CMAKE_CTEST_COMMAND}" --output-on-failure)
 set_tests_properties(interop.fortran.flang PROPERTIES LABELS slow)
