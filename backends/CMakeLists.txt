@@ -18,6 +18,7 @@ if(STRIDEFILL_HAS_KOKKOS)
     kokkos/transfer_threads.cpp)
   if(STRIDEFILL_HAS_GPU_SPACE)
     target_sources(stridefill_kokkos_backend PRIVATE kokkos/gpu_space.cpp)
+    stridefill_exact_arithmetic(stridefill_kokkos_backend)
   endif()
   # SYCL compiles kernels at their first launch, a whole group at a time. As one group, ours take
   # minutes. The groups are made where the library, or a program with the static one, is linked.

@@ -97,6 +97,14 @@ function(stridefill_component name)
   endforeach()
 endfunction()
 
+# For a target with typed kernels: each operation is rounded on its own, whatever the user's flags
+# and the compiler's defaults.
+function(stridefill_exact_arithmetic target)
+  target_compile_options(${target} PRIVATE
+    $<$<CXX_COMPILER_ID:IntelLLVM>:-fp-model=precise>
+    "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang,IntelLLVM>:-fno-fast-math;-ffp-contract=off>")
+endfunction()
+
 # Links the object library of the Fortran module twice: as stridefill::fortran over the full
 # library, and as stridefill::fortran_host over the host-only one.
 function(stridefill_fortran_libraries objects module_folder)

@@ -23,7 +23,8 @@ constexpr int64_t share_unit = 4096;
 int64_t weight_of_byte(const Plan& plan) noexcept {
   const int64_t shortness =
       plan.run >= least_run_weight ? 1 : (least_run_weight - 1) / plan.run + 1;
-  if (plan.work.what != what_source || plan.work.which == which_masked) return shortness;
+  const bool reads = plan.work.what == what_source || plan.work.is_typed();
+  if (!reads || plan.work.which == which_masked) return shortness;
   // A copy reads as much as it writes. The ends of a row cost whole cache lines for a few runs.
   const bool row_ends = plan.work.where == where_folded && plan.run < host::cache_line &&
                         plan.face.axis_of[plan.face.own] == 0;
@@ -35,7 +36,7 @@ int64_t weight_of_byte(const Plan& plan) noexcept {
 bool is_one_halo(Plans plans) noexcept {
   return plans.count <= most_folded_axes &&
          std::all_of(plans.begin(), plans.end(),
-                     [](const Plan& plan) { return plan.work == works::ghost_cells; });
+                     [](const Plan& plan) { return plan.work.where == where_folded; });
 }
 
 /// Where the share of this number starts, when `total` is divided into so many.
@@ -89,8 +90,9 @@ HostWork::HostWork(Plans plans, int64_t* ends, const Policy& policy) : plans_(pl
     host::check_has_kernel(plan);
     weight += plan_bytes * weight_of_byte(plan);
     ends[&plan - plans.first] = weight;
-    // A source takes as much of the cache as its destination.
-    bytes += plan.work == works::copy ? 2 * plan_bytes : plan_bytes;
+    // A source takes its part of the cache too.
+    const bool copies = plan.work == works::copy || plan.work == works::combine;
+    bytes += plan_bytes + (copies ? plan.source_bytes(plan_bytes) : 0);
     if (plan.needs_indices_in_range()) {
       list_bytes_ += host::ListToCheck(plan).count * plan.selector_size;
     }

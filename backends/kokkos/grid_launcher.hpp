@@ -8,6 +8,7 @@
 #include "kernels/kokkos/flat.hpp"
 #include "kernels/kokkos/functors.hpp"
 #include "kernels/kokkos/tiles.hpp"
+#include "kernels/kokkos/typed.hpp"
 
 namespace stridefill::detail {
 
@@ -43,7 +44,12 @@ class GridLauncher {
   }
 
   void flat(const Plan& /*piece*/, int kernel, const grid::FlatJob& job) {
-    find_kernel<grid::first_flat_kernel, grid::kernel_count>(kernel, job);
+    find_kernel<grid::first_flat_kernel, grid::first_typed_kernel>(kernel, job);
+  }
+
+  void typed(Plans plans, const grid::TypedLaunch& jobs) {
+    if (plans.first->needs_indices_in_range()) open_mailbox();
+    find_kernel<grid::first_typed_kernel, grid::kernel_count>(jobs.kernel, jobs);
   }
 
   void tiles(const Plan& /*piece*/, int kernel, const grid::TileJob& job) {
@@ -58,7 +64,10 @@ class GridLauncher {
   void batch(const unsigned char* table, const grid::JobTable& jobs) {
     if (jobs.reports()) open_mailbox();
     for (const grid::JobTable::Stage& stage : jobs.stages()) {
-      if constexpr (compiles_at_launch) {
+      if (stage.first_kernel >= grid::first_typed_kernel) {
+        find_kernel<grid::first_typed_kernel, grid::kernel_count>(stage.first_kernel, table,
+                                                                  stage.launch);
+      } else if constexpr (compiles_at_launch) {
         find_kernel<0, grid::face_kernel + 1>(stage.first_kernel, table, stage.launch);
       } else {
         launch_stage(table, stage);
@@ -135,9 +144,19 @@ class GridLauncher {
   }
 
   template <int Number>
+  void launch_kernel(const grid::TypedLaunch& jobs) {
+    launch(jobs.threads, grid::TypedJobs<Number - grid::first_typed_kernel>{jobs.packet, mailbox_});
+  }
+
+  template <int Number>
   void launch_kernel(const unsigned char* table, const grid::Launch& parts) {
     constexpr bool is_face = Number == grid::face_kernel;
-    launch_table<Number, is_face ? Number : Number + 1, is_face>(table, parts);
+    if constexpr (Number >= grid::first_typed_kernel) {
+      launch(parts.threads,
+             grid::TypedTable<Number - grid::first_typed_kernel>{table, parts, mailbox_});
+    } else {
+      launch_table<Number, is_face ? Number : Number + 1, is_face>(table, parts);
+    }
   }
 
   /// Takes the smallest functor that has all the stage's kernels.

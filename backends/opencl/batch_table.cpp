@@ -43,10 +43,18 @@ class BatchTable final : public Backend::Table {
         plans_{stages[0].first, static_cast<std::size_t>(stages.back().end() - stages[0].first)},
         jobs_(tuning.policy, backend.facts().grid) {
     for (const Plans& stage : stages) add_stage(stage);
-    // One program serves all the launches.
-    grid::KernelSet kernels;
-    for (const auto& stage : jobs_.stages()) kernels |= stage.kernels;
-    for (Arguments& arguments : launches_) {
+    // One program serves all the launches that are not typed.
+    const auto is_typed = [](const auto& stage) {
+      return stage.first_kernel >= grid::first_typed_kernel;
+    };
+    grid::KernelSet untyped;
+    for (const auto& stage : jobs_.stages()) {
+      if (!is_typed(stage)) untyped |= stage.kernels;
+    }
+    for (std::size_t i = 0; i < launches_.size(); ++i) {
+      Arguments& arguments = launches_[i];
+      const auto& stage = jobs_.stages()[i];
+      const grid::KernelSet& kernels = is_typed(stage) ? stage.kernels : untyped;
       const int count = argument_count(arguments.buffers.size(), backend.facts());
       arguments.buffers.resize(static_cast<std::size_t>(count), arguments.buffers.front());
       arguments.program = backend.program({kernels, count}, tuning.options, operation);

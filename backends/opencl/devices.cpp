@@ -29,6 +29,17 @@ std::string platform_name(cl_device_id device) {
 /// Other drivers for NVIDIA's hardware have other compilers, so this goes by the platform.
 bool compiles_ptx(cl_device_id device) { return platform_name(device) == "NVIDIA CUDA"; }
 
+bool has_extension(cl_device_id device, const char* name) {
+  return query_text("Queue", "describe the device", clGetDeviceInfo, device,
+                    cl_device_info{CL_DEVICE_EXTENSIONS})
+             .find(name) != std::string::npos;
+}
+
+bool computes_ieee_singles(cl_device_id device) {
+  constexpr cl_device_fp_config needed = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST;
+  return (ask<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) & needed) == needed;
+}
+
 /// Why the kernels cannot run on the device, or null if they can.
 const char* shortcoming(cl_device_id device) {
   const auto text = [&](cl_device_info what) {
@@ -38,8 +49,7 @@ const char* shortcoming(cl_device_id device) {
   if (version.rfind("OpenCL 1.0", 0) == 0 || version.rfind("OpenCL 1.1", 0) == 0) {
     return "is older than OpenCL 1.2";
   }
-  if (text(CL_DEVICE_PROFILE) != "FULL_PROFILE" &&
-      text(CL_DEVICE_EXTENSIONS).find("cles_khr_int64") == std::string::npos) {
+  if (text(CL_DEVICE_PROFILE) != "FULL_PROFILE" && !has_extension(device, "cles_khr_int64")) {
     return "has the embedded profile, with no 64-bit integers";
   }
   if (ask<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE) < 1024) {
@@ -127,6 +137,9 @@ std::string device_name(cl_device_id device) {
 DeviceFacts::DeviceFacts(cl_device_id device)
     : is_cpu(has_type(device, CL_DEVICE_TYPE_CPU) && !has_type(device, CL_DEVICE_TYPE_GPU)),
       has_ptx(compiles_ptx(device)),
+      has_doubles(has_extension(device, "cl_khr_fp64")),
+      has_ieee_singles(computes_ieee_singles(device)),
+      has_wide_atomics(has_extension(device, "cl_khr_int64_base_atomics")),
       grid(grid_device(device, is_cpu, has_ptx)),
       policy(default_policy(device, is_cpu)),
       // A CPU's threads share work by groups, and each of its work-items is already long.

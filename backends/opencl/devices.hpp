@@ -24,6 +24,10 @@ struct DeviceFacts {
   bool is_cpu;
   /// Whether its compiler takes NVIDIA's inline assembly.
   bool has_ptx;
+  bool has_doubles;
+  /// Whether its singles have subnormals, infinities and NaNs, and round to nearest.
+  bool has_ieee_singles;
+  bool has_wide_atomics;
   grid::Device grid;
   Policy policy;
   std::size_t group_size;

@@ -36,20 +36,11 @@ class Launcher {
       : backend_(backend), options_(options), operation_(operation) {}
 
   void job(const Plan& piece, int kernel, const grid::Packet& packet) {
-    Program* program = backend_.program(Variant::alone(kernel), options_, operation_);
-    if (program == nullptr) return run_on_host(backend_, piece);
-    const bool reports = piece.needs_indices_in_range();
-    const auto mailbox = piece.work.is_indexed() ? backend_.mailbox(reports, operation_) : nullptr;
-    // A job that does not report leaves this argument alone.
-    void* const buffer = reports ? mailbox->buffer() : piece.dst.handle;
-    const cl_uint epoch = reports ? mailbox->epoch() : 0;
-    const std::lock_guard lock(program->mutex);
-    pass_operands(*program, piece);
-    pass(*program, 3, sizeof packet, &packet);
-    pass(*program, 4, sizeof buffer, &buffer);
-    pass(*program, 5, sizeof epoch, &epoch);
-    backend_.launch(*program, packet.job.threads, operation_);
-    if (mailbox != nullptr) mailbox->after_launch(reports, operation_);
+    launch_packet({&piece, 1}, kernel, packet, packet.job.threads);
+  }
+
+  void typed(Plans plans, const grid::TypedLaunch& jobs) {
+    launch_packet(plans, jobs.kernel, jobs.packet, jobs.threads);
   }
 
   void flat(const Plan& piece, int kernel, const grid::FlatJob& job) {
@@ -85,6 +76,29 @@ class Launcher {
   }
 
  private:
+  /// Launches a kernel that may report an index. The plans share their operands' buffers.
+  template <class Packet>
+  void launch_packet(Plans plans, int kernel, const Packet& packet, std::uint32_t threads) {
+    Program* program = backend_.program(Variant::alone(kernel), options_, operation_);
+    if (program == nullptr) {
+      for (const Plan& plan : plans) run_on_host(backend_, plan);
+      return;
+    }
+    const Plan& piece = *plans.first;
+    const bool reports = piece.needs_indices_in_range();
+    const auto mailbox = piece.work.is_indexed() ? backend_.mailbox(reports, operation_) : nullptr;
+    // A job that does not report leaves this argument alone.
+    void* const buffer = reports ? mailbox->buffer() : piece.dst.handle;
+    const cl_uint epoch = reports ? mailbox->epoch() : 0;
+    const std::lock_guard lock(program->mutex);
+    pass_operands(*program, piece);
+    pass(*program, 3, sizeof packet, &packet);
+    pass(*program, 4, sizeof buffer, &buffer);
+    pass(*program, 5, sizeof epoch, &epoch);
+    backend_.launch(*program, threads, operation_);
+    if (mailbox != nullptr) mailbox->after_launch(reports, operation_);
+  }
+
   void pass(const Program& program, cl_uint index, std::size_t bytes, const void* value) const {
     check(clSetKernelArg(program.kernel.get(), index, bytes, value), operation_,
           "pass an argument");
@@ -113,6 +127,7 @@ struct BuildCheck {
     fails = fails || backend.program(Variant::alone(kernel), options, "DryRun") == nullptr;
   }
   void job(const Plan& /*piece*/, int kernel, const grid::Packet& /*packet*/) { build(kernel); }
+  void typed(Plans /*plans*/, const grid::TypedLaunch& jobs) { build(jobs.kernel); }
   void flat(const Plan& /*piece*/, int kernel, const grid::FlatJob& /*job*/) { build(kernel); }
   void tiles(const Plan& /*piece*/, int kernel, const grid::TileJob& /*job*/) { build(kernel); }
   void faces(Plans /*plans*/, const grid::FacePacket& /*packet*/, std::uint32_t /*threads*/) {
@@ -178,6 +193,16 @@ std::shared_ptr<const void> OpenclBackend::retain(void* handle) const {
   auto* const buffer = static_cast<cl_mem>(handle);
   check(clRetainMemObject(buffer), "Batch", "retain a buffer");
   return Handle<cl_mem>(buffer);
+}
+
+void OpenclBackend::check_arithmetic(Number number, bool is_atomic, const char* operation) const {
+  const char* lack = nullptr;
+  if (number == number_f64 && !facts().has_doubles) lack = "doubles";
+  if (number <= number_f32 && !facts().has_ieee_singles) lack = "subnormal singles";
+  if (is_atomic && size_shift_of(number) == 3 && !facts().has_wide_atomics) lack = "64-bit atomics";
+  if (lack == nullptr) return;
+  fail(ErrorCode::unavailable, operation, device_name(), " has no ", lack,
+       ", which this call needs for the exact result; ", Term::choose_another_device);
 }
 
 Program* OpenclBackend::program(const Variant& variant, const QueueOptions& options,

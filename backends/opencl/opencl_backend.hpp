@@ -23,6 +23,7 @@ class OpenclBackend final : public Backend {
   void check_running(const char* operation) const override { enter_driver(operation); }
   Placement locate(const Memory& memory, ByteRange range, Argument argument) const override;
   std::shared_ptr<const void> retain(void* handle) const override;
+  void check_arithmetic(Number number, bool is_atomic, const char* operation) const override;
 
   /// On a CPU, a launch for each face costs far less than folding each word does.
   ConstantHalo constant_halo() const override {

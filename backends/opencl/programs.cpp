@@ -76,7 +76,8 @@ Program& Programs::find_or_add(std::list<Program>& programs, const Variant& vari
     }
   }
   const Variant general = Variant::general(variant.buffers, facts_);
-  const bool is_cheaper = variant.buffers > 0 && spent > 2 * general.kernels.count();
+  const bool is_cheaper =
+      variant.buffers > 0 && general.covers(variant) && spent > 2 * general.kernels.count();
   return programs.emplace_back(is_cheaper ? general : variant);
 }
 

@@ -28,7 +28,9 @@ std::string Variant::definitions(const DeviceFacts& facts) const {
   std::string jobs;
   for (int kernel = 0; kernel < grid::kernel_count; ++kernel) {
     if (!kernels[static_cast<std::size_t>(kernel)]) continue;
-    if (kernel >= grid::first_flat_kernel) {
+    if (kernel >= grid::first_typed_kernel) {
+      text += concatenate("#define TYPED ", kernel - grid::first_typed_kernel, "\n");
+    } else if (kernel >= grid::first_flat_kernel) {
       const Work work = grid::flat_work_of_kernel(kernel);
       const grid::FlatShape shape = grid::flat_shape_of_kernel(kernel);
       text += concatenate("#define FLAT ", work.which == which_masked ? 1 : 0, ", ",

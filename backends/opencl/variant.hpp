@@ -14,7 +14,7 @@ struct Variant {
 
   /// The kernel of this number, alone.
   static Variant alone(int kernel) noexcept;
-  /// A batch's, with every kernel that a table can ask for.
+  /// A batch's, with every kernel that a table can ask for but the typed ones.
   static Variant general(int buffers, const DeviceFacts& facts) noexcept;
 
   /// Whether a program built for this can stand in for one of `other`.

@@ -11,6 +11,7 @@
 
 namespace stridefill {
 
+using detail::Operand;
 using detail::Operation;
 using detail::ordinal;
 using detail::Plan;
@@ -37,6 +38,7 @@ struct Batch::State {
     std::vector<std::unique_ptr<detail::BoundaryRules>> rules;
     std::size_t first_plan;
     std::size_t end_plan;
+    std::size_t end_step;
   };
 
   explicit State(const Queue& batch_queue) : queue(batch_queue) {}
@@ -44,6 +46,7 @@ struct Batch::State {
   // Without the attribute, a shared library would export these with the class round them.
   [[gnu::visibility("hidden")]] void add_plans(const detail::CheckedCall& checked,
                                                Recorded& recorded);
+  [[gnu::visibility("hidden")]] std::vector<detail::Plans> schedule();
   [[gnu::visibility("hidden")]] void change(const char* operation, Entry entry, const Value& value,
                                             bool off_diagonal);
 
@@ -51,8 +54,12 @@ struct Batch::State {
   std::vector<std::shared_ptr<const void>> owners;
   std::vector<Recorded> entries;
   std::vector<Plan> plans;
-  /// Where each step's plans end. An entry is one step, but for a halo beyond one launch's limits.
+  /// Where each step's plans end. An entry is one step, but for a halo that takes several launches.
   std::vector<std::size_t> step_ends;
+  /// If any entry has several steps: the plans in the order of the table, and each one's place
+  /// there.
+  std::vector<Plan> interleaved;
+  std::vector<std::size_t> places;
   std::unique_ptr<detail::Backend::Table> table;
 };
 
@@ -78,6 +85,30 @@ void Batch::State::add_plans(const detail::CheckedCall& checked, Recorded& recor
     step_rules = nullptr;
   });
   recorded.end_plan = plans.size();
+  recorded.end_step = step_ends.size();
+}
+
+std::vector<detail::Plans> Batch::State::schedule() {
+  std::vector<std::size_t> entry_ends;
+  bool has_sequence = false;
+  for (const Recorded& entry : entries) {
+    has_sequence =
+        has_sequence || entry.end_step > (entry_ends.empty() ? 0 : entry_ends.back()) + 1;
+    entry_ends.push_back(entry.end_step);
+  }
+  if (!has_sequence) return detail::schedule(plans, step_ends);
+  interleaved.clear();
+  interleaved.reserve(plans.size());
+  places.resize(plans.size());
+  std::vector<std::size_t> ends;
+  for (const std::size_t step : detail::interleave(plans, step_ends, entry_ends)) {
+    for (std::size_t plan = step == 0 ? 0 : step_ends[step - 1]; plan < step_ends[step]; ++plan) {
+      places[plan] = interleaved.size();
+      interleaved.push_back(plans[plan]);
+    }
+    ends.push_back(interleaved.size());
+  }
+  return detail::schedule(interleaved, ends);
 }
 
 void Batch::State::change(const char* operation, Entry entry, const Value& value,
@@ -107,7 +138,7 @@ void Batch::State::change(const char* operation, Entry entry, const Value& value
   std::memcpy(recorded.bytes.data() + (identity && !off_diagonal ? size : 0), bytes, size);
   if (table == nullptr) return;
   for (std::size_t plan = recorded.first_plan; plan < recorded.end_plan; ++plan) {
-    table->refresh(plan);
+    table->refresh(places.empty() ? plan : places[plan]);
   }
 }
 
@@ -141,7 +172,7 @@ Batch::Entry Batch::record_kept(const detail::Call& call,
   const int channels =
       checked.value_axis < 0 ? 0 : static_cast<int>(whole.axes[checked.value_axis].extent);
   State::Recorded recorded{
-      call.operation, call.destination->element, channels, {}, {}, plans_before, plans_before};
+      call.operation, call.destination->element, channels, {}, {}, plans_before, plans_before, 0};
   if (call.value != nullptr || call.identity != nullptr) {
     const std::size_t size =
         recorded.element.size * static_cast<std::size_t>(std::max(channels, 1));
@@ -157,10 +188,15 @@ Batch::Entry Batch::record_kept(const detail::Call& call,
     for (const auto& owner : owners) {
       if (owner != nullptr) batch.owners.push_back(owner);
     }
-    for (void* handle : {whole.dst.handle, whole.selector.handle, whole.src.handle}) {
-      auto retained = handle != nullptr ? backend.retain(handle) : nullptr;
+    const auto retain = [&](const Operand& operand) {
+      auto retained = operand.handle != nullptr ? backend.retain(operand.handle) : nullptr;
       if (retained != nullptr) batch.owners.push_back(std::move(retained));
-    }
+    };
+    for (const Operand& operand : {whole.dst, whole.selector, whole.src}) retain(operand);
+    checked.for_each_wall_array([&](const detail::WallArray& array) {
+      if (array.given->owner() != nullptr) batch.owners.push_back(array.given->owner());
+      retain(array.operand);
+    });
     batch.add_plans(checked, recorded);
     batch.entries.push_back(std::move(recorded));
   } catch (...) {
@@ -186,8 +222,7 @@ void Batch::prepare() {
   backend.check_running("Batch");
   if (batch.table != nullptr || batch.plans.empty()) return;
   try {
-    batch.table = backend.tabulate(detail::schedule(batch.plans, batch.step_ends),
-                                   {batch.queue.policy(), batch.queue.options()});
+    batch.table = backend.tabulate(batch.schedule(), {batch.queue.policy(), batch.queue.options()});
   } catch (const std::bad_alloc&) {
     refuse_for_memory();
   }

@@ -61,18 +61,19 @@ struct Group {
 /// Adds the plan's destination, then any selector, then any source.
 void add_accesses(const Plan& given, size_t step, std::vector<Access>& accesses) {
   // A face of ghost cells counts as writing all that it reads.
-  const Plan plan = given.work.where == where_folded ? hull_of(given) : given;
-  const auto add = [&](const Operand& operand, int64_t run, int64_t Axis::*stride, bool writes) {
+  const Plan hull = given.work.where == where_folded ? hull_of(given) : given;
+  const auto add = [&](const Plan& plan, const Operand& operand, int64_t run,
+                       int64_t Axis::*stride) {
     Footprint print(operand, run);
     for (int i = 0; i < plan.rank; ++i) print.repeat(plan.axes[i].extent, plan.axes[i].*stride);
     const bool indexed = (stride == &Axis::dst && plan.work.where == where_indexed_destination) ||
                          (stride == &Axis::src && plan.work.where == where_indexed_source);
     if (indexed) print.repeat(plan.index_limit, plan.index_stride);
-    accesses.push_back({print, step, writes});
+    accesses.push_back({print, step, stride == &Axis::dst});
   };
-  add(plan.dst, plan.run, &Axis::dst, true);
-  if (plan.reads_selector()) add(plan.selector, plan.selector_size, &Axis::selector, false);
-  if (plan.reads_source()) add(plan.src, plan.run, &Axis::src, false);
+  add(hull, hull.dst, hull.run, &Axis::dst);
+  if (given.reads_selector()) add(given, given.selector, given.selector_size, &Axis::selector);
+  if (given.reads_source()) add(given, given.src, given.source_bytes(given.run), &Axis::src);
 }
 
 /// Whether the group has anything that could conflict: a write, and accesses of two steps. Any
@@ -256,6 +257,30 @@ std::vector<Plans> schedule(const std::vector<Plan>& plans, const std::vector<si
     begin = end;
   }
   return stages;
+}
+
+std::vector<size_t> interleave(const std::vector<Plan>& plans, const std::vector<size_t>& step_ends,
+                               const std::vector<size_t>& entry_ends) {
+  std::vector<size_t> last_plans;
+  last_plans.reserve(entry_ends.size());
+  for (const size_t end : entry_ends) last_plans.push_back(end == 0 ? 0 : step_ends[end - 1]);
+  Accesses entries(plans, last_plans);
+  std::vector<size_t> order;
+  std::vector<size_t> place_in_entry(step_ends.size());
+  for (size_t begin = 0; begin < entry_ends.size();) {
+    const size_t end = entries.end_of_stage(begin);
+    const auto group = static_cast<std::ptrdiff_t>(order.size());
+    for (size_t entry = begin; entry < end; ++entry) {
+      for (size_t place = 0; order.size() < entry_ends[entry]; ++place) {
+        place_in_entry[order.size()] = place;
+        order.push_back(order.size());
+      }
+    }
+    std::stable_sort(order.begin() + group, order.end(),
+                     [&](size_t a, size_t b) { return place_in_entry[a] < place_in_entry[b]; });
+    begin = end;
+  }
+  return order;
 }
 
 bool may_write_a_checked_list(const std::vector<Plans>& stages) {

@@ -13,6 +13,13 @@ namespace stridefill::detail {
 std::vector<Plans> schedule(const std::vector<Plan>& plans,
                             const std::vector<std::size_t>& step_ends);
 
+/// An order of the steps with the same result, in which more of them can share a launch: among
+/// neighbouring entries that do not conflict, all the first steps come first, then all the second.
+/// `entry_ends[e]` is where the steps of entry `e` end.
+std::vector<std::size_t> interleave(const std::vector<Plan>& plans,
+                                    const std::vector<std::size_t>& step_ends,
+                                    const std::vector<std::size_t>& entry_ends);
+
 /// Whether any plan may write an index list whose indices must be in range. If none does, all such
 /// lists can be checked before the first stage.
 bool may_write_a_checked_list(const std::vector<Plans>& stages);

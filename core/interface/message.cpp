@@ -68,6 +68,10 @@ std::string detail::cpp_words(const MessagePart& part, const std::string& /*oper
       return "pass skipping(indices)";
     case Term::negate_all:
       return "call negating() with no list";
+    case Term::all_outward:
+      return "call outward() with no list";
+    case Term::pass_converted:
+      return "pass converted(source)";
     case Term::use_pack:
       return "use pack";
     case Term::use_unpack:

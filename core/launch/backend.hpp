@@ -63,6 +63,9 @@ class Backend {
   virtual Placement locate(const Memory& memory, ByteRange range, Argument argument) const = 0;
   /// Keeps the handle valid while the result lives, where handles are counted.
   virtual std::shared_ptr<const void> retain(void* /*handle*/) const { return nullptr; }
+  /// Throws unless kernels compute with such numbers as IEEE 754 says, and atomically if asked.
+  virtual void check_arithmetic(Number /*number*/, bool /*is_atomic*/,
+                                const char* /*operation*/) const {}
 
   /// The form in which a direct call brings a halo of one constant. A batch brings fills.
   virtual ConstantHalo constant_halo() const { return ConstantHalo::as_fills; }

@@ -36,8 +36,7 @@ class Launcher {
 
 /// Whether the call's `whole` needs only to be simplified, which spares a small call two copies.
 bool is_one_plan(const CheckedCall& call) noexcept {
-  return !call.empty && call.whole.operation != Operation::fill_halo && call.value_axis < 0 &&
-         call.counter_size == 0;
+  return !call.empty && !call.is_halo() && call.value_axis < 0 && call.counter_size == 0;
 }
 
 }  // namespace

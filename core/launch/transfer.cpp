@@ -7,8 +7,11 @@
 // device. There are two pinned ones, so that the host works on one piece while another travels.
 // Where an array is itself dense in that order, its buffer and its kernel are left out. A large one
 // on the host keeps its buffer if the driver would be slower to move it.
+//
+// Under `converted` the buffers hold the narrower type, so the side with the wider one converts.
 #include "core/launch/transfer.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -27,13 +30,32 @@ constexpr std::int64_t piece_bytes = std::int64_t{8} << 20;
 constexpr std::int64_t fewest_restaged_bytes = std::int64_t{1} << 20;
 
 void swap_operands(Plan& plan) noexcept {
+  plan.run = plan.source_bytes(plan.run);
+  plan.period = static_cast<int>(plan.source_bytes(plan.period));
+  std::swap(plan.numbers.dst, plan.numbers.src);
   std::swap(plan.dst, plan.src);
   for (int i = 0; i < plan.rank; ++i) std::swap(plan.axes[i].dst, plan.axes[i].src);
 }
 
+// In a piece, `dst` is the host's array and `src` the device's, whichever way the data goes.
+
+bool host_converts(const Plan& piece) noexcept { return piece.source_bytes(piece.run) < piece.run; }
+bool device_converts(const Plan& piece) noexcept {
+  return piece.work.is_typed() && !host_converts(piece);
+}
+
+/// The bytes of one of the piece's runs on the bus.
+std::int64_t run_on_bus(const Plan& piece) noexcept {
+  return std::min(piece.run, piece.source_bytes(piece.run));
+}
+
+std::size_t bytes_on_bus(const Plan& piece) noexcept {
+  return static_cast<std::size_t>(piece.runs() * run_on_bus(piece));
+}
+
 /// Whether a piece's operand with these strides is one block of bytes, in the order of its axes.
 bool is_dense(const Plan& piece, std::int64_t Axis::*stride) noexcept {
-  std::int64_t bytes = piece.run;
+  std::int64_t bytes = run_on_bus(piece);
   for (int i = 0; i < piece.rank; bytes *= piece.axes[i++].extent) {
     if (piece.axes[i].*stride != bytes) return false;
   }
@@ -43,9 +65,19 @@ bool is_dense(const Plan& piece, std::int64_t Axis::*stride) noexcept {
 /// The copy of one of a piece's operands into a dense `buffer`, or the other way.
 Plan staging_copy(Plan piece, const Operand& array, std::int64_t Axis::*stride,
                   const Operand& buffer, bool into_buffer) noexcept {
+  const bool converts = stride == &Axis::dst ? host_converts(piece) : device_converts(piece);
+  const bool takes_devices_type = host_converts(piece);
+  for (int i = 0; i < piece.rank; ++i) piece.axes[i].src = piece.axes[i].*stride;
+  if (takes_devices_type) {
+    piece.run = piece.source_bytes(piece.run);
+    piece.period = static_cast<int>(piece.source_bytes(piece.period));
+    std::swap(piece.numbers.dst, piece.numbers.src);
+  }
   std::int64_t bytes = piece.run;
-  for (int i = 0; i < piece.rank; bytes *= piece.axes[i++].extent) {
-    piece.axes[i] = {piece.axes[i].extent, bytes, 0, piece.axes[i].*stride};
+  for (int i = 0; i < piece.rank; bytes *= piece.axes[i++].extent) piece.axes[i].dst = bytes;
+  if (!converts) {
+    piece.work = works::copy;
+    piece.numbers = {};
   }
   piece.src = array;
   piece.dst = buffer;
@@ -54,8 +86,7 @@ Plan staging_copy(Plan piece, const Operand& array, std::int64_t Axis::*stride,
   return piece;
 }
 
-/// Moves the pieces of one transfer. In a piece, `dst` is the host's array and `src` the device's,
-/// whichever way the data goes.
+/// Moves the pieces of one transfer.
 class Pipeline {
  public:
   Pipeline(Backend& device, const Memory& device_memory, const Plan& whole, Tuning tuning)
@@ -79,7 +110,7 @@ class Pipeline {
     }
     // The piece before has then left its pinned buffer, which the next one will use.
     device_.fence();
-    const auto bytes = static_cast<std::size_t>(piece.bytes());
+    const auto bytes = bytes_on_bus(piece);
     if (!needs_kernel(piece))
       return device_.enqueue_upload(own_place(piece), on_host.pointer(), bytes);
     const Plan spread = staging_copy(piece, piece.src, &Axis::src, device_buffer(), false);
@@ -95,7 +126,7 @@ class Pipeline {
       device_.enqueue({&collect, 1}, tuning_);
       from = staging_.on_device.memory;
     }
-    device_.enqueue_download(on_host.pointer(), from, static_cast<std::size_t>(piece.bytes()));
+    device_.enqueue_download(on_host.pointer(), from, bytes_on_bus(piece));
     finish();
     if (needs_pinned_buffer(piece)) {
       arrived_ = staging_copy(piece, piece.dst, &Axis::dst, on_host, false);
@@ -110,13 +141,13 @@ class Pipeline {
   }
 
  private:
-  /// Signs are flipped on the device.
+  /// Signs are flipped where the type is converted, or else on the device.
   static bool needs_kernel(const Plan& piece) noexcept {
-    return piece.signs != nullptr || !is_dense(piece, &Axis::src);
+    return piece.signs != nullptr || device_converts(piece) || !is_dense(piece, &Axis::src);
   }
 
   bool needs_pinned_buffer(const Plan& piece) const noexcept {
-    return stages_dense_pieces_ || !is_dense(piece, &Axis::dst);
+    return stages_dense_pieces_ || host_converts(piece) || !is_dense(piece, &Axis::dst);
   }
 
   void run_on_host(Plan plan) {

@@ -71,5 +71,53 @@ STRIDEFILL_FUNCTION Folded fold_index(int64_t index, int64_t interior, int rule,
   return folded;
 }
 
+/// Neighbouring ghosts of one side that fold onto neighbouring cells: ghost `first + i` lands on
+/// `owner + i * step`.
+typedef struct {
+  int64_t first;
+  int64_t count;
+  int64_t owner;
+  int step;
+  uint64_t negated_channels;
+} Stretch;
+
+/// The longest stretch that starts with ghost `first`, and ends before `end`. Under a mirror with
+/// the interior `a b`, the ghosts from -3 on give the stretches `b`, and then `b a`.
+STRIDEFILL_FUNCTION Stretch stretch_from(AxisRules rules, int64_t first, int64_t end) {
+  const int is_high = first >= 0;
+  const SideRule side = is_high ? rules.sides[1] : rules.sides[0];
+  const Folded folded = fold_index(first, rules.interior, side.rule, side.shares_end);
+  const int64_t cells_per_fold = rules.interior - side.shares_end;
+  int64_t count = 1;
+  if (side.rule != rule_nearest && cells_per_fold > 0) {
+    int64_t before = is_high ? first - rules.interior : -1 - first;
+    if (before >= cells_per_fold) before %= cells_per_fold;
+    count = is_high ? cells_per_fold - before : before + 1;
+  }
+  const uint64_t negated = is_high ? rules.negated_channels[1] : rules.negated_channels[0];
+  const Stretch stretch = {first, count < end - first ? count : end - first, folded.index,
+                           side.rule == rule_mirror && folded.is_odd ? -1 : 1,
+                           folded.is_odd ? negated : 0};
+  return stretch;
+}
+
+/// What a ghost under a rule with a value becomes. `x` is the cell that it folds onto.
+enum Formula {
+  formula_copy,       ///< `x`
+  formula_value,      ///< `v`
+  formula_plus,       ///< `x + v`
+  formula_dirichlet,  ///< `2 * v - x`
+  formula_neumann,    ///< `x + (cells * h) * v`, where `x` lies so many cells from the ghost.
+};
+
+/// What a `SideRule` lacks to compute. Its constant is `v`, unless there is an array.
+typedef struct {
+  uint64_t outward_channels;  ///< A bit for each channel that may not point inwards.
+  uint64_t cell_size;         ///< The bits of `h`, in the element's type.
+  uint8_t formula;
+  uint8_t has_array;      ///< Whether `v` comes from the plan's source.
+  uint8_t negates_array;  ///< Whether its sign is changed first.
+} WallRule;
+
 STRIDEFILL_END_NAMESPACE
 #endif

@@ -32,7 +32,7 @@ void for_each_piece(const Plan& plan, std::int64_t most_bytes, const Use& use) {
   const std::int64_t step = most_bytes / unit * unit;
   for (std::int64_t first = 0; first < plan.run; first += step) {
     Plan piece = plan;
-    piece.advance({plan.run, 1, 0, 1}, first);
+    piece.advance({plan.run, first, 0, plan.source_bytes(first)}, 1);
     piece.run = std::min(step, plan.run - first);
     use(piece);
   }

@@ -31,6 +31,12 @@ const char* text_of(What what) noexcept {
       return "a source";
     case what_count:
       return "a count";
+    case what_combined:
+      return "a source's numbers";
+    case what_wall:
+      return "a wall's formula";
+    case what_ghosts:
+      return "their ghosts' numbers";
   }
   return "";
 }
@@ -105,14 +111,28 @@ int crossing_axis(const Plan& plan, std::int64_t sector_bytes) noexcept {
   return 0;
 }
 
+int typed_crossing_axis(const Plan& plan, std::int64_t sector_bytes) noexcept {
+  const bool counts_channels =
+      plan.selector.offset != 0 || std::any_of(plan.axes, plan.axes + plan.rank,
+                                               [](const Axis& axis) { return axis.selector != 0; });
+  const bool has_single_numbers = plan.run == std::int64_t{1} << size_shift_of(plan.numbers.dst);
+  return plan.work == works::combine && has_single_numbers && !counts_channels
+             ? crossing_axis(plan, sector_bytes)
+             : 0;
+}
+
 Plan hull_of(const Plan& face) noexcept {
   Plan hull = face;
   for (int k = 0; k < most_folded_axes; ++k) {
     if (face.face.axis_of[k] < 0) continue;
     Axis& axis = hull.axes[face.face.axis_of[k]];
-    const std::int64_t lowest = std::min<std::int64_t>(face.face.index_at(k, 0), 0);
+    const BoundaryRules& rules = *face.face.rules;
+    const auto ghosts = [&](int side) {
+      return face.work.what == what_ghosts ? rules.ghosts[k][side] : 0;
+    };
+    const std::int64_t lowest = std::min(face.face.index_at(k, 0), -ghosts(0));
     const std::int64_t highest =
-        std::max(face.face.index_at(k, axis.extent - 1), face.face.rules->axes[k].interior - 1);
+        std::max(face.face.index_at(k, axis.extent - 1), rules.axes[k].interior - 1 + ghosts(1));
     hull.advance(axis, lowest - face.face.first[k]);
     axis.extent = highest - lowest + 1;
   }

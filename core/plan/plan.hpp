@@ -22,6 +22,8 @@ struct Work {
     return where == where_indexed_destination || where == where_indexed_source;
   }
 
+  constexpr bool is_typed() const noexcept { return what >= what_combined; }
+
   constexpr bool operator==(const Work& other) const noexcept {
     return which == other.which && what == other.what && where == other.where;
   }
@@ -40,6 +42,10 @@ inline constexpr Work gather{which_all, what_source, where_indexed_source};
 inline constexpr Work scatter{which_all, what_source, where_indexed_destination};
 inline constexpr Work ghost_cells{which_all, what_source, where_folded};
 inline constexpr Work count_skipped{which_skipped, what_count, where_strides};
+inline constexpr Work combine{which_all, what_combined, where_strides};
+inline constexpr Work combining_scatter{which_all, what_combined, where_indexed_destination};
+inline constexpr Work walls{which_all, what_wall, where_folded};
+inline constexpr Work ghosts_into_owners{which_all, what_ghosts, where_folded};
 }  // namespace works
 
 /// Where a backend finds a memory handle.
@@ -74,11 +80,18 @@ struct BoundaryRules {
   AxisRules axes[most_folded_axes] = {};
   int constant_bytes = 0;
   unsigned char constants[most_constant_bytes];
+  /// For `works::walls`, which has one axis: its low and its high side.
+  WallRule walls[2];
+  /// For `works::ghosts_into_owners`: the ghosts of each side that count, and whether those do that
+  /// are ghosts on several axes.
+  std::int64_t ghosts[most_folded_axes][2];
+  bool has_corners;
 };
 
 /// How a plan of ghost cells lies in its array. The plan is a *face*: the low and the high ghosts
-/// of one haloed axis, as one axis with a gap in it. Its operand `src` is not used, since the
-/// source is the same array. Its selector is no array: its offset counts channels.
+/// of one haloed axis, as one axis with a gap in it. What it copies is in the same array, so
+/// its operand `src` is a wall's array, if anything. Its selector is no array: its offset counts
+/// channels. A face of `works::ghosts_into_owners` has the owners in place of the ghosts.
 struct Face {
   const BoundaryRules* rules = nullptr;
   /// For each axis of the rules, the axis of the plan that walks it; or -1 if no position of this
@@ -137,6 +150,12 @@ struct Plan {
   const unsigned char* diagonal;
   const unsigned char* signs = nullptr;  ///< Null where no sign changes.
 
+  // Typed work has no pattern. Its `run` and `period` count the destination's bytes. Unless its
+  // selector is an index list, that counts channels, which are then fewer than 64.
+  Numbers numbers{};
+  std::uint64_t negated_channels =
+      0;  ///< Of `what_combined`: a bit for each whose source is negated.
+
   // Where. `first_index` is taken off an index, as an unsigned number of its size. It must then be
   // below `index_limit`, and each step of it moves its operand by `index_stride`. Kernels skip any
   // other index. Unless `skips_indices`, the backend must also report it.
@@ -151,7 +170,13 @@ struct Plan {
   bool reads_selector() const noexcept { return selector_size > 0; }
   /// Whether `src` is an operand.
   bool reads_source() const noexcept {
-    return work.what == what_source && work.where != where_folded;
+    if (work.where == where_folded) return src.handle != nullptr;
+    return work.what == what_source || work.what == what_combined;
+  }
+  /// The source's bytes that go into so many of the destination's.
+  std::int64_t source_bytes(std::int64_t bytes) const noexcept {
+    if (numbers.src == numbers.dst) return bytes;
+    return bytes >> size_shift_of(numbers.dst) << size_shift_of(numbers.src);
   }
 
   std::int64_t runs() const noexcept {
@@ -204,6 +229,9 @@ void assert_invariants(const Plan& plan) noexcept;
 /// another order than the destination, so that a kernel should work in tiles. Otherwise 0.
 /// `sector_bytes` is what the memory delivers at once.
 int crossing_axis(const Plan& plan, std::int64_t sector_bytes) noexcept;
+
+/// The same for typed work, whose tiles hold single numbers of one channel.
+int typed_crossing_axis(const Plan& plan, std::int64_t sector_bytes) noexcept;
 
 /// A plan at plain strides over every cell that a face reads or writes, and those between.
 Plan hull_of(const Plan& face) noexcept;

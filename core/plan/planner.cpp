@@ -9,8 +9,8 @@ namespace stridefill::detail {
 namespace {
 
 /// Keeps `count` indices of one of the user's axes, from `first` on.
-void narrow(const CheckedCall& call, Plan& plan, int axis, std::int64_t first,
-            std::int64_t count) noexcept {
+void narrow_with_values(const CheckedCall& call, Plan& plan, int axis, std::int64_t first,
+                        std::int64_t count) noexcept {
   if (count > 0) plan.advance(plan.axes[axis], first);
   plan.axes[axis].extent = count;
   if (axis == call.value_axis) {
@@ -31,7 +31,7 @@ bool narrow_to_face(const CheckedCall& call, Plan& plan, int axis, bool high) no
     const std::int64_t low = call.widths[other][0];
     const std::int64_t interior = whole[other].extent - low - call.widths[other][1];
     if (interior == 0) return false;
-    narrow(call, plan, other, low, interior);
+    narrow_with_values(call, plan, other, low, interior);
   }
   const std::int64_t width = call.widths[axis][high ? 1 : 0];
   const std::int64_t last_start = whole[axis].extent - width;
@@ -39,7 +39,7 @@ bool narrow_to_face(const CheckedCall& call, Plan& plan, int axis, bool high) no
   // together.
   const bool twins = call.widths[axis][0] == call.widths[axis][1] && plan.rank < max_rank;
   if (width == 0 || (twins && high)) return false;
-  narrow(call, plan, axis, high ? last_start : 0, width);
+  narrow_with_values(call, plan, axis, high ? last_start : 0, width);
   if (twins) plan.axes[plan.rank++] = {2, last_start * whole[axis].dst, 0, 0};
   return true;
 }
@@ -54,7 +54,7 @@ int channel_plans(const CheckedCall& call) noexcept {
 /// Folds the channels into the element, or narrows the plan to one of them.
 void settle_channels(const CheckedCall& call, Plan& plan, int channel) noexcept {
   Axis& axis = plan.axes[call.value_axis];
-  if (channel_plans(call) > 1) narrow(call, plan, call.value_axis, channel, 1);
+  if (channel_plans(call) > 1) narrow_with_values(call, plan, call.value_axis, channel, 1);
   plan.period *= static_cast<int>(axis.extent);
   plan.run = plan.period;
   axis.extent = 1;

@@ -4,6 +4,7 @@
 
 #include "core/plan/faces.hpp"
 #include "core/plan/plan.hpp"
+#include "core/plan/reduction.hpp"
 #include "core/validate/checked_call.hpp"
 
 namespace stridefill::detail {
@@ -34,13 +35,16 @@ void for_each_plan(const CheckedCall& call, ConstantHalo constant_halo, const Ta
     end_step();
   }
   if (call.empty) return;
+  if (call.whole.operation == Operation::reduce_halo) {
+    return plan_reduction(call, PlanSink(take, end_step));
+  }
   const bool halo = call.whole.operation == Operation::fill_halo;
   if (halo &&
       (call.has_rules() || (constant_halo == ConstantHalo::folded && folds_at_once(call)))) {
     for (Sweep sweep(call); sweep.next_step();) {
-      for (int k = 0; k < sweep.face_count(); ++k) {
+      for (int k = 0; k < sweep.plan_count(); ++k) {
         Plan face = call.whole;
-        if (sweep.narrow_to_face(k, face)) take(face);
+        if (sweep.narrow_to_plan(k, face)) take(face);
       }
       end_step();
     }

@@ -6,12 +6,12 @@
 namespace stridefill::detail {
 namespace {
 
-/// Stands in the `src` column of a folded axis while the axes are moved about. A face has no other
-/// use for that column.
-constexpr std::int64_t tag_of(int rules_axis) noexcept { return rules_axis + 1; }
+/// Stands in the `selector` column of a folded axis while the axes are moved about. A face counts
+/// channels in that column, so it holds no more than 1 otherwise.
+constexpr std::int64_t tag_of(int rules_axis) noexcept { return rules_axis + 2; }
 
 bool is_folded(const Plan& plan, const Axis& axis) noexcept {
-  return plan.work.where == where_folded && axis.src != 0;
+  return plan.work.where == where_folded && axis.selector >= tag_of(0);
 }
 
 void sort_axes(Plan& plan) noexcept {
@@ -43,12 +43,13 @@ void sort_axes(Plan& plan) noexcept {
 /// Whether stepping along `axis` only lengthens the run.
 bool continues_run(const Plan& plan, const Axis& axis) noexcept {
   return axis.dst == plan.run && axis.selector == 0 &&
-         axis.src == (plan.reads_source() ? plan.run : 0);
+         axis.src == (plan.reads_source() ? plan.source_bytes(plan.run) : 0);
 }
 
 bool continues_axis(const Plan& plan, const Axis& inner, const Axis& outer) noexcept {
   return outer.dst == inner.dst * inner.extent && outer.selector == inner.selector * inner.extent &&
-         outer.src == inner.src * inner.extent && !is_folded(plan, outer);
+         outer.src == inner.src * inner.extent && !is_folded(plan, inner) &&
+         !is_folded(plan, outer);
 }
 
 void merge_axes(Plan& plan) noexcept {
@@ -68,14 +69,15 @@ void merge_axes(Plan& plan) noexcept {
 
 void tag_folded_axes(Plan& plan) noexcept {
   for (int k = 0; k < most_folded_axes; ++k) {
-    if (plan.face.axis_of[k] >= 0) plan.axes[plan.face.axis_of[k]].src = tag_of(k);
+    if (plan.face.axis_of[k] >= 0) plan.axes[plan.face.axis_of[k]].selector = tag_of(k);
   }
 }
 
 void find_tagged_axes(Plan& plan) noexcept {
   for (int i = 0; i < plan.rank; ++i) {
-    if (plan.axes[i].src != 0) plan.face.axis_of[plan.axes[i].src - tag_of(0)] = i;
-    plan.axes[i].src = 0;
+    if (!is_folded(plan, plan.axes[i])) continue;
+    plan.face.axis_of[plan.axes[i].selector - tag_of(0)] = i;
+    plan.axes[i].selector = 0;
   }
 }
 

@@ -18,6 +18,8 @@ Rule rule_of(Side::Kind kind) noexcept {
       return rule_nearest;
     case Side::Kind::mirror:
     case Side::Kind::reflect:
+    case Side::Kind::dirichlet:
+    case Side::Kind::neumann:
       return rule_mirror;
     case Side::Kind::periodic:
       return rule_periodic;
@@ -72,6 +74,7 @@ const Side& CheckedCall::given_side(int axis, int high) const {
 
 void CheckedCall::take_rules() {
   const Descriptor& dst = *dst_;
+  is_real = dst.element.type == ElementType::f32 || dst.element.type == ElementType::f64;
   const int grid_axes = channel_axis >= 0 ? dst.rank - 1 : dst.rank;
   if (call_.boundary != nullptr && call_.boundary->named_axes() > grid_axes) {
     refuse(operation(), "the boundary names ", axis_number(call_.boundary->named_axes() - 1),
@@ -89,54 +92,83 @@ void CheckedCall::take_rules() {
     take_side(axis, 0);
     take_side(axis, 1);
   }
+  if (sides_with_arrays_ != 0) check_wall_arrays_are_not_written();
+  if (has_walls() && is_real) {
+    whole.numbers.dst = dst.element.type == ElementType::f32 ? number_f32 : number_f64;
+    whole.numbers.src = whole.numbers.dst;
+  }
 }
 
 void CheckedCall::take_side(int axis, int high) {
   const Descriptor& dst = *dst_;
   const Side& side = given_side(axis, high);
   if (side.kind() == Side::Kind::skip) return;
-  if (const Value* constant = side.value()) {
-    constants_[axis][high].per_channel = encode(*constant, constants_[axis][high].bytes);
-    return;
+  if (const SideValue* given = side.value()) {
+    Constant& constant = constants_[axis][high];
+    constant.per_channel = given->array() == nullptr &&
+                           suits_channels(given->encode(dst.element, constant.bytes, operation()));
+    if (given->array() != nullptr) take_wall_array(axis, high);
+    if (side.kind() == Side::Kind::constant) return;
   }
-  const char* name = high != 0 ? "high" : "low";
   if (!empty && widths[axis][high] > 0 && widths[axis][0] + widths[axis][1] == dst.extents[axis]) {
-    refuse(operation(), "the ", name, " side of ", axis_number(rules_axis(axis)),
-           " has nothing to copy: ", "the widths ", widths[axis][0], " and ", widths[axis][1],
-           " leave an empty interior in ", "the destination of shape ", shape_of(dst),
+    refuse(operation(), name_of_side(axis, high), " has nothing to copy: the widths ",
+           widths[axis][0], " and ", widths[axis][1],
+           " leave an empty interior in the destination of shape ", shape_of(dst),
            "; pass the array with its ghost cells");
   }
   if (!empty && widths[axis][high] > 0 && !reads_destination_) {
     check_memory(reader_, dst, {operation(), dst_name_});
     reads_destination_ = true;
   }
+  if (side.computes() && call_.operation == Operation::fill_halo) take_formula(axis, high);
   if (!side.negates()) return;
   element_signs = check_has_signs(operation(), dst.element);
-  const std::int64_t highest = side.negation().highest;
-  if (highest >= 0 && channel_axis < 0) {
-    refuse(operation(), "the ", name, " side of ", axis_number(rules_axis(axis)),
-           " negates channel ", ordinal(highest), ", but the destination of shape ", shape_of(dst),
-           " has no channel ", Term::axis, "; ", Term::pass_channels, ", or ", Term::negate_all);
+  take_channel_set(side.negated_channels(), axis, high, " negates", Term::negate_all);
+}
+
+void CheckedCall::take_channel_set(const ChannelSet& set, int axis, int high, const char* verb,
+                                   Term advice) {
+  const Descriptor& dst = *dst_;
+  if (set.highest < 0) return;
+  if (channel_axis < 0) {
+    refuse(operation(), name_of_side(axis, high), verb, " channel ", ordinal(set.highest),
+           ", but the destination of shape ", shape_of(dst), " has no channel ", Term::axis, "; ",
+           Term::pass_channels, ", or ", advice);
   }
-  if (highest >= 0 && !empty && highest >= dst.extents[channel_axis]) {
-    refuse(operation(), "the ", name, " side of ", axis_number(rules_axis(axis)),
-           " negates channel ", ordinal(highest), ", but the destination of shape ", shape_of(dst),
-           " has ", dst.extents[channel_axis], " channels, counted from ", ordinal(0));
+  if (!empty && set.highest >= dst.extents[channel_axis]) {
+    refuse(operation(), name_of_side(axis, high), verb, " channel ", ordinal(set.highest),
+           ", but the destination of shape ", shape_of(dst), " has ", dst.extents[channel_axis],
+           " channels, counted from ", ordinal(0));
   }
-  highest_negated_channel = std::max(highest_negated_channel, highest);
+  highest_listed_channel = std::max(highest_listed_channel, set.highest);
 }
 
 CheckedSide CheckedCall::side(int axis, int high) const noexcept {
-  if (!has_rules()) return {rule_constant, false, value_axis >= 0, value, nullptr};
+  if (!has_rules()) return {rule_constant, false, value_axis >= 0, value, nullptr, value_axis >= 0};
   const Side& given = given_side(axis, high);
-  if (given.kind() == Side::Kind::constant) {
-    const Constant& constant = constants_[axis][high];
-    return {rule_constant, false, constant.per_channel, constant.bytes, nullptr};
-  }
   const bool on_nodes = call_.boundary != nullptr && call_.boundary->is_on_nodes(rules_axis(axis));
-  return {rule_of(given.kind()), on_nodes || given.kind() == Side::Kind::reflect,
-          given.negates() && !given.negation().all, nullptr,
-          given.negates() ? &given.negation() : nullptr};
+  CheckedSide side{rule_of(given.kind()), on_nodes || given.kind() == Side::Kind::reflect, false,
+                   nullptr, nullptr};
+  if (given.negates()) {
+    side.negation = &given.negated_channels();
+    side.per_channel = !side.negation->all;
+  }
+  if ((sides_with_arrays_ >> (2 * axis + high) & 1) != 0) {
+    side.array = &arrays_[axis][high];
+  } else if (given.value() != nullptr) {
+    side.constant = constants_[axis][high].bytes;
+    side.constant_per_channel = constants_[axis][high].per_channel;
+    side.per_channel = side.per_channel || side.constant_per_channel;
+  }
+  if (given.computes()) side.computing = &given;
+  return side;
+}
+
+bool CheckedCall::joins_ends(int axis) const noexcept {
+  return axis != channel_axis && call_.boundary != nullptr &&
+         call_.boundary->is_on_nodes(rules_axis(axis)) &&
+         given_side(axis, 0).kind() == Side::Kind::periodic &&
+         given_side(axis, 1).kind() == Side::Kind::periodic;
 }
 
 }  // namespace stridefill::detail

@@ -83,15 +83,18 @@ bool CheckedCall::take_mask() {
 void CheckedCall::check_source_type(const Descriptor& src, const char* name) {
   static constexpr unsigned char zeros[max_element_size] = {};
   check_shape(src, {operation(), name});
-  check_marks(src, mark_negated | mark_along_axes, {operation(), name});
-  if (!same_element(src.element, dst_->element)) {
-    refuse(operation(), "the ", name, " holds ", type_of(src.element), ", but the ", dst_name_,
-           " holds ", type_of(dst_->element), "; they must be of one type");
-  }
+  const bool may_convert = call_.selector == nullptr;
+  check_marks(src, mark_negated | mark_along_axes | (may_convert ? Marks{mark_converted} : 0),
+              {operation(), name});
   whole.work.what = what_source;
   whole.value = zeros;
   whole.diagonal = zeros;
   if (src.negated) whole.signs = check_has_signs(operation(), src.element);
+  if (dst_->accumulating) take_accumulation(dst_->op, "be accumulated");
+  if (!same_element(src.element, dst_->element)) take_conversion(src, name);
+  if (!whole.work.is_typed()) return;
+  whole.signs = nullptr;
+  whole.negated_channels = src.negated ? ~std::uint64_t{0} : 0;
 }
 
 void CheckedCall::take_masked_copy() {
@@ -110,7 +113,7 @@ void CheckedCall::take_masked_copy() {
 void CheckedCall::take_copy(const Descriptor& src, const char* name) {
   check_source_type(src, name);
   const bool in_place = take_input(src, name, whole.src, &Axis::src);
-  if (in_place && !src.negated) empty = true;
+  if (in_place && !src.negated && !whole.work.is_typed()) empty = true;
 }
 
 void CheckedCall::take_pack() {

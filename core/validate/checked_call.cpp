@@ -9,6 +9,18 @@
 
 namespace stridefill::detail {
 
+namespace {
+
+Marks marks_of_destination(Operation operation) noexcept {
+  if (operation == Operation::masked_fill || operation == Operation::masked_copy)
+    return mark_exclusive;
+  const bool accumulates = operation == Operation::copy || operation == Operation::unpack ||
+                           operation == Operation::scatter;
+  return accumulates ? Marks{mark_accumulating} : 0;
+}
+
+}  // namespace
+
 void repeat_for_channels(unsigned char* bytes, std::size_t element_size, int channels) noexcept {
   for (std::size_t i = 1; i < static_cast<std::size_t>(channels); ++i) {
     std::memcpy(bytes + i * element_size, bytes, element_size);
@@ -37,6 +49,10 @@ CheckedCall::CheckedCall(const Backend& writer, const Backend& reader, const Cal
     case Operation::fill_halo:
       take_halo();
       break;
+    case Operation::reduce_halo:
+      take_halo();
+      take_reduction();
+      break;
     case Operation::fill_indexed:
     case Operation::scatter:
       take_indexed_destination();
@@ -56,6 +72,7 @@ CheckedCall::CheckedCall(const Backend& writer, const Backend& reader, const Cal
       take_unpack();
       break;
   }
+  if (whole.work.is_typed() || computing_sides_ != 0) check_device_computes();
 }
 
 void CheckedCall::take_destination(const Descriptor& dst, const char* name) {
@@ -63,9 +80,7 @@ void CheckedCall::take_destination(const Descriptor& dst, const char* name) {
   dst_ = &dst;
   dst_name_ = name;
   empty = !check_shape(dst, argument);
-  const bool is_masked =
-      call_.operation == Operation::masked_fill || call_.operation == Operation::masked_copy;
-  check_marks(dst, is_masked ? Marks{mark_exclusive} : 0, argument);
+  check_marks(dst, marks_of_destination(call_.operation), argument);
   channel_axis = dst.channel_axis;
   whole.period = static_cast<int>(dst.element.size);
   whole.run = whole.period;
@@ -76,11 +91,11 @@ void CheckedCall::take_destination(const Descriptor& dst, const char* name) {
   check_distinct_elements(operation(), dst);
 }
 
-/// Converts a value to the destination's element. Returns whether it is per channel.
-bool CheckedCall::encode(const Value& given, unsigned char* bytes) const {
-  const Descriptor& dst = *dst_;
-  const int channels = given.encode(dst.element, bytes, operation());
+/// Whether a value that `encode` gave so many channels is per channel. They must suit the
+/// destination.
+bool CheckedCall::suits_channels(int channels) const {
   if (channels == 0) return false;
+  const Descriptor& dst = *dst_;
   if (dst.channel_axis < 0) {
     refuse(operation(), Term::a_per_channel_value, " needs a channel ", Term::axis,
            " in the destination of shape ", shape_of(dst), "; ", Term::pass_channels);
@@ -92,9 +107,9 @@ bool CheckedCall::encode(const Value& given, unsigned char* bytes) const {
   return true;
 }
 
-/// The same, for one of the call's own values.
+/// Converts one of the call's own values to the element. Returns whether it is per channel.
 bool CheckedCall::take_value(const Value& given, unsigned char* bytes) {
-  const bool per_channel = encode(given, bytes);
+  const bool per_channel = suits_channels(given.encode(dst_->element, bytes, operation()));
   if (per_channel) value_axis = channel_axis;
   return per_channel;
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include <stridefill/boundary.hpp>
+#include <stridefill/detail/message.hpp>
 
 #include "core/launch/backend.hpp"
 #include "core/plan/plan.hpp"
@@ -12,13 +13,23 @@ namespace stridefill::detail {
 /// Repeats one element's bytes for each of `channels` channels.
 void repeat_for_channels(unsigned char* bytes, std::size_t element_size, int channels) noexcept;
 
+/// The array from which a side takes its values.
+struct WallArray {
+  const SideValue* given;
+  Operand operand;
+  std::int64_t strides[max_rank];  ///< Along the destination's axes.
+};
+
 /// One side of a halo, in the terms of the kernels.
 struct CheckedSide {
   Rule rule;
   bool shares_end;
   bool per_channel;               ///< Whether its constant or its signs differ between channels.
-  const unsigned char* constant;  ///< Converted to the element.
-  const Negation* negation;       ///< Null if it changes no sign.
+  const unsigned char* constant;  ///< Its value, converted to the element; or null.
+  const ChannelSet* negation;     ///< Null if it changes no sign.
+  bool constant_per_channel = false;
+  const WallArray* array = nullptr;
+  const Side* computing = nullptr;  ///< The side as it was given, if it computes.
 };
 
 /// A call that has passed every check, with its values converted. It points at the call's
@@ -35,6 +46,7 @@ class CheckedCall {
   CheckedCall& operator=(const CheckedCall&) = delete;
   ~CheckedCall() = default;
 
+  bool is_halo() const noexcept { return call_.low_widths != nullptr; }
   /// Whether a halo has a `Side` or a `Boundary`, and not one value.
   bool has_rules() const noexcept { return call_.side != nullptr || call_.boundary != nullptr; }
   bool has_corners() const noexcept {
@@ -42,6 +54,21 @@ class CheckedCall {
   }
   /// The low (0) or high (1) side of one of the destination's axes, which is not its channels.
   CheckedSide side(int axis, int high) const noexcept;
+  /// Whether the axis is on nodes and periodic on both sides, so that its end points are one point.
+  bool joins_ends(int axis) const noexcept;
+
+  /// Whether a side that has ghosts computes, or has an array.
+  bool is_wall(int axis, int high) const noexcept {
+    return ((computing_sides_ | sides_with_arrays_) >> (2 * axis + high) & 1) != 0;
+  }
+  bool has_walls() const noexcept { return (computing_sides_ | sides_with_arrays_) != 0; }
+
+  template <class Visit>
+  void for_each_wall_array(const Visit& visit) const {
+    for (int side = 0; sides_with_arrays_ >> side != 0; ++side) {
+      if ((sides_with_arrays_ >> side & 1) != 0) visit(arrays_[side / 2][side % 2]);
+    }
+  }
 
   unsigned char value[max_element_size];
   unsigned char diagonal[max_element_size];
@@ -62,7 +89,8 @@ class CheckedCall {
 
   /// For a halo: each axis's low and high width, which together never exceed its extent.
   std::int64_t widths[max_rank][2];
-  std::int64_t highest_negated_channel = -1;
+  std::int64_t highest_listed_channel = -1;  ///< By `negating` or `outward`.
+  bool is_real = false;  ///< If it has walls: whether the element is `float` or `double`.
   const unsigned char* element_signs = nullptr;
 
  private:
@@ -76,7 +104,7 @@ class CheckedCall {
 
   // checked_call.cpp
   void take_destination(const Descriptor& dst, const char* name = "destination");
-  bool encode(const Value& given, unsigned char* bytes) const;
+  bool suits_channels(int channels) const;
   bool take_value(const Value& given, unsigned char* bytes);
   void take_identity(const Identity::Settings& identity);
 
@@ -89,6 +117,12 @@ class CheckedCall {
   void take_copy(const Descriptor& src, const char* name = "source");
   void take_pack();
   void take_unpack();
+
+  // check_arithmetic.cpp
+  void take_conversion(const Descriptor& src, const char* name);
+  void take_accumulation(Op op, const char* what);
+  void take_reduction();
+  void check_device_computes() const;
 
   // check_indices.cpp
   int take_index_list();
@@ -103,8 +137,16 @@ class CheckedCall {
   void take_halo();
   void take_rules();
   void take_side(int axis, int high);
+  void take_channel_set(const ChannelSet& set, int axis, int high, const char* verb, Term advice);
   const Side& given_side(int axis, int high) const;
   int rules_axis(int axis) const noexcept;
+
+  // check_walls.cpp
+  void take_formula(int axis, int high);
+  void take_wall_array(int axis, int high);
+  void check_wall_arrays_are_not_written() const;
+  Descriptor slab(int axis, int high) const noexcept;
+  Message name_of_side(int axis, int high) const;
 
   const Backend& writer_;
   const Backend& reader_;
@@ -112,7 +154,10 @@ class CheckedCall {
   const Descriptor* dst_ = nullptr;
   const char* dst_name_ = nullptr;
   bool reads_destination_ = false;
+  unsigned computing_sides_ = 0;  ///< A bit for each: `2 * axis + high`.
+  unsigned sides_with_arrays_ = 0;
   Constant constants_[max_rank][2];
+  WallArray arrays_[max_rank][2];
 };
 
 }  // namespace stridefill::detail

@@ -81,7 +81,9 @@ void refuse_marks(Marks marks, Argument argument) {
       {mark_along_axes, "with along", "a mask, a source or an index list"},
       {mark_skipping, "skipping", "an index list"},
       {mark_origin, "counting_from", "an index list"},
-      {mark_exclusive, "exclusive", "the destination of a masked call"}};
+      {mark_exclusive, "exclusive", "the destination of a masked call"},
+      {mark_converted, "converted", "the source of copy, pack, unpack, upload or download"},
+      {mark_accumulating, "accumulating", "the destination of copy, unpack or scatter"}};
   const Use& use = *std::find_if(std::begin(uses), std::end(uses) - 1,
                                  [&](const Use& each) { return (each.mark & marks) != 0; });
   refuse(argument.operation, "the ", argument.name, " is marked ", use.name, "; only ", use.bearer,

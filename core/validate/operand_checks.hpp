@@ -20,13 +20,16 @@ enum : Marks {
   mark_along_axes = 4,
   mark_skipping = 8,
   mark_origin = 16,
-  mark_exclusive = 32
+  mark_exclusive = 32,
+  mark_converted = 64,
+  mark_accumulating = 128
 };
 
 inline Marks marks_of(const Descriptor& array) noexcept {
   return array.inverted * mark_inverted | array.negated * mark_negated |
          array.has_along * mark_along_axes | array.skipping * mark_skipping |
-         array.has_first_index * mark_origin | array.exclusive * mark_exclusive;
+         array.has_first_index * mark_origin | array.exclusive * mark_exclusive |
+         array.converted * mark_converted | array.accumulating * mark_accumulating;
 }
 
 [[noreturn]] void refuse_marks(Marks marks, Argument argument);

@@ -55,19 +55,24 @@ Value Value::saturated() const noexcept {
 }
 
 int Value::encode(const Element& element, void* bytes, const char* operation) const {
+  return encode({first_, per_channel_, count_, scalars_, bytes_}, element, bytes, operation);
+}
+
+int Value::encode(const Parts& value, const Element& element, void* bytes, const char* operation) {
   detail::check_element(operation, element);
-  if (count_ == 0) refuse(operation, "the per-channel value has no channel");
-  if (count_ * element.size > max_element_size) {
-    refuse(operation, "a per-channel value has at most ", max_element_size, " bytes, and ", count_,
-           " channels of ", element.size, " bytes are more");
+  if (value.count == 0) refuse(operation, "the per-channel value has no channel");
+  if (value.count * element.size > max_element_size) {
+    refuse(operation, "a per-channel value has at most ", max_element_size, " bytes, and ",
+           value.count, " channels of ", element.size, " bytes are more");
   }
-  const unsigned char* from = bytes_;
+  const unsigned char* from = value.bytes;
   auto* to = static_cast<unsigned char*>(bytes);
-  for (std::size_t i = 0; i < count_; ++i) {
-    const Scalar scalar = scalars_[i];
-    const bool as_first = scalar.type == first_.type || (first_.type == ElementType::opaque &&
-                                                         element.type == ElementType::opaque);
-    const Element given = as_first ? first_ : element_of(scalar.type);
+  for (std::size_t i = 0; i < value.count; ++i) {
+    const Scalar scalar = value.scalars[i];
+    const bool as_first =
+        scalar.type == value.first.type ||
+        (value.first.type == ElementType::opaque && element.type == ElementType::opaque);
+    const Element given = as_first ? value.first : element_of(scalar.type);
     if (detail::same_element(given, element)) {
       std::memcpy(to, from, element.size);
     } else {
@@ -76,7 +81,7 @@ int Value::encode(const Element& element, void* bytes, const char* operation) co
     from += given.size;
     to += element.size;
   }
-  return per_channel_ ? static_cast<int>(count_) : 0;
+  return value.per_channel ? static_cast<int>(value.count) : 0;
 }
 
 }  // namespace stridefill

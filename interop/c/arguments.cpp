@@ -76,6 +76,11 @@ View<void> to_view(const char* name, const stridefill_array* array) {
     descriptor.negated = given.negated != 0;
     descriptor.skipping = given.skipping != 0;
     descriptor.exclusive = given.exclusive != 0;
+    descriptor.converted = given.converted != 0;
+    descriptor.accumulating = given.accumulating != 0;
+    descriptor.op = meaning_of(ops, given.op, name, "op");
+    if (given.op != 0 && given.accumulating == 0)
+      refuse(name, "has an op; set its accumulating to 1 as well");
     descriptor.read_only = given.read_only != 0;
     return View<void>(descriptor);
   } catch (const Error& error) {
@@ -116,6 +121,8 @@ Unselected to_unselected(std::int32_t unselected) {
 
 Order to_order(std::int32_t order) { return meaning_of(orders, order, "order", "value"); }
 
+Op to_op(std::int32_t op) { return meaning_of(ops, op, "op", "value"); }
+
 IndexList to_widths(const std::int64_t* widths, std::size_t count) {
   if (count > max_rank) {
     refuse("count", "is " + std::to_string(count) + ", more than the largest rank, " +
@@ -148,6 +155,9 @@ void write_array(const Descriptor& descriptor, stridefill_array* array) {
   result.negated = descriptor.negated ? 1 : 0;
   result.skipping = descriptor.skipping ? 1 : 0;
   result.exclusive = descriptor.exclusive ? 1 : 0;
+  result.converted = descriptor.converted ? 1 : 0;
+  result.accumulating = descriptor.accumulating ? 1 : 0;
+  result.op = number_of(ops, descriptor.op);
   result.read_only = descriptor.read_only ? 1 : 0;
   *array = result;
 }

@@ -17,6 +17,7 @@ Value to_value(const char* name, const stridefill_value* value);
 Identity to_identity(const stridefill_identity* identity);
 Unselected to_unselected(std::int32_t unselected);
 Order to_order(std::int32_t order);
+Op to_op(std::int32_t op);
 STRIDEFILL_EXPORT IndexList to_widths(const std::int64_t* widths, std::size_t count);
 /// A null `boundary` skips every side.
 STRIDEFILL_EXPORT Boundary to_boundary(const stridefill_boundary* boundary);

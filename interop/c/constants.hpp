@@ -64,13 +64,18 @@ inline constexpr Constant<Unselected> unselected_choices[] = {
 inline constexpr Constant<Order> orders[] = {{STRIDEFILL_ORDER_ROW_MAJOR, Order::row_major},
                                              {STRIDEFILL_ORDER_COLUMN_MAJOR, Order::column_major}};
 
+inline constexpr Constant<Op> ops[] = {
+    {STRIDEFILL_OP_SUM, Op::sum}, {STRIDEFILL_OP_MIN, Op::min}, {STRIDEFILL_OP_MAX, Op::max}};
+
 inline constexpr Constant<Side::Kind> side_kinds[] = {
     {STRIDEFILL_SIDE_SKIP, Side::Kind::skip},
     {STRIDEFILL_SIDE_CONSTANT, Side::Kind::constant},
     {STRIDEFILL_SIDE_NEAREST, Side::Kind::nearest},
     {STRIDEFILL_SIDE_MIRROR, Side::Kind::mirror},
     {STRIDEFILL_SIDE_REFLECT, Side::Kind::reflect},
-    {STRIDEFILL_SIDE_PERIODIC, Side::Kind::periodic}};
+    {STRIDEFILL_SIDE_PERIODIC, Side::Kind::periodic},
+    {STRIDEFILL_SIDE_DIRICHLET, Side::Kind::dirichlet},
+    {STRIDEFILL_SIDE_NEUMANN, Side::Kind::neumann}};
 
 /// The enumerator for `number`, which is the `field` of the argument `name`.
 template <class Enum, std::size_t Count>

@@ -54,6 +54,16 @@ stridefill_status fill_halo(Target target, Array dst, size_t count, const int64_
   });
 }
 
+stridefill_status reduce_halo(Target target, Array dst, size_t count, const int64_t* low,
+                              const int64_t* high, const stridefill_boundary* boundary,
+                              int32_t op) {
+  return guarded("reduce_halo", [&] {
+    sf::reduce_halo(target, to_view("dst", dst), to_widths(low, count),
+                    to_widths(high == nullptr ? low : high, count), to_filling(boundary),
+                    sf::c::to_op(op));
+  });
+}
+
 /// Gives `call` the count of skipped indices, or no argument if that is null.
 template <class Call>
 stridefill_status counting(const char* operation, Array skipped, const Call& call) {
@@ -158,6 +168,17 @@ stridefill_status stridefill_batch_fill_halo_boundary(stridefill_batch* batch, A
                                                       const int64_t* high,
                                                       const stridefill_boundary* boundary) {
   return fill_halo(batch, dst, count, low, high, boundary);
+}
+
+stridefill_status stridefill_reduce_halo(stridefill_queue* queue, Array dst, size_t count,
+                                         const int64_t* low, const int64_t* high,
+                                         const stridefill_boundary* boundary, int32_t op) {
+  return reduce_halo(queue, dst, count, low, high, boundary, op);
+}
+stridefill_status stridefill_batch_reduce_halo(stridefill_batch* batch, Array dst, size_t count,
+                                               const int64_t* low, const int64_t* high,
+                                               const stridefill_boundary* boundary, int32_t op) {
+  return reduce_halo(batch, dst, count, low, high, boundary, op);
 }
 
 stridefill_status stridefill_fill_indexed(stridefill_queue* queue, Array dst, Array indices,

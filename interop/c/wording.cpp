@@ -29,6 +29,10 @@ std::string c_words(const detail::MessagePart& part, const std::string& operatio
       return "set the list's skipping to 1";
     case Term::negate_all:
       return "set the side's negating to 1 and list no channels";
+    case Term::all_outward:
+      return "set the side's outward to 1 and list no channels";
+    case Term::pass_converted:
+      return "set its converted to 1";
     case Term::use_pack:
       return "use stridefill_pack";
     case Term::use_unpack:

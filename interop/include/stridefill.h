@@ -93,12 +93,22 @@ enum {
 
 /** The rules for ghost cells. Each comment shows the two low ghosts of the interior `a b c d`. */
 enum {
-  STRIDEFILL_SIDE_SKIP = 0,     /**< They are not written. */
-  STRIDEFILL_SIDE_CONSTANT = 1, /**< `v v`, for the side's `value`. */
-  STRIDEFILL_SIDE_NEAREST = 2,  /**< `a a`. */
-  STRIDEFILL_SIDE_MIRROR = 3,   /**< `b a`, or `c b` on an axis on nodes. */
-  STRIDEFILL_SIDE_REFLECT = 4,  /**< `c b`. */
-  STRIDEFILL_SIDE_PERIODIC = 5  /**< `c d`, or `b c` on an axis on nodes. */
+  STRIDEFILL_SIDE_SKIP = 0,      /**< They are not written. */
+  STRIDEFILL_SIDE_CONSTANT = 1,  /**< `v v`, for the side's `value`. */
+  STRIDEFILL_SIDE_NEAREST = 2,   /**< `a a`. */
+  STRIDEFILL_SIDE_MIRROR = 3,    /**< `b a`, or `c b` on an axis on nodes. */
+  STRIDEFILL_SIDE_REFLECT = 4,   /**< `c b`. */
+  STRIDEFILL_SIDE_PERIODIC = 5,  /**< `c d`, or `b c` on an axis on nodes. */
+  STRIDEFILL_SIDE_DIRICHLET = 6, /**< `2 * v - x`, where `x` is the mirror's ghost. */
+  STRIDEFILL_SIDE_NEUMANN =
+      7 /**< `x + (n * cell_size) * v`, where the ghost's `x` is `n` cells away. */
+};
+
+/** How an accumulating destination, or `stridefill_reduce_halo`, combines two numbers. */
+enum {
+  STRIDEFILL_OP_SUM = 0, /**< Their sum. That of integers wraps round. */
+  STRIDEFILL_OP_MIN = 1, /**< The lesser. A NaN wins, and -0 is below +0. */
+  STRIDEFILL_OP_MAX = 2  /**< The greater, likewise. */
 };
 
 /** A strided array. It owns nothing. */
@@ -118,12 +128,15 @@ typedef struct stridefill_array {
   int32_t inverted;     /**< Whether a mask selects where it is zero. */
   int32_t has_along; /**< Whether axis `i` of this operand is axis `along[i]` of the destination. */
   int32_t along[STRIDEFILL_MAX_RANK]; /**< See `has_along`. */
-  int32_t negated;    /**< Whether a floating or complex source has its sign flipped. */
-  int32_t skipping;   /**< Whether an index list's indices that are out of range are skipped. */
-  int32_t exclusive;  /**< Whether a masked call may rewrite its unselected elements, unchanged. */
-  int32_t read_only;  /**< Whether the array is refused as a destination. */
-  int32_t has_device; /**< Whether `device` is known. */
-  int32_t device;     /**< The GPU that holds device memory. Queues on others refuse it. */
+  int32_t negated;   /**< Whether a floating or complex source has its sign flipped. */
+  int32_t skipping;  /**< Whether an index list's indices that are out of range are skipped. */
+  int32_t exclusive; /**< Whether a masked call may rewrite its unselected elements, unchanged. */
+  int32_t converted; /**< Whether a source is converted to the destination's floating type. */
+  int32_t accumulating; /**< Whether a destination becomes `op` of itself and the source. */
+  int32_t op;           /**< See `accumulating`: a STRIDEFILL_OP_ constant. */
+  int32_t read_only;    /**< Whether the array is refused as a destination. */
+  int32_t has_device;   /**< Whether `device` is known. */
+  int32_t device;       /**< The GPU that holds device memory. Queues on others refuse it. */
 } stridefill_array;
 
 /** What is to be written, in host memory. It is converted to the element's type, or refused. */
@@ -149,14 +162,23 @@ typedef struct stridefill_identity {
 } stridefill_identity;
 
 /** The rule for the ghost cells on one side of one axis. A rule that copies floating or complex
- * elements can change their sign: in every channel, or in those listed. */
+ * elements can change their sign: in every channel, or in those listed. Likewise a rule can keep
+ * them outward: a ghost is then +0 where it would be at least 0 on a low side, or at most 0 on a
+ * high one. */
 typedef struct stridefill_side {
-  size_t struct_size;              /**< `sizeof(stridefill_side)`. */
-  const stridefill_value* value;   /**< For STRIDEFILL_SIDE_CONSTANT only. */
+  size_t struct_size;            /**< `sizeof(stridefill_side)`. */
+  const stridefill_value* value; /**< The `v` of a rule that has one. */
+  const stridefill_array* array; /**< In place of `value`: it broadcasts over the side's ghosts, and
+                                    is read at each run. */
   const int32_t* negated_channels; /**< The channels that change sign, or null. */
   size_t negated_count;            /**< How many `negated_channels` lists. */
+  const int32_t* outward_channels; /**< The channels that are kept outward, or null. */
+  size_t outward_count;            /**< How many `outward_channels` lists. */
+  double cell_size;                /**< For STRIDEFILL_SIDE_NEUMANN only. 0 stands for 1. */
   int32_t kind;                    /**< A STRIDEFILL_SIDE_ constant. */
   int32_t negating;                /**< Whether every channel changes sign. */
+  int32_t outward;                 /**< Whether every channel is kept outward. */
+  int32_t plus; /**< Whether a nearest, mirror or reflect rule adds `v` to what it copies. */
 } stridefill_side;
 
 /** A rule for each side of each axis. Axes are numbered with the channel axis left out. */
@@ -263,8 +285,8 @@ STRIDEFILL_API stridefill_status stridefill_array_from_dlpack_versioned(const vo
                                                                         stridefill_array* array);
 
 /* Operations. Each is ordered on its queue, and may return before the work is done. A source has
- * the destination's element type. A mask or source must not overlap the destination, unless it is
- * the very same array. */
+ * the destination's element type, unless it is `converted`. A mask or source must not overlap the
+ * destination, unless it is the very same array. */
 
 /** Writes `value` into every element of `dst`. */
 STRIDEFILL_API stridefill_status stridefill_fill(stridefill_queue* queue,
@@ -297,6 +319,13 @@ STRIDEFILL_API stridefill_status stridefill_fill_halo_boundary(stridefill_queue*
                                                                size_t count, const int64_t* low,
                                                                const int64_t* high,
                                                                const stridefill_boundary* boundary);
+/** Combines the ghost cells of `dst` into the cells that `stridefill_fill_halo_boundary` would copy
+ * into them. `op` is a STRIDEFILL_OP_ constant. */
+STRIDEFILL_API stridefill_status stridefill_reduce_halo(stridefill_queue* queue,
+                                                        const stridefill_array* dst, size_t count,
+                                                        const int64_t* low, const int64_t* high,
+                                                        const stridefill_boundary* boundary,
+                                                        int32_t op);
 /** Fills `dst(indices(i), ...)` for every `i`. An index out of range is an error, which a device
  * reports at a later fence or indexed call. It is skipped instead if the list sets `skipping`, or
  * if `skipped` is not null: that is a rank-0 integer array for the number of such indices. */
@@ -374,6 +403,10 @@ STRIDEFILL_API stridefill_status stridefill_batch_fill_halo(stridefill_batch* ba
 STRIDEFILL_API stridefill_status stridefill_batch_fill_halo_boundary(
     stridefill_batch* batch, const stridefill_array* dst, size_t count, const int64_t* low,
     const int64_t* high, const stridefill_boundary* boundary);
+/** Records `stridefill_reduce_halo`. */
+STRIDEFILL_API stridefill_status stridefill_batch_reduce_halo(
+    stridefill_batch* batch, const stridefill_array* dst, size_t count, const int64_t* low,
+    const int64_t* high, const stridefill_boundary* boundary, int32_t op);
 /** Records `stridefill_fill_indexed`. */
 STRIDEFILL_API stridefill_status stridefill_batch_fill_indexed(stridefill_batch* batch,
                                                                const stridefill_array* dst,

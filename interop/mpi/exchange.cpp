@@ -262,7 +262,7 @@ void HaloExchange::rebind_field(Field field, const GivenArray& array) {
       arrays.check_layout(given);
       const bool is_marked = given.read_only || given.negated || given.inverted ||
                              given.has_along || given.skipping || given.has_first_index ||
-                             given.exclusive;
+                             given.exclusive || given.converted || given.accumulating;
       if (!is_marked && arrays.recall(given.memory)) {
         if (arrays.current().owner == nullptr) arrays.current().owner = array.keep(array.array);
         return;

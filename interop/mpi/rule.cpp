@@ -4,6 +4,8 @@
 
 #include <stridefill/stridefill.hpp>
 
+#include "errors.hpp"
+
 namespace stridefill::mpi {
 namespace {
 
@@ -42,17 +44,22 @@ Signs combined(const Signs& first, const Signs& second) {
 }
 
 Rule to_rule(const Side& side, const Element& element, std::int64_t channels) {
+  if (side.computes() || (side.value() != nullptr && side.value()->array() != nullptr)) {
+    refuse_field(
+        "an exchange takes no rule that computes or has an array; skip that side here, and ",
+        "on the ranks that have it call fill_halo after the run");
+  }
   Rule rule;
   rule.kind = side.kind();
   if (side.negates()) {
     constexpr std::int64_t per_word = 64;
     for (std::int64_t channel = 0; channel < channels; ++channel) {
       const std::int64_t bit = channel % per_word;
-      const std::uint64_t word = side.negation().channels_from(channel - bit);
+      const std::uint64_t word = side.negated_channels().channels_from(channel - bit);
       rule.negated.push_back(static_cast<std::uint8_t>((word >> bit) & 1U));
     }
   }
-  if (const Value* value = side.value()) {
+  if (const SideValue* value = side.value()) {
     unsigned char bytes[max_element_size];
     const auto count = static_cast<size_t>(std::max(value->encode(element, bytes), 1));
     rule.constant.assign(bytes, bytes + count * element.size);
@@ -63,6 +70,8 @@ Rule to_rule(const Side& side, const Element& element, std::int64_t channels) {
 Side to_side(const Rule& rule, const Element& element) {
   switch (rule.kind) {
     case Side::Kind::skip:
+    case Side::Kind::dirichlet:
+    case Side::Kind::neumann:
       break;
     case Side::Kind::constant:
       return Side::constant(constant_of(rule, element));

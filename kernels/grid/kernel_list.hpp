@@ -7,6 +7,7 @@
 #include <iterator>
 
 #include "core/plan/plan.hpp"
+#include "kernels/grid/shared/typed_job.h"
 
 namespace stridefill::detail::grid {
 
@@ -105,7 +106,9 @@ inline constexpr int face_kernel = job_kernel_count;
 inline constexpr int first_tile_kernel = face_kernel + 1;
 /// The flat kernels are numbered by their work and shape too.
 inline constexpr int first_flat_kernel = first_tile_kernel + 5;
-inline constexpr int kernel_count = first_flat_kernel + flat_work_count * flat_shape_count;
+/// The typed kernels follow in the order of `TypedKernel`.
+inline constexpr int first_typed_kernel = first_flat_kernel + flat_work_count * flat_shape_count;
+inline constexpr int kernel_count = first_typed_kernel + typed_kernel_count;
 
 constexpr Work work_of_kernel(int number) noexcept { return job_works[number / shape_count]; }
 constexpr Shape shape_of_kernel(int number) noexcept { return shapes[number % shape_count]; }
@@ -121,6 +124,7 @@ constexpr FlatShape flat_shape_of_kernel(int number) noexcept {
 
 /// Whether the kernel of this number exists on a device with this widest store.
 constexpr bool kernel_exists(int number, int widest_store) noexcept {
+  if (number >= first_typed_kernel) return true;
   if (number >= first_flat_kernel) {
     // Only a mask makes pixels, since without one they join into runs.
     return flat_shape_of_kernel(number).words == 1 ||

@@ -19,6 +19,12 @@ struct Explainer {
                        packet.jobs[0].per_thread, " words each");
   }
 
+  void typed(Plans /*plans*/, const TypedLaunch& launch) {
+    if (launches++ > 0) return;
+    text = concatenate("kernel: typed", launch.has_tiles ? ", in tiles" : "", "; ", launch.threads,
+                       " threads");
+  }
+
   void tiles(const Plan& /*piece*/, int /*kernel*/, const TileJob& job) {
     if (launches++ > 0) return;
     text =

@@ -8,6 +8,7 @@
 #include "kernels/grid/faces/geometry.hpp"
 #include "kernels/grid/flat/geometry.hpp"
 #include "kernels/grid/tiles/geometry.hpp"
+#include "kernels/grid/typed/geometry.hpp"
 #include "kernels/grid/walk/geometry.hpp"
 
 namespace stridefill::detail::grid {
@@ -39,7 +40,28 @@ void launch_faces(Plans faces, const Policy& policy, const Device& device, Launc
   flush(faces);
 }
 
-/// Lays the plans out, and gives each launch to one of the launcher's four members:
+/// Gives each typed plan a launch, which the faces of a boundary share as far as they can.
+template <class Launcher>
+void launch_typed(Plans plans, const Device& device, Launcher& launcher) {
+  TypedLaunch launch;
+  if (plans.bytes() > most_job_bytes) {
+    for (const Plan& plan : plans) {
+      for_each_piece(plan, most_job_bytes, [&](const Plan& piece) {
+        launch.take({&piece, 1}, device);
+        launcher.typed({&piece, 1}, launch);
+      });
+    }
+    return;
+  }
+  while (plans.count > 0) {
+    const std::size_t taken = launch.take(plans, device);
+    launcher.typed({plans.first, taken}, launch);
+    plans = {plans.first + taken, plans.count - taken};
+  }
+}
+
+/// Lays the plans out, and gives each launch to one of the launcher's members:
+/// - `typed(plans, TypedLaunch)`,
 /// - `faces(plans, FacePacket, threads)`,
 /// - `tiles(piece, kernel, TileJob)`,
 /// - `flat(piece, kernel, FlatJob)`,
@@ -47,6 +69,7 @@ void launch_faces(Plans faces, const Policy& policy, const Device& device, Launc
 template <class Launcher>
 void launch_plans(Plans plans, const Policy& policy, const Device& device, Launcher& launcher) {
   if (plans.first->work == works::ghost_cells) return launch_faces(plans, policy, device, launcher);
+  if (plans.first->work.is_typed()) return launch_typed(plans, device, launcher);
   for (const Plan& plan : plans) {
     for_each_piece(plan, most_job_bytes, [&](const Plan& piece) {
       TileJob tiles;

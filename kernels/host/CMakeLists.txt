@@ -6,4 +6,6 @@ stridefill_component(host_kernels LINK hwy::hwy SOURCES
   mask/masked_blocks.cpp mask/masked_scalars.cpp mask/masked_table.cpp mask/masked_tiles.cpp
   copy/indexed.cpp copy/shuffled_copy.cpp
   transpose/tiled_copy.cpp transpose/tiling.cpp
-  ghosts/faces.cpp ghosts/pencil_ends.cpp ghosts/pencils.cpp)
+  ghosts/faces.cpp ghosts/pencil_ends.cpp ghosts/pencils.cpp
+  typed/combine.cpp typed/scatter.cpp typed/walls.cpp)
+stridefill_exact_arithmetic(stridefill_host_kernels)

@@ -81,6 +81,13 @@ Kernel* for_index_list(const Plan& plan, Stores /*stores*/) noexcept {
 
 Kernel* for_ghost_cells(const Plan& /*plan*/, Stores /*stores*/) noexcept { return write_face; }
 
+Kernel* for_arithmetic(const Plan& plan, Stores /*stores*/) noexcept {
+  if (plan.work == works::walls) return write_walls;
+  if (plan.work == works::ghosts_into_owners) return gather_ghosts;
+  if (plan.work == works::combining_scatter) return scatter_combining;
+  return typed_crossing_axis(plan, cache_line) != 0 ? combine_tiles : combine_lines;
+}
+
 auto* chooser_for(const Plan& plan) {
   const Work work = plan.work;
   if (work == works::fill) return for_fill;
@@ -88,6 +95,7 @@ auto* chooser_for(const Plan& plan) {
   if (work == works::identity) return for_identity;
   if (work == works::copy) return for_copy;
   if (work == works::ghost_cells) return for_ghost_cells;
+  if (work.is_typed()) return for_arithmetic;
   if (work == works::indexed_fill || work == works::gather || work == works::scatter ||
       work == works::count_skipped) {
     return for_index_list;

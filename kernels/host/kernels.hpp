@@ -23,6 +23,13 @@ Kernel copy_tiles;     ///< Short runs in another order, or in short rows.
 Kernel write_indexed;  ///< Short runs that an index list moves.
 Kernel write_face;     ///< Ghost cells.
 
+// Typed work.
+Kernel combine_lines;  ///< Converts or accumulates.
+Kernel combine_tiles;  ///< The same for a source in another order.
+Kernel scatter_combining;
+Kernel write_walls;
+Kernel gather_ghosts;  ///< Into their owners.
+
 struct NamedKernel {
   Kernel* kernel;
   const char* name;
@@ -43,6 +50,11 @@ inline constexpr NamedKernel all_kernels[] = {
     {copy_tiles, "tiles", false},
     {write_indexed, "indexed runs", true},
     {write_face, "ghost cells", false},
+    {combine_lines, "typed lines", false},
+    {combine_tiles, "typed tiles", false},
+    {scatter_combining, "typed scatter", true},
+    {write_walls, "walls", false},
+    {gather_ghosts, "ghosts into owners", false},
 };
 
 }  // namespace stridefill::detail::host

@@ -108,4 +108,15 @@ inline constexpr int64_t longest_repeated_stretch = 128;
 inline constexpr int64_t fewest_divided_pencils = 256;
 inline constexpr int64_t shortest_divided_pencil = 16384;
 
+// Arithmetic.
+
+/// In numbers. A shorter line costs more to start than to run, so a longer axis takes its place.
+inline constexpr int64_t shortest_typed_line = 12;
+/// A tile has so many numbers each way. Its lines of both operands fit the second-level cache.
+inline constexpr int64_t typed_tile_side = 64;
+/// A line that takes two passes goes in stretches of so many bytes, which stay in the first level.
+inline constexpr int64_t converted_bytes = 2048;
+/// The ghosts of so many owners are gathered before the next, while their lines are still cached.
+inline constexpr int64_t owners_at_once = 8192;
+
 }  // namespace stridefill::detail::host

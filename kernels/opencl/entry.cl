@@ -3,6 +3,7 @@
 //   FLAT              as "masked, copies, width, words, items", for a flat job;
 //   FACES             for the faces of a boundary;
 //   TILE_WIDTH        for a copy through tiles;
+//   TYPED             as a `TypedKernel`, alone or with BUFFERS;
 //   BUFFERS           as the number of buffer arguments, for a batch's table. Then also:
 //     EACH_BUFFER(X)  as X(0) X(1) and so on,
 //     EACH_JOB(X)     as ONE_JOB, for each kernel that the batch uses,
@@ -70,6 +71,17 @@ kernel void stridefill(global uchar* dst, global const uchar* selector, global c
   run_tile(&job, buffers, (local uchar*)scratch);
 }
 
+#elif defined(TYPED) && !defined(BUFFERS)
+
+kernel void stridefill(global uchar* dst, global uchar* selector, global uchar* src,
+                       const TypedPacket packet, global ulong* mailbox, const uint epoch) {
+  uint thread = (uint)get_global_id(0);
+  const TypedJob* job = (const TypedJob*)(packet.words + find_typed_job(TYPED, &packet, &thread));
+  const Places places = {dst, selector, src};
+  const ulong report = run_typed(TYPED, job, places, thread, epoch);
+  if (report != 0) *mailbox = report;
+}
+
 #else
 
 // OpenCL 1.2 cannot keep a pointer in memory, so every buffer is an argument.
@@ -105,6 +117,11 @@ kernel void stridefill(global const uchar* table, const Launch launch, global ul
     buffers.src = chosen;
   }
 
+#ifdef TYPED
+  const Places places = {buffers.dst, (Place)buffers.selector, (Place)buffers.src};
+  const ulong report = run_typed(TYPED, (global const TypedJob*)place, places, thread, epoch);
+  if (report != 0) *mailbox = report;
+#else
 #ifdef FACE_KERNEL
   if (slot->kernel_number == FACE_KERNEL) {
     global const FaceJob* face = (global const FaceJob*)place;
@@ -129,6 +146,7 @@ kernel void stridefill(global const uchar* table, const Launch launch, global ul
   // From the table, so that the job's first copy holds no register for this.
   const Job again = *(global const Job*)place;
   report_index(&again, axes, buffers, thread, mailbox, epoch);
+#endif
 }
 
 #endif

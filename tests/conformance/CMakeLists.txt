@@ -1,6 +1,7 @@
 stridefill_test_program(conformance
   allocation_test.cpp
   any_operation_test.cpp
+  arithmetic_test.cpp
   batch_test.cpp
   boundary_test.cpp
   copy_test.cpp
@@ -16,7 +17,8 @@ stridefill_test_program(conformance
   pack_test.cpp
   property_test.cpp
   refusal_test.cpp
-  transfer_test.cpp)
+  transfer_test.cpp
+  wall_test.cpp)
 target_sources(stridefill_conformance PRIVATE ${extra_backends})
 
 foreach(backend IN LISTS backends)
@@ -34,17 +36,21 @@ if("openmp" IN_LIST backends)
     ENVIRONMENT "OMP_NUM_THREADS=5;OMP_WAIT_POLICY=passive;OMP_PROC_BIND=false")
 endif()
 
-# Ghost cells against numpy.pad.
-add_executable(stridefill_pad pad.cpp)
-target_link_libraries(stridefill_pad PRIVATE stridefill::stridefill)
-target_compile_options(stridefill_pad PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
-stridefill_warnings(stridefill_pad)
+# Against NumPy: numpy_<name>.py gives its cases to the program of <name>.cpp.
+foreach(name pad calculate)
+  add_executable(stridefill_${name} ${name}.cpp)
+  target_link_libraries(stridefill_${name} PRIVATE stridefill::stridefill)
+  target_compile_options(stridefill_${name} PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
+  stridefill_warnings(stridefill_${name})
+endforeach()
 find_program(STRIDEFILL_PYTHON python3 HINTS /usr/bin)
 execute_process(COMMAND "${STRIDEFILL_PYTHON}" -c "import numpy" RESULT_VARIABLE failed ERROR_QUIET)
 if(failed OR CMAKE_CROSSCOMPILING)
   stridefill_missing_part(numpy "no Python with NumPy was found that can start this build's programs")
 else()
-  set(command "${STRIDEFILL_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/numpy_pad.py"
-    $<TARGET_FILE:stridefill_pad>)
-  stridefill_test_each_backend(numpy_pad "${command}")
+  foreach(name pad calculate)
+    set(command "${STRIDEFILL_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/numpy_${name}.py"
+      $<TARGET_FILE:stridefill_${name}>)
+    stridefill_test_each_backend(numpy_${name} "${command}")
+  endforeach()
 endif()

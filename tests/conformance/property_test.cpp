@@ -4,6 +4,7 @@
 
 #include "harness/backend_test.hpp"
 #include "harness/oracle.hpp"
+#include "harness/random_arithmetic.hpp"
 #include "harness/random_boundary.hpp"
 #include "harness/random_steps.hpp"
 #include "harness/seeds.hpp"
@@ -44,6 +45,23 @@ TEST_P(Property, AnyBoundaryWritesWhatTheSweepWrites) {
     const std::int64_t most = scene.random.pick({40, 600, 9000});
     add_random_step(scene, Operation::fill_boundary, scene.random.between(1, most));
     choose_boundary(scene, scene.steps[0], Limits::none);
+  });
+}
+
+TEST_P(Property, AnyArithmeticGivesTheBitsOfAPlainLoop) {
+  check_seeds(queue, Seeds(2), {Way::one_by_one, Way::as_batch}, [](Scene& scene) {
+    scene.guard_bytes = scene.random.pick({0, 128});
+    const std::int64_t most = scene.random.one_in(40) ? 40000 : scene.random.pick({40, 600, 3000});
+    add_arithmetic(scene, scene.random.pick(all_arithmetic), scene.random.between(1, most));
+  });
+}
+
+TEST_P(Property, ABatchOfArithmeticAndOtherCallsWritesWhatTheOracleWrites) {
+  check_seeds(queue, Seeds(50), {Way::as_batch}, [](Scene& scene) {
+    for (std::int64_t n = scene.random.between(2, 12); n > 0; --n) {
+      add_arithmetic(scene, scene.random.pick(all_arithmetic), scene.random.magnitude(2000));
+      if (scene.random.one_in(3)) add_random_step(scene, Operation::fill, 100);
+    }
   });
 }
 

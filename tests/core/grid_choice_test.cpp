@@ -25,6 +25,9 @@ struct Family {
   void faces(Plans /*plans*/, const FacePacket& /*packet*/, uint32_t /*threads*/) {
     name = "faces";
   }
+  void typed(Plans /*plans*/, const TypedLaunch& launch) {
+    name = launch.has_tiles ? "typed tiles" : "typed";
+  }
   void tiles(const Plan& /*piece*/, int /*kernel*/, const TileJob& /*job*/) { name = "tiles"; }
   void flat(const Plan& /*piece*/, int kernel, const FlatJob& /*job*/) {
     name = flat_shape_of_kernel(kernel).words > 1 ? "flat pixels" : "flat";

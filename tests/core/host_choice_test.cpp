@@ -33,6 +33,11 @@ Plan upper(Plan plan) {
   return plan;
 }
 
+Plan of_doubles(Plan plan) {
+  plan.numbers = {number_f64, number_f64, combine_sum};
+  return plan;
+}
+
 constexpr Stores avx2{64, false, false, false};
 constexpr Stores avx512{64, false, false, true};
 constexpr Stores avx512_streaming{64, true, false, true};
@@ -107,6 +112,15 @@ std::vector<Layout> typical_layouts() {
       {"a scatter of rows", runs_of(scatter, 256, {{1000, 0, 4, 256}}), "long runs"},
       {"a count of indices", plan_of(count_skipped, 8, {{1000, 0, 4, 0}}), "indexed runs"},
       {"a face", plan_of(ghost_cells, 8, {{4, 8, 0, 0}, {32, 288, 0, 0}}), "ghost cells"},
+
+      {"a dense sum", of_doubles(runs_of(combine, 1 << 20, {})), "typed lines"},
+      {"a transposed sum", of_doubles(plan_of(combine, 8, {{500, 8, 0, 4000}, {500, 4000, 0, 8}})),
+       "typed tiles"},
+      {"a histogram", of_doubles(plan_of(combining_scatter, 8, {{1000, 0, 4, 8}})),
+       "typed scatter"},
+      {"a wall", of_doubles(plan_of(walls, 8, {{4, 8, 0, 0}, {32, 288, 0, 0}})), "walls"},
+      {"deposits", of_doubles(plan_of(ghosts_into_owners, 8, {{4, 8, 0, 0}, {32, 288, 0, 0}})),
+       "ghosts into owners"},
   };
 }
 

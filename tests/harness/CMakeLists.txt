@@ -2,8 +2,10 @@
 add_library(stridefill_test_harness STATIC
   backend_test.cpp
   boundary_oracle.cpp
+  numbers.cpp
   oracle.cpp
   player.cpp
+  random_arithmetic.cpp
   random_boundary.cpp
   random_steps.cpp
   scene.cpp)

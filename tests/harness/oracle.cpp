@@ -5,6 +5,8 @@
 #include <cstring>
 #include <limits>
 
+#include "numbers.hpp"
+
 namespace stridefill::test {
 namespace {
 
@@ -18,16 +20,29 @@ class Interpreter {
     const Array& destination = step_.destination;
     if (count_of(destination.extents) == 0) return;
     if (step_.operation == Operation::fill_boundary) {
-      return sweep_boundary(step_, first_of(destination));
+      return sweep_boundary(step_, allocations_);
     }
     do {
-      if (const unsigned char* bits = new_bits()) {
-        std::memmove(element_of(destination), bits, destination.element.size);
+      if (step_.operation == Operation::scatter && step_.accumulates) {
+        for (const std::int64_t place :
+             all_places_[static_cast<std::size_t>(index_[listed_axis()])])
+          write(source_slice(place));
+      } else if (const unsigned char* bits = new_bits()) {
+        write(bits);
       }
     } while (advance(index_, destination.extents));
   }
 
  private:
+  void write(const unsigned char* bits) {
+    const Array& destination = step_.destination;
+    if (step_.accumulates || step_.source.converted) {
+      return deliver(step_.source.element, bits, destination.element, element_of(destination),
+                     step_.accumulates);
+    }
+    std::memmove(element_of(destination), bits, destination.element.size);
+  }
+
   /// What the current element becomes, or null if it is left alone.
   const unsigned char* new_bits() {
     static constexpr std::array<unsigned char, max_element_size> zero{};
@@ -158,21 +173,22 @@ class Interpreter {
 
   /// Where the list last names the current index, or -1.
   std::int64_t place_in_list() const {
-    return places_[static_cast<std::size_t>(index_[listed_axis()])];
+    const Numbers& places = all_places_[static_cast<std::size_t>(index_[listed_axis()])];
+    return places.empty() ? -1 : places.back();
   }
 
   // Read as unsigned, a negative index is beyond any extent that a scene can hold.
   void read_indices() {
     const Array& list = step_.selector;
     const Array& indexed = step_.operation == Operation::gather ? step_.source : step_.destination;
-    places_.assign(static_cast<std::size_t>(indexed.extents[listed_axis()]), -1);
+    all_places_.resize(static_cast<std::size_t>(indexed.extents[listed_axis()]));
     std::uint64_t skipped = 0;
     for (std::int64_t i = 0; i < list.extents[0]; ++i) {
       std::uint64_t index = 0;
       std::memcpy(&index, first_of(list) + i * list.byte_strides[0], list.element.size);
       index -= static_cast<std::uint64_t>(list.first_index);
-      if (index < places_.size()) {
-        places_[index] = i;
+      if (index < all_places_.size()) {
+        all_places_[index].push_back(i);
         list_.push_back(static_cast<std::int64_t>(index));
       } else {
         list_.push_back(-1);
@@ -185,8 +201,8 @@ class Interpreter {
   const Step& step_;
   std::vector<Bytes>& allocations_;
   Numbers index_;
-  Numbers list_;    ///< The indices, with -1 for each that is out of range.
-  Numbers places_;  ///< The other way round: each index's place in the list, or -1.
+  Numbers list_;                     ///< The indices, with -1 for each that is out of range.
+  std::vector<Numbers> all_places_;  ///< The other way round: each index's places in the list.
   std::array<unsigned char, max_element_size> negated_{};
 };
 

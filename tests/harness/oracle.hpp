@@ -15,7 +15,7 @@ std::vector<Bytes> oracle(const std::vector<Step>& steps, std::vector<Bytes> all
 void negate(const Element& element, unsigned char* bytes);
 
 /// Takes a `fill_boundary` step as it is defined: one axis after another, in ascending order, each
-/// over the whole extent of the others. `first` is the destination's element (0, ..., 0).
-void sweep_boundary(const Step& step, unsigned char* first);
+/// over the whole extent of the others. If the step accumulates, it is `reduce_halo`.
+void sweep_boundary(const Step& step, std::vector<Bytes>& allocations);
 
 }  // namespace stridefill::test

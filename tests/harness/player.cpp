@@ -18,6 +18,7 @@ View<void> view_of(const Array& array, const Places& places) {
   View<void> made(descriptor);
   if (array.along) made = along(made, array.axes);
   if (array.skipping) made = skipping(made);
+  if (array.converted) made = converted(made);
   if (array.negated) made = negated(made);
   return array.inverted ? inverted(made) : made;
 }
@@ -35,12 +36,21 @@ Identity identity_of(const Step& step) {
   return identity;
 }
 
-Side plain_side_of(const Wall& wall, const Element& element) {
+SideValue side_value_of(const Wall& wall, const Element& element, const Places& places) {
+  if (wall.array) return view_of(*wall.array, places);
+  return value_of(wall.constant, element);
+}
+
+Side plain_side_of(const Wall& wall, const Element& element, const Places& places) {
+  if (wall.formula == Formula::dirichlet)
+    return Side::dirichlet(side_value_of(wall, element, places));
+  if (wall.formula == Formula::neumann)
+    return Side::neumann(side_value_of(wall, element, places), wall.cell_size);
   switch (wall.rule) {
     case Rule::skip:
       break;
     case Rule::constant:
-      return Side::constant(value_of(wall.constant, element));
+      return Side::constant(side_value_of(wall, element, places));
     case Rule::nearest:
       return Side::nearest();
     case Rule::mirror:
@@ -53,20 +63,23 @@ Side plain_side_of(const Wall& wall, const Element& element) {
   return Side::skip();
 }
 
-Side side_of(const Wall& wall, const Element& element) {
-  Side side = plain_side_of(wall, element);
+Side side_of(const Wall& wall, const Element& element, const Places& places) {
+  Side side = plain_side_of(wall, element, places);
+  if (wall.formula == Formula::plus) side = side.plus(side_value_of(wall, element, places));
+  if (wall.all_outward) side = side.outward();
+  if (!wall.outward_channels.empty()) side = side.outward(wall.outward_channels);
   if (wall.negates_all) return side.negating();
   if (!wall.negated_channels.empty()) return side.negating(wall.negated_channels);
   return side;
 }
 
-Boundary boundary_of(const Step& step) {
+Boundary boundary_of(const Step& step, const Places& places) {
   Boundary boundary;
   for (std::size_t place = 0; place < step.walls.size(); ++place) {
     const Walls& walls = step.walls[place];
     const int axis = static_cast<int>(place);
-    boundary.low(axis, side_of(walls.low, step.destination.element))
-        .high(axis, side_of(walls.high, step.destination.element));
+    boundary.low(axis, side_of(walls.low, step.destination.element, places))
+        .high(axis, side_of(walls.high, step.destination.element, places));
     if (walls.on_nodes) boundary.on_nodes(axis);
   }
   if (step.without_corners) boundary.without_corners();
@@ -82,6 +95,9 @@ struct Arguments {
         skipped(view_of(step.skipped.value_or(Array{}), places)),
         value(value_of(step.value, step.destination.element)),
         unselected(step.operation == Operation::masked_copy ? Unselected::keep : Unselected::zero) {
+    if (step.accumulates && step.operation != Operation::fill_boundary) {
+      destination = accumulating(destination, *step.accumulates);
+    }
     if (step.exclusive) destination = exclusive(destination);
     if (step.channel_axis)
       destination = channels(destination, static_cast<int>(*step.channel_axis));
@@ -126,7 +142,12 @@ void call_on(Q& queue, const Step& step, const Places& places) {
       if (!step.skipped) return scatter(queue, a.destination, a.selector, a.source);
       return scatter(queue, a.destination, a.selector, a.source, a.skipped);
     case Operation::fill_boundary:
-      return fill_halo(queue, a.destination, step.low_widths, step.high_widths, boundary_of(step));
+      if (step.accumulates) {
+        return reduce_halo(queue, a.destination, step.low_widths, step.high_widths,
+                           boundary_of(step, places), *step.accumulates);
+      }
+      return fill_halo(queue, a.destination, step.low_widths, step.high_widths,
+                       boundary_of(step, places));
     case Operation::upload:
       return upload(queue, a.destination, a.source);
     case Operation::download:
@@ -209,7 +230,12 @@ Batch::Entry record(Batch& batch, const Step& step, const Places& places) {
     case Operation::scatter:
       return batch.scatter(a.destination, a.selector, a.source);
     case Operation::fill_boundary:
-      return batch.fill_halo(a.destination, step.low_widths, step.high_widths, boundary_of(step));
+      if (step.accumulates) {
+        return batch.reduce_halo(a.destination, step.low_widths, step.high_widths,
+                                 boundary_of(step, places), *step.accumulates);
+      }
+      return batch.fill_halo(a.destination, step.low_widths, step.high_widths,
+                             boundary_of(step, places));
     case Operation::upload:
     case Operation::download:
       break;

@@ -40,32 +40,6 @@ Layout layout_like(Random& random, const Array& destination, const Axes& axes,
   return {extents, strides};
 }
 
-/// A mask or source that broadcasts to the step's destination in one of the legal ways.
-Array random_input(Scene& scene, const Step& step, const Element& element, std::int64_t alignment) {
-  Random& random = scene.random;
-  const Array& destination = step.destination;
-  Axes axes = random.one_in(3) ? all_axes(destination.extents.size()) : pixel_axes(step);
-  const bool along = random.one_in(8);
-  if (along) {
-    random.shuffle(axes);
-    axes.resize(random.index(axes.size() + 1));
-  } else if (random.one_in(30)) {
-    axes.clear();
-  }
-  const bool broadcasts = random.one_in(6);
-  Numbers extents;
-  for (const std::size_t axis : axes) {
-    extents.push_back(broadcasts && random.one_in(2) ? 1 : destination.extents[axis]);
-  }
-  Layout layout = random.one_in(2) ? layout_like(random, destination, axes, extents)
-                                   : random_layout(random, extents, element, alignment);
-  if (!axes.empty() && random.one_in(20)) layout.strides[random.index(axes.size())] = 0;
-  Array input = scene.add_array(element, layout);
-  input.axes = axes;
-  input.along = along;
-  return input;
-}
-
 void add_mask(Scene& scene, Step& step) {
   Random& random = scene.random;
   if (can_be_mask(step.destination) && random.one_in(12)) {
@@ -194,6 +168,31 @@ void keep_first_axis(Array& array) {
 }
 
 }  // namespace
+
+Array random_input(Scene& scene, const Step& step, const Element& element, std::int64_t alignment) {
+  Random& random = scene.random;
+  const Array& destination = step.destination;
+  Axes axes = random.one_in(3) ? all_axes(destination.extents.size()) : pixel_axes(step);
+  const bool along = random.one_in(8);
+  if (along) {
+    random.shuffle(axes);
+    axes.resize(random.index(axes.size() + 1));
+  } else if (random.one_in(30)) {
+    axes.clear();
+  }
+  const bool broadcasts = random.one_in(6);
+  Numbers extents;
+  for (const std::size_t axis : axes) {
+    extents.push_back(broadcasts && random.one_in(2) ? 1 : destination.extents[axis]);
+  }
+  Layout layout = random.one_in(2) ? layout_like(random, destination, axes, extents)
+                                   : random_layout(random, extents, element, alignment);
+  if (!axes.empty() && random.one_in(20)) layout.strides[random.index(axes.size())] = 0;
+  Array input = scene.add_array(element, layout);
+  input.axes = axes;
+  input.along = along;
+  return input;
+}
 
 Element random_element(Random& random) {
   if (random.one_in(3)) return random.pick(floating_elements());
@@ -368,6 +367,11 @@ void add_entangled_steps(Scene& scene, std::int64_t elements, std::int64_t steps
     if (operation == Operation::scatter) {
       step.selector = scene.add_distinct_indices(element, row_major({extents[0]}), extents[0]);
     }
+    const bool can_accumulate = operation == Operation::copy || operation == Operation::unpack ||
+                                operation == Operation::scatter ||
+                                operation == Operation::fill_boundary;
+    if (can_accumulate && element.size >= 4 && random.one_in(2))
+      step.accumulates = random.pick({Op::sum, Op::min, Op::max});
     // A column of one parent is the buffer for a column of another.
     if (operation == Operation::pack || operation == Operation::unpack) {
       keep_first_axis(step.destination);

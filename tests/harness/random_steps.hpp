@@ -38,4 +38,7 @@ Step& add_transfer(Scene& scene, Operation operation, const Element& element, co
 /// Adds steps that write and read overlapping slices of three arrays.
 void add_entangled_steps(Scene& scene, std::int64_t elements, std::int64_t steps);
 
+/// A mask or source that broadcasts to the step's destination in one of the legal ways.
+Array random_input(Scene& scene, const Step& step, const Element& element, std::int64_t alignment);
+
 }  // namespace stridefill::test

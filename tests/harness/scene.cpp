@@ -52,6 +52,9 @@ void print(std::ostream& out, const Wall& wall) {
   if (wall.constant.per_channel) out << " per channel";
   if (wall.negates_all) out << " negating";
   if (!wall.negated_channels.empty()) print(out, "negating", wall.negated_channels);
+  if (wall.formula != Formula::none) out << ", formula " << static_cast<int>(wall.formula);
+  if (wall.all_outward || !wall.outward_channels.empty()) out << ", outward";
+  if (wall.array) print(out, "array", *wall.array);
 }
 
 void print_boundary(std::ostream& out, const Step& step) {
@@ -154,8 +157,8 @@ bool works_in_place(const Step& step) {
     return input.element.size > 0 && input.allocation == step.destination.allocation &&
            input.offset == step.destination.offset;
   };
-  return step.operation == Operation::fill_boundary || is_destination(step.selector) ||
-         is_destination(step.source);
+  return step.operation == Operation::fill_boundary || step.accumulates ||
+         is_destination(step.selector) || is_destination(step.source);
 }
 
 std::string to_string(const Step& step) {
@@ -178,6 +181,9 @@ std::string to_string(const Step& step) {
   std::ostringstream out;
   out << operations.at(static_cast<std::size_t>(step.operation));
   if (step.channel_axis) out << ", channel axis " << *step.channel_axis;
+  if (step.accumulates) out << ", accumulating by Op " << static_cast<int>(*step.accumulates);
+  if (step.source.converted)
+    out << ", converted from type " << static_cast<int>(step.source.element.type);
   if (step.value.per_channel) out << ", a value per channel";
   if (step.operation == Operation::set_identity) {
     out << ", " << parts.at(static_cast<std::size_t>(step.part)) << ", offset "

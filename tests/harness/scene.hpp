@@ -58,6 +58,7 @@ struct Array {
   bool inverted = false;
   bool negated = false;
   bool skipping = false;
+  bool converted = false;
   int first_index = 0;  ///< Of an index list: 1 if it counts as Fortran does.
 };
 
@@ -118,12 +119,20 @@ inline const std::vector<Rule> all_rules = {Rule::skip,   Rule::constant, Rule::
 /// Whether the rule takes its ghosts from the interior.
 inline bool copies(Rule rule) { return rule != Rule::skip && rule != Rule::constant; }
 
+/// What a copying rule does with a value. The last two go with `Rule::mirror`.
+enum class Formula { none, plus, dirichlet, neumann };
+
 /// One side of an axis under a `Boundary`.
 struct Wall {
   Rule rule = Rule::skip;
-  Paint constant;
+  Paint constant;  ///< Or a formula's value.
   bool negates_all = false;
   std::vector<int> negated_channels;
+  Formula formula = Formula::none;
+  std::optional<Array> array{};  ///< In place of `constant`.
+  double cell_size = 1;
+  bool all_outward = false;
+  std::vector<int> outward_channels{};
 };
 
 /// Both sides of an axis.
@@ -143,6 +152,8 @@ struct Step {
   Array source;    ///< A `pack` writes its buffer, the destination, and an `unpack` reads its own.
   Order order = Order::row_major;
   bool exclusive = false;  ///< Whether a masked call says that it may blend.
+  /// With a source, it marks the destination. With a boundary, it makes the call `reduce_halo`.
+  std::optional<Op> accumulates;
   std::optional<Array> skipped;
 
   Paint off_diagonal;

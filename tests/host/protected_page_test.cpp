@@ -9,6 +9,7 @@
 #include "harness/extra_backends.hpp"
 #include "harness/mapping.hpp"
 #include "harness/oracle.hpp"
+#include "harness/random_arithmetic.hpp"
 #include "harness/random_steps.hpp"
 #include "harness/seeds.hpp"
 
@@ -125,6 +126,18 @@ TEST_P(ProtectedPages, NoCallReachesPastItsOperands) {
     add_random_step(scene, scene.random.between(1, scene.random.pick({40, 600, 9000})));
     const Policy policy = random_policy(scene.random, queue.policy());
     ASSERT_EQ(play_at_both_edges(scene, policy), "") << Seeds::replay(seed);
+  }
+}
+
+TEST_P(ProtectedPages, NoArithmeticReachesPastItsOperands) {
+  const Seeds seeds(5);
+  for (std::uint64_t seed = seeds.first; seed < seeds.end; ++seed) {
+    Scene scene(seed);
+    scene.guard_bytes = 0;
+    add_arithmetic(scene, scene.random.pick(all_arithmetic),
+                   scene.random.between(1, scene.random.pick({40, 600, 3000})));
+    ASSERT_EQ(play_at_both_edges(scene, random_policy(scene.random, queue.policy())), "")
+        << Seeds::replay(seed);
   }
 }
 

@@ -1,5 +1,7 @@
 /* Copies, parts of arrays and ghost cells, from C99. */
 
+#include <math.h>
+
 #include "c_fixture.h"
 
 static stridefill_array counting(int buffer) { return matrix(buffer, "012345678901"); }
@@ -192,7 +194,7 @@ static void wrong_rules_are_refused_and_write_nothing(void) {
   REFUSES_RULE(NULL, "boundary is null");
   REFUSES_RULE(&STRIDEFILL_BOUNDARY(.high = {NULL, &unsized}), "boundary.high[1] has struct_size");
   REFUSES_RULE(&STRIDEFILL_BOUNDARY(.low = {[2] = &mirror}), "axis 2");
-  REFUSES_RULE(ALL(.kind = 6), "boundary.all has unknown kind 6");
+  REFUSES_RULE(ALL(.kind = 8), "boundary.all has unknown kind 8");
   REFUSES_RULE(ALL(.kind = STRIDEFILL_SIDE_CONSTANT), "value is null");
   REFUSES_RULE(ALL(.value = one), "STRIDEFILL_SIDE_CONSTANT");
   REFUSES_RULE(ALL(.kind = STRIDEFILL_SIDE_CONSTANT, .value = one, .negating = 1), "constant");
@@ -203,6 +205,46 @@ static void wrong_rules_are_refused_and_write_nothing(void) {
                    .negating = 1),
                "set one");
   CHECK(holds(0, "999991299999"));
+}
+
+static void copies_convert_and_accumulate(void) {
+  stridefill_array a = matrix(0, "111111111111");
+  const stridefill_array b = counting(1);
+  a.accumulating = 1;
+  a.op = STRIDEFILL_OP_MAX;
+  SUCCEEDS(stridefill_copy(queue, &a, &b));
+  CHECK(holds(0, "112345678911"));
+  a.op = 3;
+  REFUSED(stridefill_copy(queue, &a, &b), "op");
+
+  const double thirds[COUNT] = {1.0 / 3, 1e300, -0.0};
+  stridefill_array wide =
+      STRIDEFILL_ARRAY(.data = (void*)thirds, .type = STRIDEFILL_F64, .rank = 2, .extents = {3, 4});
+  const stridefill_array narrow = floats(0, (float[COUNT]){0});
+  REFUSED(stridefill_upload(queue, &narrow, &wide), "converted");
+  wide.converted = 1;
+  SUCCEEDS(stridefill_upload(queue, &narrow, &wide));
+  CHECK(holds_floats(0, (float[COUNT]){1.0F / 3, INFINITY, -0.0F}));
+}
+
+static void walls_compute_and_ghosts_are_reduced(void) {
+  const stridefill_array u = floats(0, (float[]){0, 1, 2, 0, 0, 3, -4, 0, 0, 5, 6, 0});
+  stridefill_array speeds = floats(1, (float[COUNT]){10, 20, 30});
+  speeds.extents[1] = 1;
+  const stridefill_side lid = STRIDEFILL_SIDE(.kind = STRIDEFILL_SIDE_DIRICHLET, .array = &speeds);
+  const stridefill_side outflow =
+      STRIDEFILL_SIDE(.kind = STRIDEFILL_SIDE_NEUMANN, .value = STRIDEFILL_REAL(2),
+                      .cell_size = 0.5, .outward = 1);
+  const int64_t widths[] = {0, 1};
+  SUCCEEDS(stridefill_fill_halo_boundary(
+      queue, &u, 2, widths, NULL,
+      &STRIDEFILL_BOUNDARY(.low = {NULL, &lid}, .high = {NULL, &outflow})));
+  CHECK(holds_floats(0, (float[]){19, 1, 2, 3, 37, 3, -4, 0, 55, 5, 6, 7}));
+
+  const stridefill_array deposits = matrix(0, "112234401005");
+  const stridefill_boundary* periodic = ALL(.kind = STRIDEFILL_SIDE_PERIODIC);
+  SUCCEEDS(stridefill_reduce_halo(queue, &deposits, 2, widths, NULL, periodic, STRIDEFILL_OP_SUM));
+  CHECK(holds(0, "133234701515"));
 }
 
 static void batch_replays_copies_and_rules(void) {
@@ -256,6 +298,8 @@ void run_tests(void) {
   each_rule_sets_its_ghosts();
   a_wall_negates_all_channels_or_those_listed();
   wrong_rules_are_refused_and_write_nothing();
+  copies_convert_and_accumulate();
+  walls_compute_and_ghosts_are_reduced();
   batch_replays_copies_and_rules();
   eight_bit_floats_have_constants();
   report_names_the_version_and_the_backends();

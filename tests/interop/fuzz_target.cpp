@@ -81,6 +81,13 @@ stridefill_array read_array(Input& input, Arena& arena, const stridefill_array* 
   array.inverted = input.seldom();
   array.has_along = input.seldom();
   array.negated = input.seldom();
+  // One of the marks that few calls take.
+  const std::int32_t mark = input.byte();
+  array.skipping = mark >= 220 && mark < 228 ? 1 : 0;
+  array.exclusive = mark >= 228 && mark < 232 ? 1 : 0;
+  array.converted = mark >= 232 && mark < 244 ? 1 : 0;
+  array.accumulating = mark >= 244 ? 1 : 0;
+  if (array.accumulating != 0) array.op = input.field(0, 2);
   array.read_only = input.byte() == 255 ? 1 : 0;
   array.has_device = input.seldom();
   array.device = input.field(0, 1);
@@ -124,7 +131,8 @@ class Rules {
   Rules(const Rules&) = delete;
   Rules& operator=(const Rules&) = delete;
 
-  void read(Input& input, int rank, const stridefill_value* value) {
+  void read(Input& input, int rank, const stridefill_value* value, const stridefill_array* array) {
+    array_ = array;
     for (std::int32_t& channel : channels_) channel = input.field(0, 2);
     boundary_.struct_size = sizeof(boundary_);
     boundary_.all = read_side(input, value);
@@ -139,6 +147,10 @@ class Rules {
   }
 
   const stridefill_boundary* get() const { return &boundary_; }
+  bool has_array() const {
+    return std::any_of(sides_.begin(), sides_.end(),
+                       [](const stridefill_side& side) { return side.array != nullptr; });
+  }
 
  private:
   const stridefill_side* read_side(Input& input, const stridefill_value* value) {
@@ -146,7 +158,17 @@ class Rules {
     stridefill_side& side = sides_[used_++];
     side.struct_size = sizeof(side);
     side.kind = input.field(STRIDEFILL_SIDE_SKIP, STRIDEFILL_SIDE_PERIODIC);
-    if (side.kind == STRIDEFILL_SIDE_CONSTANT) side.value = value;
+    const std::int32_t computes = input.byte();
+    if (computes >= 248) side.kind = STRIDEFILL_SIDE_DIRICHLET + computes % 2;
+    side.plus = computes >= 244 && computes < 248 ? 1 : 0;
+    side.outward = computes >= 240 && computes < 244 ? 1 : 0;
+    if (side.kind == STRIDEFILL_SIDE_CONSTANT || computes >= 244) {
+      if (input.seldom() != 0) {
+        side.array = array_;
+      } else {
+        side.value = value;
+      }
+    }
     const std::int32_t signs = input.byte();
     if (signs >= 248) {
       side.negated_channels = channels_.data();
@@ -157,6 +179,7 @@ class Rules {
     return &side;
   }
 
+  const stridefill_array* array_ = nullptr;
   stridefill_boundary boundary_{};
   std::array<stridefill_side, 1 + 2 * STRIDEFILL_MAX_RANK> sides_{};
   std::size_t used_ = 0;
@@ -192,6 +215,7 @@ enum class Operation {
   halo,
   indexed,
   boundary,
+  reduction,
   copy,
   pack,
   unpack,
@@ -200,7 +224,7 @@ enum class Operation {
   upload,
   download
 };
-constexpr int operation_count = 14;
+constexpr int operation_count = 15;
 
 class Call {
  public:
@@ -220,9 +244,10 @@ class Call {
                  input.field(0, 3),
                  input.field(0, 3)};
     count_ = static_cast<std::size_t>(input.seldom() != 0 ? input.number(0, 8) : dst_.rank);
-    const std::int32_t widest = operation_ == Operation::boundary && input.seldom() == 0 ? 1 : 3;
+    const std::int32_t widest =
+        is_any({Operation::boundary, Operation::reduction}) && input.seldom() == 0 ? 1 : 3;
     for (std::int64_t& width : widths_) width = input.number(0, widest);
-    rules_.read(input, dst_.rank, &value_);
+    rules_.read(input, dst_.rank, &value_, &src_);
   }
 
   Operation operation() const { return operation_; }
@@ -238,7 +263,8 @@ class Call {
 
   bool fits() const {
     const bool selects = has_indices() || is_any({Operation::masked_fill, Operation::masked_copy});
-    const bool has_source = operation_ == Operation::masked_copy || operation_ >= Operation::copy;
+    const bool has_source = operation_ == Operation::masked_copy || operation_ >= Operation::copy ||
+                            (operation_ == Operation::boundary && rules_.has_array());
     return fits_arena(dst_) && (!selects || fits_arena(selector_)) &&
            (!has_source || fits_arena(src_));
   }
@@ -264,6 +290,9 @@ class Call {
       case Operation::boundary:
         return stridefill_fill_halo_boundary(q, &dst_, count_, widths_.data(), &widths_[8],
                                              rules_.get());
+      case Operation::reduction:
+        return stridefill_reduce_halo(q, &dst_, count_, widths_.data(), &widths_[8], rules_.get(),
+                                      choice_);
       case Operation::pack:
         return stridefill_pack(q, &dst_, &src_, choice_);
       case Operation::unpack:
@@ -299,6 +328,9 @@ class Call {
       case Operation::boundary:
         return stridefill_batch_fill_halo_boundary(b, &dst_, count_, widths_.data(), &widths_[8],
                                                    rules_.get());
+      case Operation::reduction:
+        return stridefill_batch_reduce_halo(b, &dst_, count_, widths_.data(), &widths_[8],
+                                            rules_.get(), choice_);
       case Operation::pack:
         return stridefill_batch_pack(b, &dst_, &src_, choice_);
       case Operation::unpack:
@@ -315,13 +347,13 @@ class Call {
     std::abort();
   }
 
+  bool has_indices() const {
+    return is_any({Operation::indexed, Operation::gather, Operation::scatter});
+  }
+
  private:
   bool is_any(std::initializer_list<Operation> operations) const {
     return std::find(operations.begin(), operations.end(), operation_) != operations.end();
-  }
-
-  bool has_indices() const {
-    return is_any({Operation::indexed, Operation::gather, Operation::scatter});
   }
 
   void read_value(Input& input) {
@@ -407,11 +439,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
   if (verdict == STRIDEFILL_SUCCESS && call.fits()) {
     ++fuzz_outcomes[2];
-    ++fuzz_operations[static_cast<std::size_t>(call.operation())];
-    require(call.make(queue) == STRIDEFILL_SUCCESS, "a queue takes what a dry run takes");
+    const stridefill_status made = call.make(queue);
+    if (made == STRIDEFILL_SUCCESS) ++fuzz_operations[static_cast<std::size_t>(call.operation())];
+    // A dry run reads no index.
+    require(made == STRIDEFILL_SUCCESS || (call.has_indices() && arena == fresh_arena()),
+            "a queue takes what a dry run takes");
     const Arena direct = arena;
     std::copy(fresh_arena().begin(), fresh_arena().end(), arena.begin());
-    require(stridefill_batch_run(batch) == STRIDEFILL_SUCCESS, "a prepared batch runs");
+    require(stridefill_batch_run(batch) == made, "a prepared batch runs if the call does");
     // Where a scatter's index repeats, either candidate may win.
     require(arena == direct || call.operation() == Operation::scatter,
             "a batch writes what the call writes");

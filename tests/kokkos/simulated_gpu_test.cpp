@@ -17,7 +17,7 @@ namespace grid = detail::grid;
 /// The meetings that the kernel of this number can have.
 Meetings meetings_of(int kernel) {
   Meetings met;
-  if (!grid::kernel_exists(kernel, 16)) return met;
+  if (!grid::kernel_exists(kernel, 16) || kernel >= grid::first_typed_kernel) return met;
   if (kernel >= grid::first_flat_kernel) {
     const detail::Work work = grid::flat_work_of_kernel(kernel);
     const grid::FlatShape shape = grid::flat_shape_of_kernel(kernel);

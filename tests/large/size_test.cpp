@@ -163,6 +163,40 @@ TEST_P(FarOffsets, EveryOperationReachesBeyond4GiB) {
   }
 }
 
+TEST_P(FarOffsets, ArithmeticReachesBeyond4GiB) {
+  constexpr std::int64_t far = two_to_32 / 2 + mebi / 2;
+  std::optional<Expanse> expanse;
+  if (!allocate(expanse, 2 * far + 4 * mebi)) return;
+  const Numbers extents = {3, 70, 66};
+  for (const Operation operation :
+       {Operation::copy, Operation::unpack, Operation::scatter, Operation::fill_boundary}) {
+    for (const bool accumulates : {false, true}) {
+      for (const Layout& layout : {row_major(extents), dense(extents, {0, 2, 1})}) {
+        // Fresh memory holds finite numbers. The sums of whole ones are exact.
+        Scene scene = three_slices(operation, 8, layout);
+        Step& step = scene.steps[0];
+        if (accumulates) {
+          step.accumulates = Op::sum;
+        } else if (operation == Operation::fill_boundary) {
+          step.destination.element = element_of<double>();
+          step.walls[0].high.formula = Formula::dirichlet;
+          step.walls[0].high.array = step.source;
+          step.walls[0].high.array->element = element_of<double>();
+          step.walls[0].high.array->extents[0] = 1;
+        } else if (operation != Operation::scatter) {
+          step.destination.element = element_of<double>();
+          step.source.element = element_of<float>();
+          step.source.converted = true;
+        }
+        for (const Way way : {Way::one_by_one, Way::as_batch}) {
+          play(*expanse, scene, 0, far, way);
+          play(*expanse, scene, 2 * far, -far, way);
+        }
+      }
+    }
+  }
+}
+
 TEST_P(FarOffsets, TransfersReachBeyond4GiB) {
   constexpr std::int64_t far = two_to_32 / 2 + mebi / 2;
   std::optional<Expanse> expanse;

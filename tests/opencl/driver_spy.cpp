@@ -103,6 +103,11 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, vo
   if (what == CL_DEVICE_VERSION) text = driver.device_version;
   if (what == CL_DEVICE_PROFILE) text = driver.device_profile;
   if (what == CL_DRIVER_VERSION) text = driver.driver_version;
+  if (what == CL_DEVICE_EXTENSIONS) text = driver.device_extensions;
+  if (what == CL_DEVICE_SINGLE_FP_CONFIG && driver.flushes_subnormals) {
+    const cl_device_fp_config config = CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST;
+    return answer(&config, sizeof config, place, size);
+  }
   if (device == old_device()) {
     const cl_device_type gpu = CL_DEVICE_TYPE_GPU;
     if (what == CL_DEVICE_TYPE) return answer(&gpu, sizeof gpu, place, size);

@@ -27,8 +27,10 @@ struct DriverSpy {
   /// What every device says of itself, unless null.
   std::atomic<const char*> device_version{nullptr};
   std::atomic<const char*> device_profile{nullptr};
+  std::atomic<const char*> device_extensions{nullptr};
   std::atomic<const char*> driver_version{nullptr};
   std::atomic<const char*> platform_name{nullptr};
+  std::atomic<bool> flushes_subnormals{false};
   /// Whether each platform lists a made-up GPU of OpenCL 1.1 before its own devices.
   std::atomic<bool> lists_an_old_device_first{false};
 };

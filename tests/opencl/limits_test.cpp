@@ -128,6 +128,37 @@ TEST_P(OpenClLimits, ADeviceThatCannotRunTheKernelsIsRefusedWithTheReason) {
   EXPECT_NO_THROW(wrap());
 }
 
+TEST_P(OpenClLimits, ADeviceThatCannotComputeExactlyRefusesOnlyThatArithmetic) {
+  const Own own(device());
+  driver.device_extensions = "cl_khr_icd";
+  driver.flushes_subnormals = true;
+  const Queue poor(own.queue.get());
+  driver.device_extensions = nullptr;
+  driver.flushes_subnormals = false;
+  const Buffer<double> doubles(poor, {4, 4});
+  const Buffer<float> singles(poor, {2, 4});
+  const Buffer<std::int64_t> counts(poor, {2, 4});
+  const Buffer<int> list(poor, {4});
+  const auto lacks = [](const char* what, const auto& call) {
+    return refuses(call, {what}, ErrorCode::unavailable);
+  };
+  driver.launches = 0;
+  const auto walls = Boundary(Side::mirror()).high(1, Side::dirichlet(1.0));
+  EXPECT_TRUE(lacks("no doubles", [&] { fill_halo(poor, doubles, {1, 1}, walls); }));
+  EXPECT_TRUE(lacks("no subnormal singles", [&] {
+    copy(poor, accumulating(view(singles).at(0, 0)), view(singles).at(0, 1));
+  }));
+  const auto row = [&](int i) { return view(counts).at(0, i); };
+  EXPECT_TRUE(
+      lacks("no 64-bit atomics", [&] { scatter(poor, accumulating(row(0)), list, row(1)); }));
+  EXPECT_EQ(driver.launches, 0);
+  fill(poor, counts, 3);
+  copy(poor, accumulating(row(0)), row(1));
+  std::vector<std::int64_t> sums(4);
+  download(poor, view(sums.data(), {4}), row(0));
+  EXPECT_EQ(sums, std::vector<std::int64_t>(4, 6));
+}
+
 TEST_P(OpenClLimits, SuchADeviceIsListedLastAndSoIsNotTheDefault) {
   driver.lists_an_old_device_first = true;
   const std::vector<std::string> names = opencl_devices();

@@ -14,10 +14,9 @@
 namespace stridefill {
 
 /// Calls that are recorded once and run many times, with the result of making them in order.
-/// Independent entries share a launch. Masks, sources and indices are read at each run.
-/// A batch keeps the Kokkos Views, `Buffer`s and `cl_mem`s that it was given alive. A temporary
-/// container, which it could not keep, does not compile.
-/// One thread uses it at a time.
+/// Independent entries share a launch. Masks, sources, indices and wall arrays are read at each
+/// run. A batch keeps the Kokkos Views, `Buffer`s and `cl_mem`s that it was given alive. A
+/// temporary container, which it could not keep, does not compile. One thread uses it at a time.
 class STRIDEFILL_EXPORT Batch {
  public:
   /// Names a recorded call: they count from 0.
@@ -94,6 +93,19 @@ class STRIDEFILL_EXPORT Batch {
   template <class Dst, class V = detail::Braced<Dst>>
   Entry fill_halo(Dst&& dst, const IndexList& widths, const V& filling) {
     return fill_halo(std::forward<Dst>(dst), widths, widths, filling);
+  }
+
+  /// Records a `stridefill::reduce_halo`.
+  template <class Dst, class Rules, class = detail::IfRules<Rules>>
+  Entry reduce_halo(Dst&& dst, const IndexList& low, const IndexList& high, const Rules& rules,
+                    Op op = Op::sum) {
+    return record<Dst>(detail::reduction_call(detail::borrow(dst), low, high, rules, op), dst);
+  }
+
+  /// Records a `stridefill::reduce_halo` with one width for both sides of each axis.
+  template <class Dst, class Rules, class = detail::IfRules<Rules>>
+  Entry reduce_halo(Dst&& dst, const IndexList& widths, const Rules& rules, Op op = Op::sum) {
+    return reduce_halo(std::forward<Dst>(dst), widths, widths, rules, op);
   }
 
   /// Records a `stridefill::fill_indexed`. A batch takes `skipping`, but no count.

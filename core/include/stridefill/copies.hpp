@@ -1,6 +1,7 @@
 /// \file
 /// The operations that move data between arrays. The rules in `operations.hpp` hold for them too.
-/// Source and destination have one element type, and every source may be `negated`.
+/// Source and destination have one element type, unless the source is `converted`. Every source may
+/// be `negated`.
 #pragma once
 
 #include <type_traits>
@@ -24,6 +25,32 @@ auto negated(A&& source) {
   return detail::with_descriptor<A>(source, descriptor);
 }
 
+/// Marks a source of `copy`, `pack`, `unpack`, `upload` or `download` that is to be converted to
+/// the destination's type: among `float16`, `bfloat16`, `float` and `double`, or between the
+/// complexes of the last two. It is rounded once, to nearest even. Overflow gives infinity, and a
+/// NaN stays a NaN. Between equal types the mark changes nothing, and the call refuses any other
+/// pair.
+template <class A>
+auto converted(A&& source) {
+  using Untyped = std::conditional_t<std::is_const_v<detail::ElementOf<A>>, const void, void>;
+  Descriptor descriptor = detail::borrow(source).descriptor();
+  descriptor.converted = true;
+  return View<Untyped, detail::OwnerOf<A>>(descriptor, detail::owner_of<A>(source));
+}
+
+/// Marks a destination of `copy`, `unpack` or `scatter` that becomes `op(dst, src)`, after any
+/// conversion and negation. Every repeat of a scatter's index counts. On a device the repeats come
+/// in any order, so their sum may round differently from run to run.
+/// \param destination Aligned `float`, `double` or integers of 32 or 64 bits; for sums, complexes
+/// too. \param op How the two are combined.
+template <class A>
+auto accumulating(A&& destination, Op op = Op::sum) {
+  Descriptor descriptor = detail::borrow(destination).descriptor();
+  descriptor.accumulating = true;
+  descriptor.op = op;
+  return detail::with_descriptor<A>(destination, descriptor);
+}
+
 /// Marks an index list whose indices may be out of range, as -1 for "no neighbour" is. Such an
 /// index is skipped. Without this mark, or a count of skipped indices, it is an error. \param
 /// indices The list of `fill_indexed`, `gather` or `scatter`.
@@ -45,7 +72,7 @@ auto counting_from(A&& indices, std::int64_t first) {
       indices, detail::mark_first_index(detail::borrow(indices).descriptor(), first));
 }
 
-/// Copies one array into another, whatever their layouts. No type is converted.
+/// Copies one array into another, whatever their layouts.
 /// \param queue Where the work runs.
 /// \param dst The destination.
 /// \param src The source. It has rank 0 or the rank of `dst`, with or without its channel axis, and

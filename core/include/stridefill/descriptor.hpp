@@ -28,6 +28,14 @@ struct Memory {
   int device = -1;
 };
 
+/// How `accumulating` and `reduce_halo` combine two numbers. In `min` and `max` a NaN wins, and -0
+/// is below +0, so the order does not matter.
+enum class Op : std::uint8_t {
+  sum,  ///< Their sum. That of integers wraps round.
+  min,  ///< The lesser.
+  max   ///< The greater.
+};
+
 /// The one strided array that every adapter produces and every operation takes.
 struct Descriptor {
   Memory memory;                             ///< Where element (0, ..., 0) lies.
@@ -40,9 +48,12 @@ struct Descriptor {
   std::int64_t extents[max_rank] = {};       ///< The number of indices of each axis.
   std::int64_t byte_strides[max_rank] = {};  ///< The bytes from one index to the next.
   bool negated = false;                      ///< Set by `negated`.
-  bool read_only = false;  ///< The array's owner forbids writing, so it cannot be a destination.
-  bool skipping = false;   ///< Set by `skipping`.
-  bool exclusive = false;  ///< Set by `exclusive`.
+  bool read_only = false;     ///< The array's owner forbids writing, so it cannot be a destination.
+  bool skipping = false;      ///< Set by `skipping`.
+  bool exclusive = false;     ///< Set by `exclusive`.
+  bool converted = false;     ///< Set by `converted`.
+  bool accumulating = false;  ///< Set by `accumulating`.
+  Op op = Op::sum;            ///< Likewise.
   bool has_first_index = false;  ///< Set by `counting_from`.
   /// A bit for each axis whose owner numbers it from another index than 0, as an `OffsetView` may.
   std::uint8_t shifted_axes = 0;

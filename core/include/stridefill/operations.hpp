@@ -84,7 +84,8 @@ void set_identity(Q&& queue, Dst&& dst) {
 ///
 /// Under rules, the result is that of filling the axes one after another, in ascending order, each
 /// over the whole extent of the others. That settles edges and corners. On a GPU it is one launch
-/// for up to three haloed axes, constants of 256 bytes in all, and negated channels below 64.
+/// for up to three haloed axes, constants of 256 bytes in all, and negated channels below 64. Rules
+/// that compute take a launch for each axis that has them.
 /// \param queue Where the work runs.
 /// \param dst The whole array, ghost cells included.
 /// \param low How many of each axis's first indices are ghosts. It may leave out a channel axis.
@@ -94,7 +95,8 @@ void set_identity(Q&& queue, Dst&& dst) {
 /// \throws Error if the lists do not suit the rank, a width is negative, or a channel axis has one.
 /// Under rules, also
 ///   if the widths exceed an extent, a copying side has an empty interior, a rule names an axis or
-///   a channel that `dst` lacks, or one negates elements that are not floating or complex.
+///   a channel that `dst` lacks, or one negates elements that are not floating or complex. A rule
+///   that computes needs `float` or `double`, and a ghost layer that folds only once.
 template <class Q, class Dst, class V = detail::Braced<Dst>>
 void fill_halo(Q&& queue, Dst&& dst, const IndexList& low, const IndexList& high,
                const V& filling) {
@@ -107,6 +109,33 @@ void fill_halo(Q&& queue, Dst&& dst, const IndexList& low, const IndexList& high
 template <class Q, class Dst, class V = detail::Braced<Dst>>
 void fill_halo(Q&& queue, Dst&& dst, const IndexList& widths, const V& filling) {
   fill_halo(queue, dst, widths, widths, filling);
+}
+
+/// Combines an array's ghost cells into the cells that they would be copies of: `fill_halo`
+/// backwards, for what particles or elements have deposited in the ghosts.
+///
+/// Each such cell takes its own value, and then each of its ghosts, with its sign, in row-major
+/// order of their indices. The ghosts of a skipped side count as data. All others stay as they are,
+/// and those under a constant count for nothing. Last of all, the two end points of an axis on
+/// nodes that is periodic on both sides both become `op(low, high)`. \param queue Where the work
+/// runs. \param dst The whole array, ghost cells included, of a type that `accumulating` takes.
+/// \param low As for `fill_halo`.
+/// \param high Likewise.
+/// \param rules A `Boundary`, or one `Side` for all sides.
+/// \param op How two numbers are combined.
+/// \throws Error as `fill_halo` does, if a rule computes, or if one negates with `Op::min` or
+///   `Op::max` or between two end points that are joined.
+template <class Q, class Dst, class Rules, class = detail::IfRules<Rules>>
+void reduce_halo(Q&& queue, Dst&& dst, const IndexList& low, const IndexList& high,
+                 const Rules& rules, Op op = Op::sum) {
+  detail::submit_on<Dst>(queue, detail::reduction_call(detail::borrow(dst), low, high, rules, op));
+}
+
+/// As the other `reduce_halo`, with one width for both sides of each axis.
+template <class Q, class Dst, class Rules, class = detail::IfRules<Rules>>
+void reduce_halo(Q&& queue, Dst&& dst, const IndexList& widths, const Rules& rules,
+                 Op op = Op::sum) {
+  reduce_halo(queue, dst, widths, widths, rules, op);
 }
 
 /// Fills `dst(indices(i), ...)` for every `i`.

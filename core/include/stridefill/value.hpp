@@ -63,11 +63,22 @@ class STRIDEFILL_EXPORT Value {
   int encode(const Element& element, void* bytes, const char* operation = "Value") const;
 
  private:
+  friend class SideValue;
   struct NoChannels {};
   struct Scalar {
     ElementType type;  ///< As which number its bytes can be read; opaque if they are no number.
     bool saturates;
   };
+  /// A value's members, wherever they are kept.
+  struct Parts {
+    const Element& first;
+    bool per_channel;
+    std::size_t count;
+    const Scalar* scalars;
+    const unsigned char* bytes;
+  };
+
+  static int encode(const Parts& value, const Element& element, void* bytes, const char* operation);
 
   explicit Value(NoChannels /*tag*/) noexcept : per_channel_(true) {}
   Value(const Element& element, ElementType number_type, const void* bytes) noexcept

@@ -23,9 +23,6 @@ namespace detail {
 /// rank.
 STRIDEFILL_EXPORT void note_wrong_field(HaloExchange& exchange, const Error& error);
 
-template <class Rules>
-using IfRules = std::enable_if_t<std::is_same_v<Rules, Boundary> || std::is_same_v<Rules, Side>>;
-
 }  // namespace detail
 
 /// Choices of a `HaloExchange`. Each setter returns the object, so that calls chain.

@@ -5,6 +5,7 @@
 
 #include "core/plan/pieces.hpp"
 #include "kernels/grid/tuning.hpp"
+#include "kernels/grid/typed/geometry.hpp"
 
 namespace stridefill::detail::grid {
 
@@ -45,6 +46,8 @@ void JobTable::add(const Plan& plan, std::size_t number, int64_t stage_bytes,
   for_each_piece(plan, most_job_bytes, [&](const Plan& piece) {
     if (piece.work == works::ghost_cells) {
       add_face(piece, stage_bytes, buffers);
+    } else if (piece.work.is_typed()) {
+      add_typed(piece, buffers);
     } else {
       add_job(piece, buffers);
     }
@@ -92,9 +95,17 @@ void JobTable::add_face(const Plan& piece, int64_t stage_bytes, const BufferSlot
   append(&rules, lay_out_rules(piece, rules));
 }
 
+void JobTable::add_typed(const Plan& piece, const BufferSlots& buffers) {
+  TypedLayout layout;
+  lay_out_typed(piece, device_, layout);
+  add_slot(layout.threads, layout.kernel, buffers);
+  append(layout.words, layout.size * sizeof(uint64_t));
+}
+
 void JobTable::close_launch() {
   const auto launched_before = [&](const Slot& a, const Slot& b) {
-    return device_.one_kernel_per_launch && a.kernel_number < b.kernel_number;
+    return a.kernel_number < b.kernel_number &&
+           (device_.one_kernel_per_launch || b.kernel_number >= first_typed_kernel);
   };
   // Jobs keep their order otherwise, which is that of their places in the table.
   std::sort(slots_.begin(), slots_.end(), [&](const Slot& a, const Slot& b) {

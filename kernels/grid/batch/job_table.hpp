@@ -34,8 +34,8 @@ class JobTable {
   /// `refresh`. `stage_bytes` is what the plans that can share its launch write together.
   void add(const Plan& plan, std::size_t number, std::int64_t stage_bytes,
            const BufferSlots& buffers = {});
-  /// Ends the open launch, if it has a job. Where the device wants that, each of its kernels gets a
-  /// launch of its own.
+  /// Ends the open launch, if it has a job. Each typed kernel gets a launch of its own, and so
+  /// does any other where the device wants that.
   void close_launch();
 
   const std::vector<Stage>& stages() const noexcept { return stages_; }
@@ -69,6 +69,7 @@ class JobTable {
   static Plan refill(const StoredValue& stored, const Operand& table) noexcept;
   void add_job(const Plan& piece, const BufferSlots& buffers);
   void add_face(const Plan& piece, std::int64_t stage_bytes, const BufferSlots& buffers);
+  void add_typed(const Plan& piece, const BufferSlots& buffers);
   /// Gives the job that is appended next its threads.
   void add_slot(std::uint32_t threads, int kernel, const BufferSlots& buffers);
   /// Appends the slots and the index of one launch.

@@ -132,14 +132,8 @@ Items choose_items(const Plan& plan, const Policy& policy, const Device& device)
             "as many lanes as the policy, the row and the operands' alignments allow"};
   }
   widest = std::max(widest, narrowest_safe_word(plan));
-  switch (plan.work.what) {
-    case what_pattern:
-      return words_of_a_pattern(plan, device, widest);
-    case what_source:
-      return words_of_a_source(plan, device, widest);
-    case what_count:
-      break;
-  }
+  if (plan.work.what == what_pattern) return words_of_a_pattern(plan, device, widest);
+  if (plan.work.what == what_source) return words_of_a_source(plan, device, widest);
   return words(plan, plan.run, 1, "one counter");
 }
 

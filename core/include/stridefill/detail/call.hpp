@@ -24,15 +24,17 @@ enum class Operation {
   gather,
   scatter,
   upload,
-  download
+  download,
+  reduce_halo
 };
 
 /// Their names, as messages and the labels of kernels give them.
 inline constexpr const char* operation_names[] = {
-    "fill", "masked_fill", "masked_copy", "set_identity", "fill_halo", "fill_indexed", "copy",
-    "pack", "unpack",      "gather",      "scatter",      "upload",    "download"};
+    "fill",         "masked_fill", "masked_copy", "set_identity", "fill_halo",
+    "fill_indexed", "copy",        "pack",        "unpack",       "gather",
+    "scatter",      "upload",      "download",    "reduce_halo"};
 inline constexpr std::size_t operation_count = std::size(operation_names);
-static_assert(operation_count == static_cast<std::size_t>(Operation::download) + 1);
+static_assert(operation_count == static_cast<std::size_t>(Operation::reduce_halo) + 1);
 
 constexpr const char* name_of(Operation operation) noexcept {
   return operation_names[static_cast<std::size_t>(operation)];
@@ -55,6 +57,7 @@ struct Call {
   const Side* side = nullptr;
   const Boundary* boundary = nullptr;
   const Descriptor* skipped = nullptr;
+  Op op = Op::sum;  ///< Of `reduce_halo`.
 };
 
 /// The type of a value for `Dst` that is given in braces.
@@ -107,7 +110,8 @@ Call copy_call(Operation operation, const Dst& destination, const Src& source,
   using S = typename Src::value_type;
   static_assert(std::is_void_v<T> || std::is_void_v<S> || std::is_same_v<const T, const S> ||
                     (element_type<T> == element_type<S> && element_type<T> != ElementType::opaque),
-                "stridefill: the source must have the destination's element type");
+                "stridefill: the source must have the destination's element type; between floating "
+                "types, pass converted(source)");
   Call call = call_on(operation, destination);
   call.source = &source.descriptor();
   call.order = order;
@@ -169,6 +173,19 @@ Call halo_call(const Dst& destination, const IndexList& low, const IndexList& hi
   } else {
     call.value = &filling;
   }
+  return call;
+}
+
+/// Tells a halo's rules from a second list of widths.
+template <class Rules>
+using IfRules = std::enable_if_t<std::is_same_v<Rules, Side> || std::is_same_v<Rules, Boundary>>;
+
+template <class Dst, class Rules>
+Call reduction_call(const Dst& destination, const IndexList& low, const IndexList& high,
+                    const Rules& rules, Op op) {
+  Call call = halo_call(destination, low, high, rules);
+  call.operation = Operation::reduce_halo;
+  call.op = op;
   return call;
 }
 

@@ -34,7 +34,9 @@ enum class Term {
   pass_saturate,  ///< `text` goes on to say what that would give.
   pass_channels,
   pass_skipping,
+  pass_converted,
   negate_all,
+  all_outward,
   use_pack,
   use_unpack,
   use_a_buffer,

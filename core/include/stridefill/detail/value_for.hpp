@@ -123,7 +123,7 @@ inline constexpr bool is_built_in_number =
 
 /// `value` as a `T`, by an implicit conversion.
 template <class T, class V>
-T converted(const V& value) {
+T implicitly(const V& value) {
   return value;
 }
 
@@ -159,7 +159,7 @@ decltype(auto) value_for(const V& value) {
     if constexpr (converts && is_built_in_number<V>) {
       return element_from_number<Plain>(value);
     } else if constexpr (converts) {
-      return converted<Plain>(value);
+      return implicitly<Plain>(value);
     } else {
       return value;
     }

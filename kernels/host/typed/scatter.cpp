@@ -1,0 +1,94 @@
+// An accumulating scatter. Each thread reads the whole list, and takes the indices that fall in its
+// own part of the destination. That needs no atomics, and keeps the list's order for every element.
+#include "kernels/host/kernels.hpp"
+#include "kernels/host/runs/index_reader.hpp"
+#include "kernels/host/typed/blocks.hpp"
+#include "kernels/host/typed/numbers.hpp"
+
+namespace stridefill::detail::host {
+namespace {
+
+/// A thread's indices among some of the list, as the offsets that they give both operands.
+struct Chosen {
+  static constexpr int room = 256;
+  int count;
+  int64_t dst[room];
+  int64_t src[room];
+};
+
+template <int N, int How>
+struct Scattering {
+  using Bits = BitsOf<N>;
+
+  /// Combines a line of numbers for each chosen index.
+  [[gnu::flatten]] static void run(const Chosen& chosen, Byte* dst, const Byte* src, Axis line,
+                                   uint64_t sign) noexcept {
+    const auto flip = static_cast<Bits>(sign);
+    const auto lines_of = [&, count = chosen.count](int64_t length, int64_t dst_step,
+                                                    int64_t src_step) {
+      for (int k = 0; k < count; ++k) {
+        Byte* const to = dst + chosen.dst[k];
+        const Byte* const from = src + chosen.src[k];
+        for (int64_t i = 0; i < length; ++i) {
+          const Bits other = load<Bits>(from + i * src_step) ^ flip;
+          store(to + i * dst_step,
+                static_cast<Bits>(combined(load<Bits>(to + i * dst_step), other, N, How)));
+        }
+      }
+    };
+    if (line.extent == 1) return lines_of(1, 0, 0);
+    if (line.extent >= fewest_iterations && line.dst == sizeof(Bits) && line.src == sizeof(Bits)) {
+      return lines_of(line.extent, sizeof(Bits), sizeof(Bits));
+    }
+    lines_of(line.extent, line.dst, line.src);
+  }
+};
+
+/// `Size` is that of an index. The list grows with no branch: an entry is kept only if it counts.
+template <int Size>
+void choose_indices(const Plan& plan, const Axis& list, Range listed, Range own,
+                    Chosen& chosen) noexcept {
+  const IndexReader reader(plan);
+  const Axis steps = list;
+  const int64_t address = plan.selector.address();
+  const auto span = static_cast<uint64_t>(own.end - own.first);
+  int count = 0;
+  for (int64_t i = listed.first; i < listed.end; ++i) {
+    const uint64_t index = reader.read<Size>(address + i * steps.selector);
+    chosen.dst[count] = reader.move(0, index);
+    chosen.src[count] = i * steps.src;
+    count += index - static_cast<uint64_t>(own.first) < span ? 1 : 0;
+  }
+  chosen.count = count;
+}
+
+}  // namespace
+
+void scatter_combining(const Piece& piece, Stores /*stores*/) noexcept {
+  const Plan& plan = piece.plan;
+  const Range own = piece.portion_of(plan.index_limit);
+  if (own.first == own.end) return;
+  // The list's axis is the one that does not move the destination.
+  Block slice(plan);
+  slice.origin.selector = 0;
+  Axis list{1, 0, 0, 0};
+  for (int i = 1; i < slice.rank; ++i) {
+    if (slice.axes[i].dst == 0) std::swap(list, slice.axes[i]);
+  }
+  const auto loop = combining_loop<Scattering>(plan.numbers);
+  const uint64_t sign = sign_in(plan.negated_channels, 0, plan.numbers.src);
+  const auto choose = plan.selector_size == 4 ? choose_indices<4> : choose_indices<8>;
+  Chosen chosen;
+  for (int64_t first = 0; first < list.extent; first += Chosen::room) {
+    choose(plan, list, {first, std::min(first + Chosen::room, list.extent)}, own, chosen);
+    if (chosen.count == 0) continue;
+    for_each_sheet(slice, -1, [&](const Sheet& sheet) {
+      for (int64_t line = 0; line < sheet.lines.extent; ++line) {
+        loop(chosen, at(sheet.origin.dst + line * sheet.lines.dst),
+             at(sheet.origin.src + line * sheet.lines.src), sheet.line, sign);
+      }
+    });
+  }
+}
+
+}  // namespace stridefill::detail::host
