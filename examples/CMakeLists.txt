@@ -29,6 +29,11 @@ if(TARGET stridefill::sparse)
   add_test(NAME example.poisson COMMAND stridefill_example_poisson)
 endif()
 
+if(TARGET stridefill::kokkos)
+  stridefill_example(cavity stridefill::kokkos)
+  add_test(NAME example.cavity COMMAND stridefill_example_cavity)
+endif()
+
 if(TARGET stridefill::mpi AND TARGET stridefill::kokkos)
   stridefill_example(heat stridefill::kokkos stridefill::mpi)
   stridefill_example(shallow_water stridefill::kokkos stridefill::mpi)
