@@ -37,6 +37,9 @@ set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(stridefill_array_fuzzer PRIVATE ${sanitizers})
 target_link_options(stridefill_array_fuzzer PRIVATE ${sanitizers})
 
+if(TARGET stridefill::kokkos)
+  add_subdirectory(arithmetic)
+endif()
 if(STRIDEFILL_HAS_FORTRAN)
   add_subdirectory(fortran)
 endif()
@@ -45,7 +48,7 @@ if(TARGET stridefill::mpi)
 endif()
 # These suites are programs of their own, which the driver starts. `./dev compare` builds
 # stridefill_compare_SUITE when the suite is asked for, so that target is there even without them.
-foreach(suite fortran exchange)
+foreach(suite arithmetic fortran exchange)
   set(program stridefill_${suite}_benchmark)
   add_custom_target(stridefill_compare_${suite})
   if(TARGET ${program})

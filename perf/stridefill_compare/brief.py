@@ -8,7 +8,7 @@ from .table import Section, duration, percent, times
 
 TITLES = {"main": "Fills, masks and batches", "copies": "Copies", "ghosts": "Ghost cells",
           "real": "Shapes from simulation codes", "hard": "Hard layouts",
-          "one_thread": "One thread",
+          "one_thread": "One thread", "arithmetic": "Arithmetic",
           "exchange": "Ghost cells across ranks", "fortran": "Fortran", "own": "Your arrays"}
 SUITES = tuple(TITLES)
 

@@ -57,7 +57,7 @@ def _parser() -> argparse.ArgumentParser:
                              help="add the project's own targets, and whether they are met")
         command.add_argument("-s", "--suite", action="extend", nargs="+", default=[],
                              metavar="LIST", help="only these suites" if command is show else
-                             "stridefill-bench's suites, and 'fortran' and 'exchange' "
+                             "stridefill-bench's suites, 'arithmetic', 'fortran' and 'exchange' "
                              "(default: main,hard,sizes)")
     run.add_argument("--ranks", type=_rank_counts, metavar="LIST",
                      help="for the suite 'exchange' (default: half and all of the cores; "

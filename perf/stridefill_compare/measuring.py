@@ -101,8 +101,8 @@ class Measuring:
             notes += [f"{flag} has no effect without the suite 'exchange'"
                       for flag, value in given.items() if value]
         if not self.cases:
-            notes += [f"{word.partition('=')[0]} has no effect on the suites 'fortran' and "
-                      "'exchange'" for word in self.bench_only if word.startswith("-")]
+            notes += [f"{word.partition('=')[0]} has no effect on a suite with its own program"
+                      for word in self.bench_only if word.startswith("-")]
         return notes
 
     def _add_pytorch(self) -> None:
@@ -131,6 +131,13 @@ class Measuring:
         if f"threads:{backend}" not in self.document["context"]:
             self.document["context"] = {**bench.context(backend), **self.document["context"]}
 
+    def _add_arithmetic(self) -> None:
+        arguments = ["--seconds", self.shared.seconds] + ["--quick"] * self.shared.quick
+        for backend in self.backends:
+            if self.shared.backend or backend not in ("host", "opencl"):
+                self._add_context_of(backend)
+                other_programs.add_arithmetic(self.document, backend, arguments)
+
     def _add_exchange(self) -> None:
         arguments = ["--seconds", self.shared.seconds] + ["--quick"] * self.shared.quick
         arguments += ["--gpu-aware"] * self.options.gpu_aware
@@ -155,6 +162,8 @@ class Measuring:
             bench.measure(self.arguments, self.cases, self.document)
             self._save()  # PyTorch's drivers may take the whole process down.
             self._add_pytorch()
+        if "arithmetic" in self.other_suites:
+            self._add_arithmetic()
         if "fortran" in self.other_suites:
             self._add_context_of("host")
             other_programs.add_fortran(self.document, self.shared.quick)

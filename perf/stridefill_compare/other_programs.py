@@ -1,4 +1,4 @@
-"""The suites that have a program of their own: Fortran's module, and the exchange across ranks.
+"""The suites that have a program of their own: arithmetic, Fortran, and the exchange across ranks.
 
 Each program prints lines of these two forms, and any other line is ignored:
 
@@ -17,7 +17,8 @@ from . import UserError, bench
 from .saved_run import OWN
 
 # For each suite: its program, that program's folder in a build, and what the build needs for it.
-PROGRAMS = {"fortran": ("stridefill_fortran_benchmark", "fortran", "a Fortran compiler"),
+PROGRAMS = {"arithmetic": ("stridefill_arithmetic_benchmark", "arithmetic", "Kokkos"),
+            "fortran": ("stridefill_fortran_benchmark", "fortran", "a Fortran compiler"),
             "exchange": ("stridefill_exchange_benchmark", "mpi", "MPI")}
 # From this size on, a call from Fortran is to be as fast as the array statement.
 LEAST_FORTRAN_BYTES = 8 << 10
@@ -72,6 +73,19 @@ def _run(document: dict[str, Any], command: list[str], prefix: str, case_suffix:
                                        "error_occurred": True, "error_message": problem})
     document["benchmarks"] += entries
     return [entry for entry in entries if entry["name"].endswith(f"/{OWN}")]
+
+
+def add_arithmetic(document: dict[str, Any], backend: str, arguments: list[str]) -> None:
+    command = [str(find("arithmetic")), "--backend", backend, *arguments]
+    is_gpu = document["context"][f"threads:{backend}"] == "GPU"
+    for entry in _run(document, command, f"{backend}/arithmetic"):
+        entry.update({"target:best peer": 1, "target:download of the doubles": 1.7})
+        if "/transposed/" in entry["name"]:
+            entry["target:limit"] = 0.75 if is_gpu else 0.6
+        else:
+            entry["target:limit"] = 0.9 if is_gpu else 0.8
+        if is_gpu and "/five-in-a-batch" in entry["name"]:
+            entry["target:best peer"] = 2
 
 
 def add_fortran(document: dict[str, Any], quick: bool) -> None:

@@ -55,7 +55,8 @@ def _worst(title: str, rows: list[Row], score: Callable[[Row], Optional[float]])
 
 
 def _of_backend(run: Run, backend: str, all_peers: bool, targets: bool) -> list[Section]:
-    tables = {"Cases": (*LISTED, "sizes"), "Fortran": ("fortran",), "Across ranks": ("exchange",)}
+    tables = {"Cases": (*LISTED, "sizes"), "Arithmetic": ("arithmetic",), "Fortran": ("fortran",),
+              "Across ranks": ("exchange",)}
     copies = run.select(backend, "random_copies")
     return [*(_cases(run, f"{title} on {backend}", run.select(backend, *suites), all_peers, targets)
               for title, suites in tables.items()),
@@ -90,7 +91,7 @@ def _means(run: Run, targets: bool) -> Section:
     section = Section("Geometric means", ["backend", "suite", "cases", "of limit", "vs peer"]
                       + ["targets met"] * targets)
     for backend in run.backends:
-        for suite in (*LISTED, "sizes", *sweeps.SUITES, "fortran", "exchange"):
+        for suite in (*LISTED, "sizes", *sweeps.SUITES, "arithmetic", "fortran", "exchange"):
             if rows := run.select(backend, suite):
                 verdicts = [text for row in rows for text in judge(run, row)]
                 met = sum(text.startswith("met") for text in verdicts)

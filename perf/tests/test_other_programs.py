@@ -11,12 +11,18 @@ from program_test import DRIVER, ProgramTest
 
 BUILD = Path(DRIVER).parent
 HAS_FORTRAN = (BUILD / "fortran/stridefill_fortran_benchmark").exists()
+HAS_KOKKOS = (BUILD / "arithmetic/stridefill_arithmetic_benchmark").exists()
 HAS_MPI = (BUILD / "mpi/stridefill_exchange_benchmark").exists()
 # A container's user is often root, whom Open MPI refuses without these.
 AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 
 
 class OtherPrograms(ProgramTest):
+    @unittest.skipUnless(HAS_KOKKOS, "this build has no Kokkos")
+    def test_arithmetic_agrees_with_its_peers_and_is_timed_beside_them(self):
+        self.assertIn("expert lambda", self.timed("-s", "arithmetic", "--quick"))
+        self.assertRegex(self.call("show", "run.json"), r"walls/cube-8.*x +expert lambda")
+
     @unittest.skipUnless(HAS_FORTRAN, "this build has no Fortran")
     def test_fortran_is_timed_beside_its_array_statements(self):
         names = self.timed("-s", "fortran", "--quick")
