@@ -48,7 +48,7 @@ function(stridefill_fortran_host_tests library modules)
   endif()
 
   foreach(source fills_test.f90 copies_test.f90 halo_test.f90 messages_test.f90 types_test.f90
-                 compiler_faults_test.F90)
+                 arithmetic_test.f90 compiler_faults_test.F90)
     string(REGEX REPLACE "_test.*" "" name ${source})
     stridefill_fortran_test(${name} ${source} -O0)
   endforeach()

@@ -17,8 +17,13 @@ namespace {
 /// As `options` in modules/call.f90. Each operation has a few of them.
 struct Options {
   Argument value, channel_dim, inverted, along, unselected, src_along, negated, order, dim,
-      skipping, diagonal, off_diagonal, offset, part, widths, high, skipped, entry;
+      skipping, diagonal, off_diagonal, offset, part, widths, high, exclusive, converted,
+      accumulating, op, skipped, entry;
 };
+
+Op to_op(const char* name, const Argument& op) {
+  return static_cast<Op>(to_choice(name, op, 0, 2, "sf_op_sum, sf_op_min or sf_op_max"));
+}
 
 /// A call on the array `a`. Its members turn the arguments into those of the C++ operation.
 struct Request {
@@ -66,6 +71,7 @@ struct Request {
                        "; a source must have its type, kind and length");
     }
     operand.array.negated = to_flag("negated", given.negated);
+    operand.array.converted = to_flag("converted", given.converted);
     if (operation == "masked_copy") {
       take_along("src_along", given.src_along, name, operand.array);
     } else {
@@ -138,6 +144,10 @@ struct Immediately {
                  const Filling& filling) {
     stridefill::fill_halo(queue, a, low, high, filling);
   }
+  void reduce_halo(const View<void>& a, const IndexList& low, const IndexList& high,
+                   const Boundary& boundary, Op op) {
+    stridefill::reduce_halo(queue, a, low, high, boundary, op);
+  }
   void fill_indexed(const View<void>& a, const View<void>& indices, const Value& value) {
     if (!request.given.skipped.is_present())
       return stridefill::fill_indexed(queue, a, indices, value);
@@ -167,12 +177,19 @@ struct Immediately {
 template <class Target>
 void submit_halo(Target& target, const Request& request) {
   const Widths widths = to_widths(request.given.widths, request.given.high, request.a.array);
+  const View<void> a = request.a.view();
+  const bool reduces = request.operation == "reduce_halo";
   if (is_rule(request.given.value)) {
     Boundary boundary;
     take_rule(request.given.value, request.a, boundary);
-    target.fill_halo(request.a.view(), widths.low, widths.high, boundary);
+    if (reduces) {
+      target.reduce_halo(a, widths.low, widths.high, boundary, to_op("op", request.given.op));
+    } else {
+      target.fill_halo(a, widths.low, widths.high, boundary);
+    }
   } else {
-    target.fill_halo(request.a.view(), widths.low, widths.high, request.value());
+    if (reduces) refuse("rule", "must be an sf_side or an sf_boundary");
+    target.fill_halo(a, widths.low, widths.high, request.value());
   }
 }
 
@@ -189,7 +206,7 @@ void submit(Target&& target, const Request& request) {
     target.masked_copy(a, request.mask(), request.source(), request.unselected());
   } else if (name == "set_identity") {
     target.set_identity(a, request.identity());
-  } else if (name == "fill_halo") {
+  } else if (name == "fill_halo" || name == "reduce_halo") {
     submit_halo(target, request);
   } else if (name == "fill_indexed") {
     target.fill_indexed(a, request.indices(), request.value());
@@ -242,6 +259,9 @@ extern "C" STRIDEFILL_API int stridefill_fortran_perform(const char* name, std::
   return guarded(operation, [&] {
     Operand destination = to_operand(operation == "pack" ? "buffer" : "a", a);
     take_channel_dim(given.channel_dim, destination.array);
+    destination.array.exclusive = to_flag("exclusive", given.exclusive);
+    destination.array.accumulating = given.accumulating.is_present();
+    destination.array.op = to_op("accumulating", given.accumulating);
     const Request request{operation, destination, src, mask, indices, given};
     if (batch != nullptr) {
       record(to_batch(batch), request);

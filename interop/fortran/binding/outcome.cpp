@@ -38,8 +38,7 @@ Failure current_failure(std::string_view operation) {
   try {
     throw;
   } catch (const Error& error) {
-    const bool is_callers = error.code() == ErrorCode::invalid_argument;
-    return {status_of(error.code()), is_callers ? in_fortran_words(error.what()) : error.what()};
+    return {status_of(error.code()), detail::worded(error, fortran_words)};
   } catch (const BadArgument& error) {
     return {STRIDEFILL_ERROR_INVALID_ARGUMENT, named(error.what())};
   } catch (const std::bad_alloc&) {

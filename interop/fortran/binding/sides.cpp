@@ -1,5 +1,7 @@
 #include "sides.hpp"
 
+#include <array>
+#include <bitset>
 #include <cstring>
 #include <string>
 
@@ -10,22 +12,46 @@ namespace stridefill::fortran {
 namespace {
 
 /// As in modules/sides.f90. A side that nobody has made is all zeros, so it skips.
-enum class Rule : std::int32_t { skip, constant, nearest, mirror, reflect, periodic, failed };
+enum class Rule : std::int32_t {
+  skip,
+  constant,
+  nearest,
+  mirror,
+  reflect,
+  periodic,
+  dirichlet,
+  neumann,
+  failed
+};
 
-enum class Negates : std::int32_t { nothing, everything, listed_channels };
+constexpr bool needs_value(Rule rule) noexcept {
+  return rule == Rule::constant || rule == Rule::dirichlet || rule == Rule::neumann;
+}
 
-/// The module's `sf_side`. It holds no pointer, so that Fortran may copy it and drop it.
+constexpr std::size_t most_channels = 2048;
+
+/// What `negating` or `outward` says.
+struct Channels {
+  bool all;
+  bool are_listed;
+  std::bitset<most_channels> listed;
+};
+
+/// The module's `sf_side`. It owns nothing, so that Fortran may copy it and drop it.
 struct PackedSide {
   Rule rule;
-  Negates negates;
-  Type type;                 ///< Of a constant.
-  std::int64_t list_length;  ///< Of a constant for each channel; -1 for a scalar.
-  /// A constant, or a bit for each channel that is negated.
+  bool has_value;
+  bool has_view;
+  double cell_size;
+  Channels negated;
+  Channels outward;
+  Type type;                 ///< Of the value.
+  std::int64_t list_length;  ///< Of a value for each channel; -1 for a scalar.
+  /// The value, or the `Descriptor` of a view.
   unsigned char bytes[max_element_size];
 };
-static_assert(sizeof(PackedSide) == 38 * sizeof(std::uint64_t));
-
-constexpr std::int64_t most_channels = 8 * max_element_size;
+static_assert(sizeof(PackedSide) == 105 * sizeof(std::uint64_t));
+static_assert(sizeof(Descriptor) <= sizeof(PackedSide::bytes));
 
 /// The module's `sf_boundary`. Its logicals are no `bool`s, since `.true.` may have any bits.
 struct PackedBoundary {
@@ -35,42 +61,73 @@ struct PackedBoundary {
   std::uint8_t corners;
 };
 
-void take_constant(const Operand& value, PackedSide& side) {
+void take_value(const Argument& argument, PackedSide& side) {
+  const Operand value = to_operand("value", argument);
+  side.has_value = true;
+  side.has_view = argument.category == Category::view;
+  side.type = value.type;
+  if (side.has_view) {
+    std::memcpy(side.bytes, &value.array, sizeof value.array);
+    return;
+  }
+  if (value.array.rank > 1) {
+    refuse("value",
+           "has rank " + std::to_string(value.array.rank) +
+               " and must be a scalar or a list; for a value at each cell, pass sf_view of it");
+  }
   const std::int64_t length = length_on_host("value", value);
   const std::size_t size = value.type.element.size;
-  if (static_cast<std::size_t>(length) * size > sizeof(side.bytes)) {
-    refuse("value", "has more than " + std::to_string(sizeof(side.bytes)) + " bytes");
+  if (static_cast<std::size_t>(length) * size > max_element_size) {
+    refuse("value", "has more than " + std::to_string(max_element_size) + " bytes");
   }
-  side.type = value.type;
   side.list_length = value.array.rank == 0 ? -1 : length;
   for (std::int64_t i = 0; i < length; ++i) {
     std::memcpy(side.bytes + static_cast<std::size_t>(i) * size, value.address(i), size);
   }
 }
 
-void take_negating(const Operand& negating, PackedSide& side) {
-  const std::int64_t length = length_on_host("negating", negating);
-  if (negating.type.is_logical() && negating.array.rank == 0) {
-    side.negates = integer_at(negating) != 0 ? Negates::everything : Negates::nothing;
+void take_channels(const char* name, const Argument& argument, Channels& channels) {
+  if (!argument.is_present()) return;
+  const Operand given = to_operand(name, argument);
+  const std::int64_t length = length_on_host(name, given);
+  if (given.type.is_logical() && given.array.rank == 0) {
+    channels.all = integer_at(given) != 0;
     return;
   }
-  if (!negating.type.is_integer()) {
-    refuse("negating", "must be a logical scalar, or the numbers of channels");
-  }
-  side.negates = Negates::listed_channels;
+  if (!given.type.is_integer())
+    refuse(name, "must be a logical scalar, or the numbers of channels");
+  channels.are_listed = true;
   for (std::int64_t i = 0; i < length; ++i) {
-    const std::int64_t channel = integer_at(negating, i);
-    if (channel < 1 || channel > most_channels) {
-      refuse("negating", "names channel " + std::to_string(channel) +
-                             "; it can name those from 1 to " + std::to_string(most_channels));
+    const std::int64_t channel = integer_at(given, i);
+    if (channel < 1 || channel > std::int64_t{most_channels}) {
+      refuse(name, "names channel " + std::to_string(channel) + "; it can name those from 1 to " +
+                       std::to_string(most_channels));
     }
-    side.bytes[(channel - 1) / 8] |= static_cast<unsigned char>(1U << ((channel - 1) % 8));
+    channels.listed.set(static_cast<std::size_t>(channel - 1));
   }
 }
 
-Value constant_of(const PackedSide& side, const Operand& a) {
+double to_cell_size(const Argument& h) {
+  double size = 1;
+  if (!h.is_present()) return size;
+  const Type doubles{{ElementType::f64, sizeof size}, Category::real, 8};
+  to_value("h", to_operand("h", h), doubles, false).encode(doubles.element, &size, "side");
+  return size;
+}
+
+SideValue value_of(const PackedSide& side, const Operand& a) {
   Operand value;
   value.type = side.type;
+  if (side.has_view) {
+    if (!(side.type == a.type)) {
+      refuse("a side's view", "is " + name_of(side.type) + ", and a is " + name_of(a.type));
+    }
+    std::memcpy(&value.array, side.bytes, sizeof value.array);
+    // As any list of values, one of rank 1 runs along the channels.
+    value.array.has_along = value.array.rank == 1 && a.array.channel_axis >= 0;
+    value.array.along[0] = static_cast<std::int8_t>(a.array.channel_axis);
+    return value.view();
+  }
   value.array.memory.handle = const_cast<unsigned char*>(side.bytes);
   value.array.rank = side.list_length < 0 ? 0 : 1;
   value.array.extents[0] = side.list_length;
@@ -78,36 +135,50 @@ Value constant_of(const PackedSide& side, const Operand& a) {
   return to_value("a side's constant", value, a.type, a.array.channel_axis >= 0);
 }
 
-Side with_signs(const Side& copying, const PackedSide& side) {
-  if (side.negates == Negates::nothing) return copying;
-  if (side.negates == Negates::everything) return copying.negating();
-  Side negating = copying;
-  for (std::size_t byte = 0; byte < sizeof(side.bytes); ++byte) {
-    for (unsigned bit = 0; (side.bytes[byte] >> bit) != 0; ++bit) {
-      if (((side.bytes[byte] >> bit) & 1) != 0) negating = negating.negating({8 * byte + bit});
-    }
+/// `mark(side, list...)` is `side.negating(list...)` or its like.
+template <class Mark>
+void mark_channels(const Channels& channels, Side& side, const Mark& mark) {
+  if (channels.all) side = mark(side);
+  if (!channels.are_listed) return;
+  for (std::size_t channel = 0, left = channels.listed.count(); left > 0; ++channel) {
+    if (!channels.listed[channel]) continue;
+    side = mark(side, std::array{channel});
+    --left;
   }
-  return negating;
 }
 
-Side to_side(const PackedSide& side, const Operand& a) {
+Side plain_side(const PackedSide& side, const Operand& a) {
   switch (side.rule) {
     case Rule::skip:
       return Side::skip();
     case Rule::constant:
-      return Side::constant(constant_of(side, a));
+      return Side::constant(value_of(side, a));
     case Rule::nearest:
-      return with_signs(Side::nearest(), side);
+      return Side::nearest();
     case Rule::mirror:
-      return with_signs(Side::mirror(), side);
+      return Side::mirror();
     case Rule::reflect:
-      return with_signs(Side::reflect(), side);
+      return Side::reflect();
     case Rule::periodic:
-      return with_signs(Side::periodic(), side);
+      return Side::periodic();
+    case Rule::dirichlet:
+      return Side::dirichlet(value_of(side, a));
+    case Rule::neumann:
+      return Side::neumann(value_of(side, a), side.cell_size);
     case Rule::failed:
       break;
   }
   refuse("a side", "comes from a call that failed");
+}
+
+Side to_side(const PackedSide& packed, const Operand& a) {
+  Side side = plain_side(packed, a);
+  mark_channels(packed.negated, side,
+                [](const Side& s, auto... list) { return s.negating(list...); });
+  if (packed.has_value && side.value() == nullptr) side = side.plus(value_of(packed, a));
+  mark_channels(packed.outward, side,
+                [](const Side& s, auto... list) { return s.outward(list...); });
+  return side;
 }
 
 int dimensions_beside_channels(const Descriptor& a) noexcept {
@@ -163,17 +234,18 @@ void take_rule(const Argument& rule, const Operand& a, Boundary& boundary) {
   if (given.corners == 0) boundary.without_corners();
 }
 
-/// `argument` is a constant's value, or another rule's `negating`.
+/// `value` is the rule's own, or that of `plus`.
 extern "C" STRIDEFILL_API int stridefill_fortran_side(void* result, std::int32_t rule,
-                                                      const Argument& argument) {
+                                                      const Argument& value, const Argument& h,
+                                                      const Argument& negating,
+                                                      const Argument& outward) {
   PackedSide side{};
   side.rule = Rule::failed;
   const stridefill_status status = guarded("side", [&] {
-    if (static_cast<Rule>(rule) == Rule::constant) {
-      take_constant(to_operand("value", argument), side);
-    } else if (argument.is_present()) {
-      take_negating(to_operand("negating", argument), side);
-    }
+    if (value.is_present() || needs_value(static_cast<Rule>(rule))) take_value(value, side);
+    side.cell_size = to_cell_size(h);
+    take_channels("negating", negating, side.negated);
+    take_channels("outward", outward, side.outward);
     side.rule = static_cast<Rule>(rule);
   });
   std::memcpy(result, &side, sizeof(side));

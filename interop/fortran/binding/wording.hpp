@@ -1,14 +1,15 @@
 /// \file
-/// The library's messages speak C++. This gives them to a Fortran programmer.
+/// The parts of an error's message, as a Fortran programmer says them.
 #pragma once
 
 #include <string>
 
+#include <stridefill/detail/message.hpp>
+
 namespace stridefill::fortran {
 
-/// The message with dimensions for axes, numbers counted from 1, Fortran's names of types, and
-/// advice that names the module's arguments. For example, "to say which axes it has, pass
-/// along(source, {0})" becomes "to say which dimensions it has, pass along=[1]".
-std::string in_fortran_words(std::string message);
+/// A `Wording` with dimensions for axes, numbers counted from 1, Fortran's names of types, and
+/// advice that names the module's arguments.
+std::string fortran_words(const detail::MessagePart& part, const std::string& operation);
 
 }  // namespace stridefill::fortran

@@ -19,7 +19,7 @@ module stridefill_batches
   public :: sf_batch_size, sf_batch_launches, sf_batch_set_value, sf_batch_set_off_diagonal
   public :: sf_batch_fill, sf_batch_masked_fill, sf_batch_masked_copy, sf_batch_set_identity, &
     sf_batch_fill_halo, sf_batch_fill_indexed, sf_batch_copy, sf_batch_pack, sf_batch_unpack, &
-    sf_batch_gather, sf_batch_scatter
+    sf_batch_gather, sf_batch_scatter, sf_batch_reduce_halo
 
   interface
     !> Releases the batch, if there is one, and leaves its handle null.
@@ -147,33 +147,35 @@ contains
                  entry=describe(entry), stat=stat, errmsg=errmsg)
   end subroutine
 
-  subroutine sf_batch_masked_fill(batch, a, mask, value, inverted, along, channel_dim, entry, &
-                                  stat, errmsg)
+  subroutine sf_batch_masked_fill(batch, a, mask, value, inverted, along, channel_dim, exclusive, &
+                                  entry, stat, errmsg)
     type(sf_batch), intent(in) :: batch
     type(sf_array), intent(in), target :: a, mask
     class(*), intent(in) :: value(..)
     class(*), intent(in), optional :: inverted(..), along(..), channel_dim(..)
+    class(*), intent(in), optional :: exclusive(..)
     class(*), intent(inout), optional, target :: entry(..), stat
     character(len=*), intent(inout), optional :: errmsg
 
     call perform('masked_fill', describe(a), mask=describe(mask), value=value, inverted=inverted, &
-                 along=along, channel_dim=channel_dim, batch=batch, entry=describe(entry), &
-                 stat=stat, errmsg=errmsg)
+                 along=along, channel_dim=channel_dim, exclusive=exclusive, batch=batch, &
+                 entry=describe(entry), stat=stat, errmsg=errmsg)
   end subroutine
 
   subroutine sf_batch_masked_copy(batch, a, mask, src, unselected, inverted, along, src_along, &
-                                  negated, channel_dim, entry, stat, errmsg)
+                                  negated, channel_dim, exclusive, entry, stat, errmsg)
     type(sf_batch), intent(in) :: batch
     type(sf_array), intent(in), target :: a, mask, src
     class(*), intent(in), optional :: unselected(..), inverted(..), along(..), src_along(..), &
       negated(..), channel_dim(..)
+    class(*), intent(in), optional :: exclusive(..)
     class(*), intent(inout), optional, target :: entry(..), stat
     character(len=*), intent(inout), optional :: errmsg
 
     call perform('masked_copy', describe(a), mask=describe(mask), src=describe(src), &
                  unselected=unselected, inverted=inverted, along=along, src_along=src_along, &
-                 negated=negated, channel_dim=channel_dim, batch=batch, entry=describe(entry), &
-                 stat=stat, errmsg=errmsg)
+                 negated=negated, channel_dim=channel_dim, exclusive=exclusive, batch=batch, &
+                 entry=describe(entry), stat=stat, errmsg=errmsg)
   end subroutine
 
   subroutine sf_batch_set_identity(batch, a, diagonal, off_diagonal, offset, part, channel_dim, &
@@ -203,6 +205,19 @@ contains
                  errmsg=errmsg)
   end subroutine
 
+  subroutine sf_batch_reduce_halo(batch, a, widths, rule, high, channel_dim, op, entry, stat, errmsg)
+    type(sf_batch), intent(in) :: batch
+    type(sf_array), intent(in), target :: a
+    class(*), intent(in) :: widths(..), rule(..)
+    class(*), intent(in), optional :: high(..), channel_dim(..), op(..)
+    class(*), intent(inout), optional, target :: entry(..), stat
+    character(len=*), intent(inout), optional :: errmsg
+
+    call perform('reduce_halo', describe(a), widths=widths, value=rule, high=high, &
+                 channel_dim=channel_dim, op=op, batch=batch, entry=describe(entry), stat=stat, &
+                 errmsg=errmsg)
+  end subroutine
+
   subroutine sf_batch_fill_indexed(batch, a, indices, value, dim, channel_dim, skipping, entry, &
                                    stat, errmsg)
     type(sf_batch), intent(in) :: batch
@@ -217,37 +232,46 @@ contains
                  stat=stat, errmsg=errmsg)
   end subroutine
 
-  subroutine sf_batch_copy(batch, a, src, along, negated, entry, stat, errmsg)
+  subroutine sf_batch_copy(batch, a, src, along, negated, converted, accumulating, entry, stat, &
+                           errmsg)
     type(sf_batch), intent(in) :: batch
     type(sf_array), intent(in), target :: a, src
     class(*), intent(in), optional :: along(..), negated(..)
+    class(*), intent(in), optional :: converted(..)
+    class(*), intent(in), optional :: accumulating(..)
     class(*), intent(inout), optional, target :: entry(..), stat
     character(len=*), intent(inout), optional :: errmsg
 
     call perform('copy', describe(a), src=describe(src), along=along, negated=negated, &
-                 batch=batch, entry=describe(entry), stat=stat, errmsg=errmsg)
+                 converted=converted, accumulating=accumulating, batch=batch, &
+                 entry=describe(entry), stat=stat, errmsg=errmsg)
   end subroutine
 
-  subroutine sf_batch_pack(batch, buffer, src, order, negated, entry, stat, errmsg)
+  subroutine sf_batch_pack(batch, buffer, src, order, negated, converted, entry, stat, errmsg)
     type(sf_batch), intent(in) :: batch
     type(sf_array), intent(in), target :: buffer, src
     class(*), intent(in), optional :: order(..), negated(..)
+    class(*), intent(in), optional :: converted(..)
     class(*), intent(inout), optional, target :: entry(..), stat
     character(len=*), intent(inout), optional :: errmsg
 
     call perform('pack', describe(buffer), src=describe(src), order=order, negated=negated, &
-                 batch=batch, entry=describe(entry), stat=stat, errmsg=errmsg)
+                 converted=converted, batch=batch, entry=describe(entry), stat=stat, errmsg=errmsg)
   end subroutine
 
-  subroutine sf_batch_unpack(batch, a, buffer, order, negated, entry, stat, errmsg)
+  subroutine sf_batch_unpack(batch, a, buffer, order, negated, converted, accumulating, entry, &
+                             stat, errmsg)
     type(sf_batch), intent(in) :: batch
     type(sf_array), intent(in), target :: a, buffer
     class(*), intent(in), optional :: order(..), negated(..)
+    class(*), intent(in), optional :: converted(..)
+    class(*), intent(in), optional :: accumulating(..)
     class(*), intent(inout), optional, target :: entry(..), stat
     character(len=*), intent(inout), optional :: errmsg
 
     call perform('unpack', describe(a), src=describe(buffer), order=order, negated=negated, &
-                 batch=batch, entry=describe(entry), stat=stat, errmsg=errmsg)
+                 converted=converted, accumulating=accumulating, batch=batch, &
+                 entry=describe(entry), stat=stat, errmsg=errmsg)
   end subroutine
 
   subroutine sf_batch_gather(batch, a, src, indices, dim, negated, skipping, entry, stat, errmsg)
@@ -262,15 +286,17 @@ contains
                  stat=stat, errmsg=errmsg)
   end subroutine
 
-  subroutine sf_batch_scatter(batch, a, indices, src, dim, negated, skipping, entry, stat, errmsg)
+  subroutine sf_batch_scatter(batch, a, indices, src, dim, negated, skipping, accumulating, &
+                              entry, stat, errmsg)
     type(sf_batch), intent(in) :: batch
     type(sf_array), intent(in), target :: a, indices, src
     class(*), intent(in), optional :: dim(..), negated(..), skipping(..)
+    class(*), intent(in), optional :: accumulating(..)
     class(*), intent(inout), optional, target :: entry(..), stat
     character(len=*), intent(inout), optional :: errmsg
 
     call perform('scatter', describe(a), indices=describe(indices), src=describe(src), dim=dim, &
-                 negated=negated, skipping=skipping, batch=batch, entry=describe(entry), &
-                 stat=stat, errmsg=errmsg)
+                 negated=negated, skipping=skipping, accumulating=accumulating, batch=batch, &
+                 entry=describe(entry), stat=stat, errmsg=errmsg)
   end subroutine
 end module

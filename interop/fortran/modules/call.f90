@@ -12,7 +12,8 @@ module stridefill_call
   !> As `Options` in binding/call.cpp. Each operation has a few of them.
   type, bind(c) :: options
     type(argument) :: value, channel_dim, inverted, along, unselected, src_along, negated, order, &
-      dim, skipping, diagonal, off_diagonal, offset, part, widths, high, skipped, entry
+      dim, skipping, diagonal, off_diagonal, offset, part, widths, high, exclusive, converted, &
+      accumulating, op, skipped, entry
   end type
 
   interface
@@ -34,13 +35,15 @@ contains
   !> Records the operation `name` in `batch` if that is present, and otherwise runs it.
   subroutine perform(name, a, src, mask, indices, value, channel_dim, inverted, along, unselected, &
                      src_along, negated, order, dim, skipping, diagonal, off_diagonal, offset, &
-                     part, widths, high, skipped, entry, queue, batch, stat, errmsg)
+                     part, widths, high, exclusive, converted, accumulating, op, skipped, entry, &
+                     queue, batch, stat, errmsg)
     character(len=*), intent(in) :: name
     type(argument), intent(in) :: a
     type(argument), intent(in), optional :: src, mask, indices, skipped, entry
     class(*), intent(in), optional, target :: value(..), channel_dim(..), inverted(..), along(..), &
       unselected(..), src_along(..), negated(..), order(..), dim(..), skipping(..), diagonal(..), &
-      off_diagonal(..), offset(..), part(..), widths(..), high(..)
+      off_diagonal(..), offset(..), part(..), widths(..), high(..), exclusive(..), converted(..), &
+      accumulating(..), op(..)
     type(sf_queue), intent(in), optional :: queue
     type(sf_batch), intent(in), optional :: batch
     class(*), intent(inout), optional :: stat
@@ -63,6 +66,10 @@ contains
     call describe_into(given%part, part)
     call describe_into(given%widths, widths)
     call describe_into(given%high, high)
+    call describe_into(given%exclusive, exclusive)
+    call describe_into(given%converted, converted)
+    call describe_into(given%accumulating, accumulating)
+    call describe_into(given%op, op)
     given%skipped%category = absent
     if (present(skipped)) given%skipped = skipped
     given%entry%category = absent

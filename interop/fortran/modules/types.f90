@@ -17,6 +17,9 @@ module stridefill_types
   !> The order of elements in a packed buffer. Column-major is Fortran's own.
   integer(c_int), parameter, public :: sf_order_row_major = 0, sf_order_column_major = 1
 
+  !> How `accumulating` and `sf_reduce_halo` combine two numbers.
+  integer(c_int), parameter, public :: sf_op_sum = 0, sf_op_min = 1, sf_op_max = 2
+
   !> Where calls run. `handle` is a `stridefill_queue*`, so C and Fortran can share a queue.
   type, bind(c), public :: sf_queue
     type(c_ptr) :: handle = c_null_ptr
@@ -36,7 +39,7 @@ module stridefill_types
 
   !> The rule for the ghost cells on one side. It skips them until it is assigned another rule.
   type, public :: sf_side
-    integer(c_int64_t), private :: words(38) = 0
+    integer(c_int64_t), private :: words(105) = 0
   end type
 
   !> A rule for each side of an array. Its dimensions are counted without the one of the channels.
