@@ -68,9 +68,10 @@ template <class Copier>
 void move_selected(uint64_t bits, Byte* dst, int64_t dst_stride, const Byte* src,
                    int64_t src_stride, int64_t run) {
   const Copier copier{run};
-  if (src_stride == 0) {
+  if (src_stride == 0 && dst_stride == run) {  // A dense fill needs no load, and mostly no product.
     const auto value = copier.load(src);
-    for (; bits != 0; bits &= bits - 1) copier.store(dst + lowest_bit(bits) * dst_stride, value);
+    const int64_t stride = Copier::moves == 1 ? Copier::move_size : run;
+    for (; bits != 0; bits &= bits - 1) copier.store(dst + lowest_bit(bits) * stride, value);
   }
   for (; bits != 0; bits &= bits - 1) {
     copier(dst + lowest_bit(bits) * dst_stride, src + lowest_bit(bits) * src_stride);
