@@ -57,8 +57,13 @@ template <int IndexSize, Direction Way, class Copier>
           copier, indices.with_stride(size), row,
           {0, Way == gathers ? size : 0, IndexSize, Way == gathers ? 0 : size}, Signs{},
           prefetches);
+    } else if (row.step.selector !=
+               0) {  // The row is the list, so only the index moves its operand.
+      const Axis step{0, Way == gathers ? row.step.dst : 0, row.step.selector,
+                      Way == gathers ? 0 : row.step.src};
+      copy_listed<IndexSize, Way>(copier, indices, row, step, signs, prefetches);
     } else {
-      copy_listed<IndexSize, Way>(copier, indices, row, row.step, signs, prefetches);
+      copy_listed<IndexSize, Way>(copier, indices, row, row.step, signs, false);
     }
   }
 }

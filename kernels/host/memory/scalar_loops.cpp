@@ -29,7 +29,7 @@ template <class Copier, bool Copies, class Write>
   };
   if (ahead.dst != 0) {
     const int64_t stride = std::max(std::abs(dst_stride), std::abs(src_stride));
-    if (Copier::move_size <= 8 && stride <= cache_line / 8) write_groups_of(8);
+    if (!Copies && Copier::move_size <= 8 && stride <= cache_line / 8) write_groups_of(8);
     if (stride <= cache_line / 4) write_groups_of(4);
     if (stride <= cache_line / 2) write_groups_of(2);
     return write_groups_of(1);

@@ -102,14 +102,18 @@ HWY_INLINE void fill(Byte* to, int64_t n, const UnrolledPattern& pattern, bool s
 
 /// Calls `write(to, from)` for each run, and prefetches the start of a later one.
 template <bool Copies, class Write>
-HWY_INLINE void for_each_run(StridedRuns runs, int64_t run, Lookahead ahead, const Write& write) {
-  const int64_t prefetched = std::min(run, prefetch_distance);
-  for (; runs.count > 0; --runs.count, runs.dst += runs.dst_stride, runs.src += runs.src_stride) {
-    if (ahead.dst != 0) {
-      if (Copies) prefetch_run<for_reading>(runs.src + ahead.src, prefetched);
-      prefetch_run<for_writing>(runs.dst + ahead.dst, prefetched);
+HWY_INLINE void for_each_run(const StridedRuns& runs, int64_t run, Lookahead ahead,
+                             const Write& write) {
+  const int64_t last = std::min(run, prefetch_distance) - 1;
+  const int64_t dst_stride = runs.dst_stride;
+  const int64_t src_stride = runs.src_stride;
+  for (int64_t left = runs.count, dst = runs.dst, src = runs.src; left > 0;
+       --left, dst += dst_stride, src += src_stride) {
+    for (int64_t i = 0; ahead.dst != 0 && i < last + cache_line; i += cache_line) {
+      if (Copies) prefetch<for_reading>(src + ahead.src + std::min(i, last));
+      prefetch<for_writing>(dst + ahead.dst + std::min(i, last));
     }
-    write(at(runs.dst), at(runs.src));
+    write(at(dst), at(src));
   }
 }
 

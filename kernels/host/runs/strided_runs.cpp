@@ -22,7 +22,7 @@ int64_t lead_of(const Plan& plan, int64_t runs, Stores stores) noexcept {
              row.extent * row.dst > longest_row_ahead) {
     distance *= eager_distance_factor;
   }
-  return runs * run_bytes > distance ? (distance - 1) / run_bytes + 1 : 0;
+  return runs * run_bytes > distance ? distance / run_bytes + 1 : 0;
 }
 
 }  // namespace
