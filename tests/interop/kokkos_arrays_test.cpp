@@ -102,9 +102,9 @@ TEST(OffsetView, NeedsNoOriginOnAnAxisThatBeginsAtZero) {
 
 TEST(ViewOfKokkosArrays, HasThoseAsItsElements) {
   using Triple = Kokkos::Array<int, 3>;
-  const auto storage = on_device(Ints(9, 7));
-  using Triples = Kokkos::View<Triple*, Kokkos::LayoutRight>;
-  const Triples triples(reinterpret_cast<Triples::pointer_type>(storage.data()), 3);
+  const Kokkos::View<Triple*, Kokkos::LayoutRight> triples("triples", 3);
+  const Kokkos::View<int*> storage(reinterpret_cast<int*>(triples.data()), 9);
+  Kokkos::deep_copy(storage, 7);
   fill(Space(), view(triples).slice(0, 0, 3, 2), Triple{{1, 2, 3}});
   EXPECT_EQ(memory_of(storage, 9), (Ints{1, 2, 3, 7, 7, 7, 1, 2, 3}));
 }
