@@ -20,11 +20,11 @@ enum TypedKernel { typed_combine, typed_scatter, typed_wall, typed_ghosts, typed
 
 enum {
   /// The items of one thread of `typed_combine`, whose loads are in flight together.
-  typed_items = 4,
+  typed_items = 8,
   /// A tile has 2 to this power items each way.
   typed_tile_shift = 5,
   /// And 2 to this power threads.
-  typed_tile_threads_shift = 8,
+  typed_tile_threads_shift = 7,
   /// The jobs of one launch, outside a batch: the faces of a reduction.
   most_typed_jobs = most_folded_axes,
 };
@@ -33,10 +33,11 @@ typedef struct TypedJob {
   Offsets origin;
   uint64_t negated_channels;
   /// Of a scatter: `index_limit` and `index_stride`. Of a face: `gap_at` and `gap`. Of tiles: the
-  /// extents of their two axes.
+  /// extents of their two axes. Otherwise the `limit` is the whole extent of the axis `axis_of[0]`,
+  /// of which the `GridAxis` has the first part. A thread takes one item in each part.
   int64_t limit;
   int64_t step;
-  uint32_t items;  ///< Or tiles.
+  uint32_t items;  ///< Or tiles, or the items of the first part.
   int32_t first_index;
 
   Numbers numbers;
@@ -44,7 +45,6 @@ typedef struct TypedJob {
   uint8_t selector_size;
   uint8_t reporter;
   uint8_t is_aligned;
-  uint8_t block_shift;  ///< A thread's items lie 2 to this power apart.
   /// If it has tiles, a warp takes 2 to this power items along each of a few of their rows. Else 0.
   uint8_t row_shift;
   uint8_t folded_count;

@@ -34,34 +34,25 @@ STRIDEFILL_FUNCTION STRIDEFILL_IN_JOB FoldedAxis* folded_axes_of(STRIDEFILL_IN_J
   return (STRIDEFILL_IN_JOB FoldedAxis*)(axes_of(job) + job->rank);
 }
 
-/// Finds `count` items from their numbers, which it uses up.
-STRIDEFILL_FUNCTION void find_items(STRIDEFILL_IN_JOB TypedJob* job, const int count,
-                                    uint32_t* numbers, TypedItem* items) {
-  STRIDEFILL_UP_TO(i, count, typed_items) {
-    const TypedItem first = {job->origin, {0, 0, 0}};
-    items[i] = first;
-  }
+STRIDEFILL_FUNCTION TypedItem find_item(STRIDEFILL_IN_JOB TypedJob* job, uint32_t number) {
+  TypedItem item = {job->origin, {0, 0, 0}};
   STRIDEFILL_NO_UNROLL
   for (int a = 0; a < job->rank; ++a) {
     const GridAxis axis = axes_of(job)[a];
-    uint32_t digits[typed_items];
-    STRIDEFILL_UP_TO(i, count, typed_items) digits[i] = numbers[i];
+    uint32_t digit = number;
     if (a + 1 < job->rank) {
-      STRIDEFILL_UP_TO(i, count, typed_items) {
-        numbers[i] = divide(numbers[i], axis.threads);
-        digits[i] -= numbers[i] * axis.threads.value;
-      }
+      number = divide(number, axis.threads);
+      digit -= number * axis.threads.value;
     }
-    STRIDEFILL_UP_TO(i, count, typed_items) {
-      items[i].at.dst += axis.stride.dst * digits[i];
-      items[i].at.selector += axis.stride.selector * digits[i];
-      items[i].at.src += axis.stride.src * digits[i];
-      STRIDEFILL_UNROLL
-      for (int k = 0; k < most_folded_axes; ++k) {
-        if (job->axis_of[k] == a) items[i].position[k] = digits[i];
-      }
+    item.at.dst += axis.stride.dst * digit;
+    item.at.selector += axis.stride.selector * digit;
+    item.at.src += axis.stride.src * digit;
+    STRIDEFILL_UNROLL
+    for (int k = 0; k < most_folded_axes; ++k) {
+      if (job->axis_of[k] == a) item.position[k] = digit;
     }
   }
+  return item;
 }
 
 /// A number of 2 to the power `shift` bytes, at any address unless `is_aligned`.
@@ -82,67 +73,78 @@ STRIDEFILL_FUNCTION void write_number(Place to, uint64_t bits, int shift, bool i
   for (int i = 0; i < 1 << shift; ++i) store_number(to + i, bits >> 8 * i, 0);
 }
 
-/// Finds a thread's items, and returns how many it has. In a tile they are one column's: with a
-/// `row_shift` of 3, a warp's first items are 8 by 4, and so whole sectors of both operands.
-STRIDEFILL_FUNCTION int find_own_items(STRIDEFILL_IN_JOB TypedJob* job, uint32_t thread,
-                                       TypedItem* items) {
-  uint32_t numbers[typed_items];
-  if (job->row_shift == 0) {
-    const int shift = job->block_shift;
-    const uint32_t first = (thread >> shift << shift) * (typed_items - 1) + thread;
-    if (first >= job->items) return 0;
-    STRIDEFILL_UP_TO(i, typed_items, typed_items) numbers[i] = first + ((uint32_t)i << shift);
-    find_items(job, typed_items, numbers, items);
-    return smaller((int)((job->items - 1 - first) >> shift) + 1, typed_items);
-  }
+/// The items of one thread of `typed_combine`, which lie at equal steps.
+typedef struct OwnItems {
+  Offsets first;
+  Offsets step;
+  int count;
+} OwnItems;
+
+STRIDEFILL_FUNCTION Offsets times(Offsets offsets, int64_t factor) {
+  const Offsets product = {offsets.dst * factor, offsets.selector * factor, offsets.src * factor};
+  return product;
+}
+
+/// How many of a thread's items, at `position` and then at steps of `step`, lie before `end`.
+STRIDEFILL_FUNCTION int items_before(uint32_t end, uint32_t position, uint32_t step) {
+  int count = 0;
+  STRIDEFILL_UP_TO(i, typed_items, typed_items)
+  count += position + (uint32_t)i * step < end ? 1 : 0;
+  return count;
+}
+
+/// In a tile, a thread's items are one column's. With a `row_shift` of 3, a warp's first items are
+/// 8 by 4, and so whole sectors of both operands.
+STRIDEFILL_FUNCTION OwnItems find_own_items(STRIDEFILL_IN_JOB TypedJob* job, uint32_t thread) {
   const int row_shift = job->row_shift;
+  const uint32_t number = row_shift == 0 ? thread : thread >> typed_tile_threads_shift;
+  const TypedItem item = find_item(job, number);
+  OwnItems own = {item.at, item.at, 0};
+  if (number >= job->items) return own;
+  if (row_shift == 0) {
+    const GridAxis part = axes_of(job)[job->axis_of[0]];
+    own.step = times(part.stride, part.threads.value);
+    own.count = items_before((uint32_t)job->limit, item.position[0], part.threads.value);
+    return own;
+  }
   const int column_shift = typed_tile_shift - row_shift;
-  const uint32_t warp = thread >> typed_tile_shift & 7;
+  const uint32_t warp = thread >> typed_tile_shift & 3;
   const uint32_t lane = thread & 31;
-  const int x = (int)((lane & ((1U << row_shift) - 1)) | (warp << row_shift & 31));
-  const int y = (int)((lane >> row_shift) + (warp >> column_shift << column_shift) * typed_items);
-  numbers[0] = thread >> typed_tile_threads_shift;
-  if (numbers[0] >= job->items) return 0;
-  find_items(job, 1, numbers, items);
-  const int64_t rows_left = job->step - ((int64_t)items[0].position[1] << typed_tile_shift) - y;
-  if (((int64_t)items[0].position[0] << typed_tile_shift) + x >= job->limit || rows_left <= 0)
-    return 0;
+  const uint32_t x = (lane & ((1U << row_shift) - 1)) | (warp << row_shift & 31);
+  const uint32_t y = (lane >> row_shift) + (warp >> column_shift << column_shift) * typed_items;
+  if ((item.position[0] << typed_tile_shift) + x >= job->limit) return own;
   // The first two axes step from tile to tile.
   const Offsets along = axes_of(job)[0].stride;
   const Offsets across = axes_of(job)[1].stride;
-  const Offsets corner = items[0].at;
-  STRIDEFILL_UP_TO(i, typed_items, typed_items) {
-    const int row = y + (i << column_shift);
-    const Offsets at = {
-        corner.dst + x * (along.dst >> typed_tile_shift) + row * (across.dst >> typed_tile_shift),
-        0,
-        corner.src + x * (along.src >> typed_tile_shift) + row * (across.src >> typed_tile_shift)};
-    items[i].at = at;
-  }
-  return rows_left >= 32 ? typed_items
-                         : smaller((int)((rows_left - 1) >> column_shift) + 1, typed_items);
+  const Offsets down = {across.dst >> typed_tile_shift, 0, across.src >> typed_tile_shift};
+  own.first.dst += x * (along.dst >> typed_tile_shift) + y * down.dst;
+  own.first.src += x * (along.src >> typed_tile_shift) + y * down.src;
+  own.step = times(down, 1 << column_shift);
+  own.count = items_before((uint32_t)job->step, (item.position[1] << typed_tile_shift) + y,
+                           1U << column_shift);
+  return own;
 }
 
 // The next three take a type or a size that is known only at run time. Each branches on it once,
 // and then treats all the items with it as a constant. A `known` size of 0 stands for no alignment.
 
-STRIDEFILL_FUNCTION void load_items(Place base, const int64_t* offsets, int count, int shift,
+STRIDEFILL_FUNCTION void load_items(Place first, int64_t step, int count, int shift,
                                     bool is_aligned, uint64_t* bits) {
   STRIDEFILL_UNROLL
   for (int known = 0; known <= 3; ++known) {
     if (known != (is_aligned ? shift : 0)) continue;
     STRIDEFILL_UP_TO(i, count, typed_items)
-    bits[i] = read_number(base + offsets[i], known == 0 ? shift : known, known != 0);
+    bits[i] = read_number(first + i * step, known == 0 ? shift : known, known != 0);
   }
 }
 
-STRIDEFILL_FUNCTION void store_items(Place base, const int64_t* offsets, int count, int shift,
+STRIDEFILL_FUNCTION void store_items(Place first, int64_t step, int count, int shift,
                                      bool is_aligned, const uint64_t* bits) {
   STRIDEFILL_UNROLL
   for (int known = 0; known <= 3; ++known) {
     if (known != (is_aligned ? shift : 0)) continue;
     STRIDEFILL_UP_TO(i, count, typed_items)
-    write_number(base + offsets[i], bits[i], known == 0 ? shift : known, known != 0);
+    write_number(first + i * step, bits[i], known == 0 ? shift : known, known != 0);
   }
 }
 
@@ -166,25 +168,23 @@ STRIDEFILL_FUNCTION void convert_items(int from, int to, uint64_t* bits) {
 
 STRIDEFILL_FUNCTION void combine_items(STRIDEFILL_IN_JOB TypedJob* job, Places places,
                                        uint32_t thread) {
-  TypedItem items[typed_items];
-  const int count = find_own_items(job, thread, items);
+  const OwnItems items = find_own_items(job, thread);
+  const int count = items.count;
   if (count == 0) return;
   const Numbers numbers = job->numbers;
   const bool is_aligned = job->is_aligned != 0;
   const bool combines = numbers.combine != combine_replace;
-  int64_t dst[typed_items];
-  int64_t src[typed_items];
-  STRIDEFILL_UP_TO(i, typed_items, typed_items) {
-    dst[i] = items[i].at.dst;
-    src[i] = items[i].at.src;
-  }
-  uint64_t bits[typed_items] = {0, 0, 0, 0};
-  uint64_t own[typed_items] = {0, 0, 0, 0};
-  load_items(places.src, src, count, size_shift_of(numbers.src), is_aligned, bits);
-  if (combines) load_items(places.dst, dst, count, size_shift_of(numbers.dst), true, own);
+  const Place dst = places.dst + items.first.dst;
+  uint64_t bits[typed_items] = {0};
+  uint64_t own[typed_items] = {0};
+  load_items(places.src + items.first.src, items.step.src, count, size_shift_of(numbers.src),
+             is_aligned, bits);
+  if (combines) load_items(dst, items.step.dst, count, size_shift_of(numbers.dst), true, own);
   if (job->negated_channels != 0) {
-    STRIDEFILL_UP_TO(i, count, typed_items)
-    bits[i] ^= sign_in(job->negated_channels, items[i].at.selector, numbers.src);
+    STRIDEFILL_UP_TO(i, count, typed_items) {
+      const int64_t channel = items.first.selector + i * items.step.selector;
+      bits[i] ^= sign_in(job->negated_channels, channel, numbers.src);
+    }
   }
   if (numbers.src != numbers.dst) convert_items(numbers.src, numbers.dst, bits);
   if (numbers.combine == combine_sum) {
@@ -193,7 +193,7 @@ STRIDEFILL_FUNCTION void combine_items(STRIDEFILL_IN_JOB TypedJob* job, Places p
     STRIDEFILL_UP_TO(i, typed_items, typed_items)
     bits[i] = combined(own[i], bits[i], numbers.dst, numbers.combine);
   }
-  store_items(places.dst, dst, count, size_shift_of(numbers.dst), is_aligned, bits);
+  store_items(dst, items.step.dst, count, size_shift_of(numbers.dst), is_aligned, bits);
 }
 
 /// Returns the report of an index out of range, or 0.
@@ -268,15 +268,25 @@ typedef struct Images {
   int is_ghost;
 } Images;
 
-STRIDEFILL_FUNCTION Images before_images(STRIDEFILL_IN_JOB TypedJob* job, const int k) {
-  const Images images = {k < job->folded_count ? -folded_axes_of(job)[k].ghosts[0] : 0, 0, 0, 0};
+/// Whether ghosts of the `k`th axis may fold onto this index.
+STRIDEFILL_FUNCTION bool is_near_an_end(STRIDEFILL_IN_JOB TypedJob* job, const int k,
+                                        int64_t owner) {
+  if (k >= job->folded_count) return false;
+  STRIDEFILL_IN_JOB FoldedAxis* axis = folded_axes_of(job) + k;
+  const int64_t reach = axis->ghosts[0] > axis->ghosts[1] ? axis->ghosts[0] : axis->ghosts[1];
+  return owner <= reach || owner >= axis->rules.interior - 1 - reach;
+}
+
+STRIDEFILL_FUNCTION Images before_images(STRIDEFILL_IN_JOB TypedJob* job, const int k,
+                                         bool is_near) {
+  const Images images = {is_near ? -folded_axes_of(job)[k].ghosts[0] : 0, 0, 0, 0};
   return images;
 }
 
 /// Moves to the next one. Returns false after the last.
 STRIDEFILL_FUNCTION bool next_image(STRIDEFILL_IN_JOB TypedJob* job, const int k, int64_t owner,
-                                    Images* images) {
-  if (k >= job->folded_count) {
+                                    bool is_near, Images* images) {
+  if (!is_near) {
     ++images->next;
     return images->next == 1;
   }
@@ -305,15 +315,21 @@ STRIDEFILL_FUNCTION void gather_own_ghosts(STRIDEFILL_IN_JOB TypedJob* job, Plac
                                            TypedItem item) {
   int64_t owner[most_folded_axes] = {0, 0, 0};
   STRIDEFILL_UP_TO(k, job->folded_count, most_folded_axes) owner[k] = index_along(job, k, &item);
+  const bool is_near[most_folded_axes] = {is_near_an_end(job, 0, owner[0]),
+                                          is_near_an_end(job, 1, owner[1]),
+                                          is_near_an_end(job, 2, owner[2])};
   const Numbers numbers = job->numbers;
   const int shift = size_shift_of(numbers.dst);
   const int most_ghost_axes = job->has_corners != 0 ? most_folded_axes : 1;
   const Place place = places.dst + item.at.dst;
   uint64_t bits = load_number(place, shift);
   bool has_changed = false;
-  for (Images a = before_images(job, 0); next_image(job, 0, owner[0], &a);) {
-    for (Images b = before_images(job, 1); next_image(job, 1, owner[1], &b);) {
-      for (Images c = before_images(job, 2); next_image(job, 2, owner[2], &c);) {
+  for (Images a = before_images(job, 0, is_near[0]);
+       next_image(job, 0, owner[0], is_near[0], &a);) {
+    for (Images b = before_images(job, 1, is_near[1]);
+         next_image(job, 1, owner[1], is_near[1], &b);) {
+      for (Images c = before_images(job, 2, is_near[2]);
+           next_image(job, 2, owner[2], is_near[2], &c);) {
         const int ghost_axes = a.is_ghost + b.is_ghost + c.is_ghost;
         if (ghost_axes == 0 || ghost_axes > most_ghost_axes) continue;
         const uint64_t negated = a.negated_channels ^ b.negated_channels ^ c.negated_channels;
@@ -333,12 +349,10 @@ STRIDEFILL_FUNCTION uint64_t run_typed(const int which, STRIDEFILL_IN_JOB TypedJ
   if (which == typed_combine) {
     combine_items(job, places, thread);
   } else if (thread < job->items) {
-    uint32_t numbers[typed_items] = {thread, 0, 0, 0};
-    TypedItem items[typed_items];
-    find_items(job, 1, numbers, items);
-    if (which == typed_scatter) return scatter_item(job, places, items[0], epoch);
-    if (which == typed_wall) write_wall_ghost(job, places, items[0]);
-    if (which == typed_ghosts) gather_own_ghosts(job, places, items[0]);
+    const TypedItem item = find_item(job, thread);
+    if (which == typed_scatter) return scatter_item(job, places, item, epoch);
+    if (which == typed_wall) write_wall_ghost(job, places, item);
+    if (which == typed_ghosts) gather_own_ghosts(job, places, item);
   }
   return 0;
 }

@@ -37,6 +37,21 @@ void cut_into_tiles(int across, const Device& device, Axis* axes, TypedJob& job)
   job.row_shift = 8 << size_shift_of(job.numbers.dst) >= device.sector_bytes ? 3 : 4;
 }
 
+/// Keeps the first of `typed_items` parts of one axis. That is the outermost axis whose parts are
+/// nearly equal, or else the longest.
+void cut_into_parts(Axis* axes, TypedJob& job) noexcept {
+  if (job.rank == 0) job.rank = 1;
+  int cut = job.rank - 1;
+  for (int i = cut - 1; i >= 0 && axes[cut].extent < int64_t{4} * typed_items; --i) {
+    if (axes[i].extent > axes[cut].extent) cut = i;
+  }
+  job.axis_of[0] = static_cast<uint8_t>(cut);
+  job.limit = axes[cut].extent;
+  // The parts of a long row start as aligned as the row does.
+  const int64_t unit = cut == 0 && job.limit >= 8192 ? 64 : 1;
+  axes[cut].extent = divide_up(job.limit, unit * typed_items) * unit;
+}
+
 }  // namespace
 
 void lay_out_typed(const Plan& plan, const Device& device, TypedLayout& layout) noexcept {
@@ -54,7 +69,6 @@ void lay_out_typed(const Plan& plan, const Device& device, TypedLayout& layout) 
   job.is_aligned =
       is_aligned(plan, plan.dst, &Axis::dst, plan.numbers.dst) &&
       (!plan.reads_source() || is_aligned(plan, plan.src, &Axis::src, plan.numbers.src));
-  job.block_shift = static_cast<uint8_t>(device.warp_shift);
 
   Axis axes[most_job_axes];
   const int64_t size = int64_t{1} << size_shift_of(plan.numbers.dst);
@@ -63,7 +77,11 @@ void lay_out_typed(const Plan& plan, const Device& device, TypedLayout& layout) 
   std::copy_n(plan.axes, plan.rank, axes + along_run);
   job.rank = static_cast<uint8_t>(plan.rank + along_run);
   const int across = device.is_gpu() ? typed_crossing_axis(plan, device.sector_bytes) : 0;
-  if (across != 0) cut_into_tiles(across, device, axes, job);
+  if (across != 0) {
+    cut_into_tiles(across, device, axes, job);
+  } else if (kernel == typed_combine) {
+    cut_into_parts(axes, job);
+  }
 
   FoldedAxis folded[most_folded_axes] = {};
   for (int k = 0; k < most_folded_axes; ++k) {
@@ -91,8 +109,7 @@ void lay_out_typed(const Plan& plan, const Device& device, TypedLayout& layout) 
   if (layout.has_tiles) {
     layout.threads = job.items << typed_tile_threads_shift;
   } else {
-    const int64_t per_warp = device.warp() * (kernel == typed_combine ? typed_items : 1);
-    layout.threads = static_cast<uint32_t>(divide_up(job.items, per_warp) * device.warp());
+    layout.threads = static_cast<uint32_t>(divide_up(job.items, device.warp()) * device.warp());
   }
 
   layout.size = 0;

@@ -10,7 +10,7 @@ namespace {
 
 /// A thread's indices among some of the list, as the offsets that they give both operands.
 struct Chosen {
-  static constexpr int room = 256;
+  static constexpr int room = 512;
   int count;
   int64_t dst[room];
   int64_t src[room];
@@ -44,22 +44,35 @@ struct Scattering {
   }
 };
 
-/// `Size` is that of an index. The list grows with no branch: an entry is kept only if it counts.
+/// Chooses the next of the listed indices that are a thread's `own`, and moves `listed` past them.
+/// `Size` is that of an index. It prefetches `dst` at each, unless that is null.
 template <int Size>
-void choose_indices(const Plan& plan, const Axis& list, Range listed, Range own,
+void choose_indices(const Plan& plan, Axis list, Range own, const Byte* dst, Range& listed,
                     Chosen& chosen) noexcept {
   const IndexReader reader(plan);
-  const Axis steps = list;
   const int64_t address = plan.selector.address();
+  const auto first = static_cast<uint64_t>(own.first);
   const auto span = static_cast<uint64_t>(own.end - own.first);
-  int count = 0;
-  for (int64_t i = listed.first; i < listed.end; ++i) {
-    const uint64_t index = reader.read<Size>(address + i * steps.selector);
-    chosen.dst[count] = reader.move(0, index);
-    chosen.src[count] = i * steps.src;
-    count += index - static_cast<uint64_t>(own.first) < span ? 1 : 0;
+  // The list of positions grows with no branch: an entry is kept only if it counts.
+  int64_t* const positions = chosen.src;
+  int64_t count = 0;
+  int64_t i = listed.first;
+  while (i < listed.end && count < Chosen::room / 2) {
+    const int64_t end = std::min(listed.end, i + Chosen::room / 2);
+#pragma GCC unroll 4
+    for (; i < end; ++i) {
+      positions[count] = i;
+      count += reader.read<Size>(address + i * list.selector) - first < span ? 1 : 0;
+    }
   }
-  chosen.count = count;
+  listed.first = i;
+  chosen.count = static_cast<int>(count);
+  for (int64_t k = 0; k < count; ++k) {
+    const int64_t position = positions[k];
+    chosen.dst[k] = reader.move(0, reader.read<Size>(address + position * list.selector));
+    chosen.src[k] = position * list.src;
+    if (dst != nullptr) __builtin_prefetch(dst + chosen.dst[k], 1, 2);
+  }
 }
 
 }  // namespace
@@ -79,8 +92,10 @@ void scatter_combining(const Piece& piece, Stores /*stores*/) noexcept {
   const uint64_t sign = sign_in(plan.negated_channels, 0, plan.numbers.src);
   const auto choose = plan.selector_size == 4 ? choose_indices<4> : choose_indices<8>;
   Chosen chosen;
-  for (int64_t first = 0; first < list.extent; first += Chosen::room) {
-    choose(plan, list, {first, std::min(first + Chosen::room, list.extent)}, own, chosen);
+  const bool is_cached =
+      (own.end - own.first) * std::abs(plan.index_stride) <= second_level_budget();
+  for (Range listed{0, list.extent}; listed.first < listed.end;) {
+    choose(plan, list, own, is_cached ? nullptr : at(slice.origin.dst), listed, chosen);
     if (chosen.count == 0) continue;
     for_each_sheet(slice, -1, [&](const Sheet& sheet) {
       for (int64_t line = 0; line < sheet.lines.extent; ++line) {
