@@ -132,6 +132,7 @@ class GridBackend final : public Backend {
       for (const Plans& stage : stages) {
         const std::int64_t stage_bytes = stage.bytes();
         for (const Plan& plan : stage) {
+          if (jobs_.add_alone(plan)) continue;
           jobs_.add(plan, static_cast<std::size_t>(&plan - stages[0].first), stage_bytes);
         }
         jobs_.close_launch();
@@ -146,7 +147,8 @@ class GridBackend final : public Backend {
     void run() override {
       if (jobs_.is_indexed()) backend_.raise_index_report("Batch");
       GridLauncher<Space>(*backend_.instance_, nullptr, false)
-          .batch(static_cast<const unsigned char*>(table_.memory.handle), jobs_);
+          .batch(static_cast<const unsigned char*>(table_.memory.handle), jobs_, tuning_.policy,
+                 jobs_.device());
     }
 
     void refresh(std::size_t plan) override {

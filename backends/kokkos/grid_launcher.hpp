@@ -61,10 +61,13 @@ class GridLauncher {
   }
 
   /// Runs a batch, whose uploaded table is at `table`.
-  void batch(const unsigned char* table, const grid::JobTable& jobs) {
+  void batch(const unsigned char* table, const grid::JobTable& jobs, const Policy& policy,
+             const grid::Device& device) {
     if (jobs.reports()) open_mailbox();
     for (const grid::JobTable::Stage& stage : jobs.stages()) {
-      if (stage.first_kernel >= grid::first_typed_kernel) {
+      if (stage.alone != nullptr) {
+        grid::launch_plans({stage.alone, 1}, policy, device, *this);
+      } else if (stage.first_kernel >= grid::first_typed_kernel) {
         find_kernel<grid::first_typed_kernel, grid::kernel_count>(stage.first_kernel, table,
                                                                   stage.launch);
       } else if constexpr (compiles_at_launch) {

@@ -54,6 +54,7 @@ class BatchTable final : public Backend::Table {
     for (std::size_t i = 0; i < launches_.size(); ++i) {
       Arguments& arguments = launches_[i];
       const auto& stage = jobs_.stages()[i];
+      if (stage.alone != nullptr) continue;
       const grid::KernelSet& kernels = is_typed(stage) ? stage.kernels : untyped;
       const int count = argument_count(arguments.buffers.size(), backend.facts());
       arguments.buffers.resize(static_cast<std::size_t>(count), arguments.buffers.front());
@@ -77,7 +78,12 @@ class BatchTable final : public Backend::Table {
     const auto mailbox =
         jobs_.is_indexed() ? backend_.mailbox(jobs_.reports(), operation) : nullptr;
     for (std::size_t i = 0; i < launches_.size(); ++i) {
-      launch(launches_[i], jobs_.stages()[i].launch, mailbox.get());
+      const auto& stage = jobs_.stages()[i];
+      if (stage.alone != nullptr) {
+        backend_.enqueue({stage.alone, 1}, tuning_);
+      } else {
+        launch(launches_[i], stage.launch, mailbox.get());
+      }
     }
     if (mailbox != nullptr) mailbox->after_launch(jobs_.reports(), operation);
   }
@@ -99,7 +105,9 @@ class BatchTable final : public Backend::Table {
   /// however they were recorded.
   void add_stage(Plans stage) {
     std::vector<const Plan*> order;
-    for (const Plan& plan : stage) order.push_back(&plan);
+    for (const Plan& plan : stage) {
+      if (!jobs_.add_alone(plan)) order.push_back(&plan);
+    }
     std::stable_sort(order.begin(), order.end(), [](const Plan* a, const Plan* b) {
       return std::less<>()(a->dst.handle, b->dst.handle);
     });

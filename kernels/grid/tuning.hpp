@@ -132,6 +132,8 @@ inline constexpr int64_t most_neighbouring_sectors = 80;
 
 /// A thread has its job to find and to load, so it makes this many times the policy's stores.
 inline constexpr int batch_factor = 2;
+/// From here on, a copy gains more from tiles than a launch of its own costs.
+inline constexpr int64_t fewest_bytes_launched_alone = int64_t{2} << 20;
 /// For the same reason, a thread of a face does the work of up to 2 to this power threads. More
 /// would leave the last warps running alone.
 inline constexpr int largest_rounds_shift = 2;

@@ -118,6 +118,20 @@ TEST_P(Batches, OneHugeEntryAmongTinyOnesIsWrittenWhole) {
   EXPECT_TRUE(conforms(scene));
 }
 
+TEST_P(Batches, ALargeTransposeKeepsItsPlaceAmongTheOtherEntries) {
+  for (const bool is_alone : {true, false}) {
+    Scene scene(1);
+    const Array rows = scene.add_array(element_of_size(8), row_major({600, 520}));
+    const Array columns = scene.add_array(element_of_size(8), column_major({600, 520}));
+    if (!is_alone) scene.add_step(Operation::set_identity, columns);
+    scene.add_step(Operation::copy, rows).source = columns;
+    if (!is_alone) scene.add_step(Operation::fill, columns);
+    EXPECT_EQ(
+        stage.play(scene, oracle(scene.steps, scene.allocations), queue.policy(), Way::as_batch),
+        "");
+  }
+}
+
 TEST_P(Batches, EachRunReadsTodaysInputsAndValues) {
   Scene scene(1);
   for (int i = 0; i < 150; ++i) add_random_step(scene, 500);

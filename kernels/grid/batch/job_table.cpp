@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/plan/pieces.hpp"
+#include "kernels/grid/tiles/geometry.hpp"
 #include "kernels/grid/tuning.hpp"
 #include "kernels/grid/typed/geometry.hpp"
 
@@ -54,6 +55,19 @@ void JobTable::add(const Plan& plan, std::size_t number, int64_t stage_bytes,
   });
   if (number >= values_of_.size()) values_of_.resize(number + 1);
   values_of_[number] = {first_value, values_.size()};
+}
+
+bool JobTable::add_alone(const Plan& plan) {
+  if (plan.work.is_typed() || plan.bytes() < tuning::fewest_bytes_launched_alone) return false;
+  bool has_tiles = false;
+  for_each_piece(plan, most_job_bytes, [&](const Plan& piece) {
+    TileJob tiles;
+    has_tiles = has_tiles || lay_out_tiles(piece, policy_, device_, tiles) >= 0;
+  });
+  if (!has_tiles) return false;
+  stages_.push_back({{}, {}, first_tile_kernel, &plan});
+  if (contents_.empty()) contents_.push_back(0);  // A device cannot allocate an empty table.
+  return true;
 }
 
 void JobTable::add_slot(uint32_t threads, int kernel, const BufferSlots& buffers) {

@@ -26,6 +26,8 @@ class JobTable {
     Launch launch;
     KernelSet kernels;  ///< Those that its jobs use.
     int first_kernel;   ///< That of its first job.
+    /// If not null, the stage has no jobs, and is this plan as a direct call launches it.
+    const Plan* alone = nullptr;
   };
 
   JobTable(const Policy& policy, const Device& device);
@@ -34,11 +36,15 @@ class JobTable {
   /// `refresh`. `stage_bytes` is what the plans that can share its launch write together.
   void add(const Plan& plan, std::size_t number, std::int64_t stage_bytes,
            const BufferSlots& buffers = {});
+  /// Gives the plan a stage of its own if it needs tiles, which a table does not have. Returns
+  /// whether it did. The plan must then outlive the table.
+  bool add_alone(const Plan& plan);
   /// Ends the open launch, if it has a job. Each typed kernel gets a launch of its own, and so
   /// does any other where the device wants that.
   void close_launch();
 
   const std::vector<Stage>& stages() const noexcept { return stages_; }
+  const Device& device() const noexcept { return device_; }
   /// Whether a plan has an index list.
   bool is_indexed() const noexcept { return is_indexed_; }
   /// Whether a job reports an index out of range, and so needs a mailbox.
