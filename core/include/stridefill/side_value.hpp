@@ -66,8 +66,8 @@ class STRIDEFILL_EXPORT SideValue {
 
   Holds holds_;
   union {
-    Few few_;
-    Descriptor array_;
+    Few few_;           ///< A value of few scalars.
+    Descriptor array_;  ///< An array.
   };
   std::shared_ptr<const void> kept_;  ///< The array's owner, or a `Value` of many scalars.
 };
