@@ -2,6 +2,7 @@
 #include "core/plan/ghost_boxes.hpp"
 #include "kernels/host/kernels.hpp"
 #include "kernels/host/memory/loops.hpp"
+#include "kernels/host/memory/prefetch.hpp"
 #include "kernels/host/typed/blocks.hpp"
 #include "kernels/host/typed/numbers.hpp"
 
@@ -124,9 +125,7 @@ void prefetch_lines(int64_t first, int64_t count, int64_t step, int64_t lines,
   const int64_t bytes = (count - 1) * std::abs(step);
   if (step < 0) first -= bytes;
   for (int64_t line = 0; line < lines && std::abs(step) <= cache_line; ++line) {
-    for (int64_t byte = 0; byte < bytes + cache_line; byte += cache_line) {
-      __builtin_prefetch(at(first + line * pitch + std::min(byte, bytes)), 0, 2);
-    }
+    prefetch_run<for_later>(first + line * pitch, bytes + 1);
   }
 }
 

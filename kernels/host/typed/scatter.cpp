@@ -1,6 +1,7 @@
 // An accumulating scatter. Each thread reads the whole list, and takes the indices that fall in its
 // own part of the destination. That needs no atomics, and keeps the list's order for every element.
 #include "kernels/host/kernels.hpp"
+#include "kernels/host/memory/prefetch.hpp"
 #include "kernels/host/runs/index_reader.hpp"
 #include "kernels/host/typed/blocks.hpp"
 #include "kernels/host/typed/numbers.hpp"
@@ -71,7 +72,7 @@ void choose_indices(const Plan& plan, Axis list, Range own, const Byte* dst, Ran
     const int64_t position = positions[k];
     chosen.dst[k] = reader.move(0, reader.read<Size>(address + position * list.selector));
     chosen.src[k] = position * list.src;
-    if (dst != nullptr) __builtin_prefetch(dst + chosen.dst[k], 1, 2);
+    if (dst != nullptr) prefetch<for_later>(address_of(dst) + chosen.dst[k]);
   }
 }
 
