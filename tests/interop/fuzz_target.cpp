@@ -256,9 +256,10 @@ class Call {
   bool is_transfer() const { return is_any({Operation::upload, Operation::download}); }
 
   /// Unlike a copy, a transfer looks at the kind of memory of an empty array too.
-  bool is_transfer_without_host_array() const {
+  bool is_wrong_only_as_transfer() const {
     const std::int32_t kind = (operation_ == Operation::upload ? src_ : dst_).memory;
-    return is_transfer() && kind != STRIDEFILL_MEMORY_HOST && kind != STRIDEFILL_MEMORY_SHARED;
+    const bool is_on_host = kind == STRIDEFILL_MEMORY_HOST || kind == STRIDEFILL_MEMORY_SHARED;
+    return is_transfer() && (!is_on_host || dst_.accumulating != 0);
   }
 
   bool fits() const {
@@ -426,7 +427,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
   stridefill_status verdict = call.plan(dry_run);
   require(call.record(batch) == verdict, "a batch gives a dry run's verdict");
-  if (call.is_transfer_without_host_array()) verdict = STRIDEFILL_ERROR_INVALID_ARGUMENT;
+  if (call.is_wrong_only_as_transfer()) verdict = STRIDEFILL_ERROR_INVALID_ARGUMENT;
   if (verdict != STRIDEFILL_SUCCESS) {
     ++fuzz_outcomes[0];
     require(verdict == STRIDEFILL_ERROR_INVALID_ARGUMENT, "a wrong call is an invalid argument");

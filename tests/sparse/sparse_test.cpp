@@ -310,7 +310,7 @@ TEST_F(Sparse, LongMasksOfAnyDensityAndStrideSelectExactlyTheirRows) {
 TEST_F(Sparse, OtherScalarOrdinalAndOffsetTypesWork) {
   using Complex = Kokkos::complex<double>;
   const auto matrix = crs.on_device<Complex, std::int64_t, int>(5);
-  sparse::set_identity(space, matrix, masked_rows(to_device<bool>(mask)));
+  sparse::set_identity(space, matrix, masked_rows(to_device<bool>(mask)).diagonal_offset(0));
   EXPECT_EQ(to_host(matrix.values), to_host(to_device<Complex>(with_identity_rows(crs, mask))));
 }
 
