@@ -22,7 +22,8 @@ RULES = {
     "backends/": (("backends/", "core/", "kernels/"),
                   STANDARD + r"|Kokkos_|CL/|cuda\.h$|pthread\.h$|unistd\.h$|sys/"),
     # An adapter includes whichever library it adapts. The exchange also stages through a backend.
-    "interop/mpi/": (("interop/", "core/launch/backend.hpp", "core/interface/message.hpp") + PUBLIC,
+    "interop/mpi/": (("interop/", "core/launch/backend.hpp", "core/batch/recorded_calls.hpp",
+                      "core/interface/message.hpp") + PUBLIC,
                      ""),
     "interop/": (("interop/",) + PUBLIC, ""),
 }

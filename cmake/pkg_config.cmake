@@ -83,3 +83,7 @@ stridefill_pkg_config(stridefill_fortran_host stridefill-host
 stridefill_pkg_config(stridefill_mpi stridefill "stridefill's halo exchange")
 stridefill_pkg_config(stridefill_mpi_fortran "stridefill-mpi stridefill-fortran"
                       "stridefill's halo exchange for Fortran")
+stridefill_pkg_config(stridefill_mpi_host stridefill-host
+                      "stridefill's halo exchange for host memory, without Kokkos or OpenCL")
+stridefill_pkg_config(stridefill_mpi_fortran_host "stridefill-mpi-host stridefill-fortran-host"
+                      "stridefill's halo exchange for Fortran and host memory")

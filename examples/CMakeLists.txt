@@ -34,6 +34,13 @@ if(TARGET stridefill::kokkos)
   add_test(NAME example.cavity COMMAND stridefill_example_cavity)
 endif()
 
+if(TARGET stridefill::mpi_host)
+  stridefill_example(unstructured stridefill::mpi_host)
+  foreach(ranks 1 5)
+    stridefill_mpi_test(example.unstructured.${ranks} ${ranks} stridefill_example_unstructured)
+  endforeach()
+endif()
+
 if(TARGET stridefill::mpi AND TARGET stridefill::kokkos)
   stridefill_example(heat stridefill::kokkos stridefill::mpi)
   stridefill_example(shallow_water stridefill::kokkos stridefill::mpi)

@@ -101,11 +101,10 @@ std::vector<double> solve(MPI_Comm comm) {
   // The top edge is skipped, and so left to the heater.
   const sf::Side cold = sf::Side::constant(0.0);
   sf::HaloExchange exchange(space, strip.comm);
-  const auto field = exchange.add(states[0].u, {1, 1}, sf::Boundary().high(0, cold).both(1, cold));
+  const auto edges = sf::Boundary().high(0, cold).both(1, cold);
 
   for (int step = 1; step <= steps; ++step) {
-    exchange.rebind(field, states[0].u);
-    exchange.run();
+    exchange.run(sf::Halo(states[0].u, {1, 1}, edges));
     diffuse(space, states[0].u, states[1].u, strip.rows);
     states[1].conditions.set_value(states[1].heater, hottest * step / steps);
     states[1].conditions.run();

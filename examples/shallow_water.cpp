@@ -189,9 +189,7 @@ Solution solve(MPI_Comm communicator, int cells) {
                          .both(1, sf::Side::mirror().negating({2}))
                          .without_corners();
   sf::HaloExchange exchange(space, block.grid);
-  const auto water = exchange.add(sf::channels(now), {1, 1}, walls);
-  const auto island = exchange.add(land, {1, 1}, sf::Side::constant(false));
-  exchange.run({island});
+  exchange.run(sf::Halo(land, {1, 1}, false));
 
   const auto advance = [&](Range rows, Range columns) {
     const int count = std::max(rows.end - rows.begin, 0) * std::max(columns.end - columns.begin, 0);
@@ -202,13 +200,12 @@ Solution solve(MPI_Comm communicator, int cells) {
   const int last_column = block.count[1];
   const auto steps = static_cast<int>(duration * cells / time_step_per_cell_width);
   for (int step = 0; step < steps; ++step) {
-    exchange.start({water});
+    exchange.start(sf::Halo(sf::channels(now), {1, 1}, walls));
     advance({2, last_row}, {2, last_column});  // These cells read no ghost.
     exchange.finish();
     for (const int row : {1, last_row}) advance({row, row + 1}, {1, last_column + 1});
     for (const int column : {1, last_column}) advance({2, last_row}, {column, column + 1});
     std::swap(now, next);
-    exchange.rebind(water, sf::channels(now));
   }
   return {first, gather(block, now)};
 }

@@ -4,7 +4,7 @@ if(NOT STRIDEFILL_HAS_KOKKOS_KERNELS)
   list(APPEND absent sparse*.hpp)
 endif()
 if(NOT STRIDEFILL_HAS_MPI)
-  list(APPEND absent *mpi.h*)
+  list(APPEND absent *mpi.h* mpi_halo.hpp)
 endif()
 stridefill_public_headers(include WITHOUT ${absent})
 

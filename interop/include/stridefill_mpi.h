@@ -1,5 +1,5 @@
 /** \file
- * The C form of `stridefill::HaloExchange` (C99). Link `stridefill::mpi`.
+ * The C form of `stridefill::HaloExchange` (C99). Link `stridefill::mpi` or `::mpi_host`.
  *
  * Each function does what the C++ member of its name does, and reports errors as the functions of
  * `stridefill.h` do. The arrays' memory must outlive the exchange's use of it.
@@ -25,18 +25,115 @@ typedef struct stridefill_exchange_options {
   /** For each of the communicator's dimensions, the axis that it divides, numbered with the channel
    * axis left out. Null means that dimension `i` divides axis `i`. */
   const int32_t* axes;
-  int32_t gpu_aware; /**< Not 0 if MPI takes CUDA or HIP device pointers. */
+  int32_t gpu_aware;    /**< Not 0 if MPI takes the GPU's pointers, though it cannot be asked. */
+  int32_t through_host; /**< Not 0 to send a GPU's messages through the host in any case. */
+  int32_t no_shared_memory; /**< Not 0 to send messages to the ranks of this node too. */
 } stridefill_exchange_options;
 
 /** Options with their size set, as in `STRIDEFILL_EXCHANGE_OPTIONS(.gpu_aware = 1)`. */
 #define STRIDEFILL_EXCHANGE_OPTIONS(...) \
   ((stridefill_exchange_options){.struct_size = sizeof(stridefill_exchange_options), __VA_ARGS__})
 
-/** Makes an exchange on a duplicate of a Cartesian communicator. It is collective. `options` may be
+/** Lists or parts that the ranks have agreed on. */
+typedef struct stridefill_connection stridefill_connection;
+
+/** One halo of a run. A Cartesian one has `array` and widths, one of lists has `array` and
+ * `connection`, and one of parts has `connection` alone. */
+typedef struct stridefill_halo {
+  size_t struct_size;                      /**< `sizeof(stridefill_halo)`. */
+  const stridefill_array* array;           /**< This rank's array, with its ghosts. */
+  size_t count;                            /**< How many widths `low` and `high` hold. */
+  const int64_t* low;                      /**< The width before the interior, on each axis. */
+  const int64_t* high;                     /**< The width after it. Null means the same as `low`. */
+  const stridefill_boundary* boundary;     /**< Null skips the domain's own sides. */
+  const int32_t* axes;                     /**< Unless it is null, in place of the options'. */
+  const stridefill_connection* connection; /**< The lists or the parts. */
+  int32_t axis;                            /**< The axis that lists index. */
+} stridefill_halo;
+
+/** A halo with its size set, as in `STRIDEFILL_HALO(.array = &u, .connection = cells)`. */
+#define STRIDEFILL_HALO(...) \
+  ((stridefill_halo){.struct_size = sizeof(stridefill_halo), __VA_ARGS__})
+
+/** The indices that are sent to one rank, or received from it. They lie on the host. */
+typedef struct stridefill_list {
+  int32_t rank;             /**< The other end. */
+  size_t count;             /**< How many there are. */
+  const int32_t* indices;   /**< The indices, counted from 0. */
+  const int64_t* indices64; /**< The same, if `indices` is null. */
+} stridefill_list;
+
+/** A part of an array that is sent to one rank, or received from it. */
+typedef struct stridefill_part {
+  int32_t rank;           /**< The other end. */
+  int64_t key;            /**< It pairs with the part there that has the same. */
+  stridefill_array array; /**< It may be `negated` if it is sent, and `accumulating` if not. */
+} stridefill_part;
+
+/** What a run has cost this rank, as in `HaloExchange::Costs`. */
+typedef struct stridefill_exchange_costs {
+  size_t messages;           /**< How many neighbours it has sent to. */
+  size_t bytes_sent;         /**< The size of the cells that they got. */
+  size_t bytes_received;     /**< The size of those that came from them. */
+  size_t launches_to_start;  /**< How many kernels the start has launched. */
+  size_t launches_to_finish; /**< How many kernels the finish has launched. */
+  size_t shared_messages;    /**< How many of the messages went through shared memory. */
+  size_t gpu_messages;       /**< How many MPI took straight from a GPU's memory. */
+  double seconds_packing;    /**< In the start. */
+  double seconds_waiting;    /**< In the finish, until all the messages had ended. */
+  double seconds_unpacking;  /**< The rest of the finish. */
+} stridefill_exchange_costs;
+
+/** Makes an exchange on a duplicate of a communicator. It is collective. `options` may be
  * null. */
 STRIDEFILL_API stridefill_status stridefill_exchange_create(
-    const stridefill_queue* queue, MPI_Comm cartesian, const stridefill_exchange_options* options,
-    stridefill_exchange** exchange);
+    const stridefill_queue* queue, MPI_Comm communicator,
+    const stridefill_exchange_options* options, stridefill_exchange** exchange);
+
+/** Checks lists against those of the ranks that they name. It is collective, and fails on every
+ * rank if it fails on one. The indices are copied. */
+STRIDEFILL_API stridefill_status stridefill_exchange_connect_lists(
+    stridefill_exchange* exchange, size_t sent_count, const stridefill_list* sent,
+    size_t received_count, const stridefill_list* received, stridefill_connection** connection);
+
+/** The same for parts, whose memory must outlive the runs. */
+STRIDEFILL_API stridefill_status stridefill_exchange_connect_parts(
+    stridefill_exchange* exchange, size_t sent_count, const stridefill_part* sent,
+    size_t received_count, const stridefill_part* received, stridefill_connection** connection);
+
+/** Frees a connection, on any rank and at any time. Null is allowed. */
+STRIDEFILL_API void stridefill_connection_destroy(stridefill_connection* connection);
+
+/** Packs `count` halos, and starts the messages. It copies what it needs of the structs. */
+STRIDEFILL_API stridefill_status stridefill_exchange_start_halos(stridefill_exchange* exchange,
+                                                                 size_t count,
+                                                                 const stridefill_halo* halos);
+
+/** Starts them, and finishes. */
+STRIDEFILL_API stridefill_status stridefill_exchange_run_halos(stridefill_exchange* exchange,
+                                                               size_t count,
+                                                               const stridefill_halo* halos);
+
+/** Starts to combine their ghosts into the owners. `op` is a STRIDEFILL_OP_ constant. */
+STRIDEFILL_API stridefill_status stridefill_exchange_start_reduce(stridefill_exchange* exchange,
+                                                                  size_t count,
+                                                                  const stridefill_halo* halos,
+                                                                  int32_t op);
+
+/** Starts that, and finishes. */
+STRIDEFILL_API stridefill_status stridefill_exchange_reduce(stridefill_exchange* exchange,
+                                                            size_t count,
+                                                            const stridefill_halo* halos,
+                                                            int32_t op);
+
+/** Lets MPI move the messages. `*is_done` gets 1 if the finish would not wait for them, or else 0.
+ */
+STRIDEFILL_API stridefill_status stridefill_exchange_test(stridefill_exchange* exchange,
+                                                          int32_t* is_done);
+
+/** Tells what the latest finished run has cost. */
+STRIDEFILL_API stridefill_status stridefill_exchange_get_costs(stridefill_exchange* exchange,
+                                                               stridefill_exchange_costs* costs);
 
 /** Adds this rank's block of a field, with its ghost cells.
  *

@@ -39,15 +39,15 @@ bool same_place(const Memory& a, const Memory& b) noexcept {
 
 }  // namespace
 
-Bindings::Bindings(const Descriptor& first, std::shared_ptr<const void> owner) : layout_(first) {
-  latest_.reserve(most);
-  latest_.push_back({first.memory, std::move(owner), nullptr, count_});
+Bindings::Bindings(const Descriptor& first, std::shared_ptr<const void> owner, bool is_owning)
+    : layout_(first) {
+  latest_.push_back({first.memory, std::move(owner), nullptr, is_owning});
 }
 
 void Bindings::check_layout(const Descriptor& array) const {
   if (same_layout(array, layout_)) return;
-  refuse_field("the array is ", layout_in_words(array), ", but the field was added as ",
-               layout_in_words(layout_), "; an array of another layout needs a field of its own");
+  refuse_halo("the array is ", layout_in_words(array), ", but the field was added as ",
+              layout_in_words(layout_), "; an array of another layout needs a field of its own");
 }
 
 bool Bindings::recall(const Memory& memory) noexcept {
@@ -59,22 +59,9 @@ bool Bindings::recall(const Memory& memory) noexcept {
   return true;
 }
 
-std::uint64_t Bindings::remember(const Memory& memory, std::shared_ptr<const void> owner,
-                                 std::shared_ptr<const void> retained) {
-  std::uint64_t forgotten = 0;
-  if (is_full()) {
-    forgotten = latest_.front().number;
-    latest_.erase(latest_.begin());
-  }
-  ++count_;
-  latest_.push_back({memory, std::move(owner), std::move(retained), count_});
-  return forgotten;
-}
-
-Descriptor Bindings::current_array() const noexcept {
-  Descriptor array = layout_;
-  array.memory = latest_.back().memory;
-  return array;
+void Bindings::remember(Binding binding) {
+  if (is_full()) latest_.erase(latest_.begin());
+  latest_.push_back(std::move(binding));
 }
 
 }  // namespace stridefill::mpi

@@ -19,9 +19,9 @@ using detail::ordinal;
 using detail::refuse;
 using detail::Term;
 
-/// Refuses a field. `prepare` adds which field it is, and on which rank.
+/// Refuses a halo. Its caller adds the operation, and which halo it is.
 template <class... Parts>
-[[noreturn]] void refuse_field(const Parts&... parts) {
+[[noreturn]] void refuse_halo(const Parts&... parts) {
   refuse("HaloExchange", parts...);
 }
 
@@ -30,14 +30,29 @@ inline detail::Message reason_of(const Error& error) {
   return error.facts() != nullptr ? error.facts()->reason : message_of(error.what());
 }
 
-/// Runs `step`, and names the operation and the field in what it throws.
+/// A field's number, or another halo's place in the user's list.
+struct HaloName {
+  bool is_field;
+  std::size_t number;
+};
+
+/// Runs `step`, and names the operation and the halo in what it throws.
 template <class Step>
-void for_field(const char* operation, std::size_t field, const Step& step) {
+void naming(const char* operation, HaloName name, const Step& step) {
   try {
     step();
   } catch (const Error& error) {
-    fail(error.code(), operation, "field ", ordinal(field), ": ", reason_of(error));
+    fail(error.code(), operation, name.is_field ? "field " : "halo ", ordinal(name.number), ": ",
+         reason_of(error));
   }
+}
+
+/// Refuses with "<what> is <ours> here, but <theirs> on rank <rank>; <advice>" if the two differ.
+template <class What, class T>
+void check_same(const What& what, const T& ours, const T& theirs, int rank,
+                const char* advice = "every rank must give the same halos, in the same order") {
+  if (ours == theirs) return;
+  refuse_halo(what, " is ", ours, " here, but ", theirs, " on rank ", rank, "; ", advice);
 }
 
 /// Runs `step`, and turns a failed allocation into an `Error`.

@@ -1,208 +1,162 @@
 #include <stridefill/mpi.hpp>
 
 #include <algorithm>
-#include <list>
-#include <optional>
+#include <atomic>
 
-#include "agreement.hpp"
-#include "bindings.hpp"
-#include "communicator.hpp"
-#include "core/launch/backend.hpp"
-#include "run.hpp"
-#include "runtime.hpp"
+#include "fields.hpp"
+#include "runner.hpp"
+#include "transports/gpu_support.hpp"
+#include "transports/runtime.hpp"
 
 namespace stridefill {
 
 using mpi::refuse;
 using std::size_t;
+using Purpose = mpi::Communicator::Purpose;
 
 namespace {
 
-/// How many runs stay planned. Each holds two batches and its requests, but no buffer.
-constexpr size_t most_planned_runs = 256;
-
 constexpr const char* preparing = "HaloExchange::prepare";
-constexpr const char* starting = "HaloExchange::start";
+constexpr const char* connecting = "HaloExchange::connect";
 
-/// For each field, the number of the array that it is bound to, or 0 if it takes no part.
-using Choice = std::vector<std::uint64_t>;
+std::atomic<std::uint64_t> exchanges_made{0};
 
-struct PlannedRun {
-  PlannedRun(const Choice& planned_for, const Queue& queue, MPI_Comm communicator,
-             const mpi::Buffers& buffers, const std::vector<mpi::RunField>& fields)
-      : choice(planned_for), run(queue, communicator, buffers, fields) {}
-
-  Choice choice;
-  mpi::Run run;
-};
-
-struct AddedField {
-  mpi::Bindings arrays;
-  mpi::Route route;
-};
+const char* name_of_start(std::optional<Op> op) noexcept {
+  return op ? "HaloExchange::start_reduce" : "HaloExchange::start";
+}
 
 }  // namespace
 
-struct HaloExchange::State {
-  enum class Phase { adding, idle, in_flight, failed };
+struct __attribute__((visibility("hidden"))) HaloExchange::State {
+  State(const Queue& queue, MPI_Comm parent, const ExchangeOptions& options)
+      : setting{queue, mpi::topology_of(parent), options.axes_, ++exchanges_made},
+        communicator(parent, setting.topology, options.shared_memory_ && mpi::runs_on_host(queue)),
+        fields(setting),
+        runner(setting, communicator, choices_of(queue, options)) {}
 
-  State(const Queue& given_queue, MPI_Comm cartesian, const ExchangeOptions& given_options)
-      : queue(given_queue), options(given_options), communicator(cartesian) {}
-  State(const State&) = delete;
-  State& operator=(const State&) = delete;
-  ~State();
-
-  void check_idle(const char* operation) const;
-  void check_field(const char* operation, Field field) const;
-  std::shared_ptr<const void> retain(const Descriptor& array) const;
-  void prepare();
-  void check_neighbours(const std::map<int, std::vector<mpi::Block>>& theirs) const;
-  void plan_routes(const std::map<int, std::vector<mpi::Block>>& theirs);
-  void choose_all() noexcept;
-  std::vector<mpi::RunField> chosen_fields() const;
-  mpi::Run& chosen_run();
-  void start_chosen();
-
-  Queue queue;
-  ExchangeOptions options;
-  mpi::Communicator communicator;
-  Phase phase = Phase::adding;
-  std::vector<AddedField> fields;
-  std::vector<mpi::Block> blocks;    ///< One for each field, unless one is wrong.
-  std::optional<Error> wrong_field;  ///< The first, which `prepare` will throw.
-  mpi::Buffers buffers;
-  Choice choice;
-  std::list<PlannedRun> runs;  ///< The latest one first.
-};
-
-HaloExchange::State::~State() {
-  try {
-    detail::wait_for(queue);  // The last unpacking may still be reading its buffer.
-  } catch (const std::exception&) {
-    // The backend has stopped, and its work with it.
+  static mpi::Transport::Choices choices_of(const Queue& queue, const ExchangeOptions& options) {
+    if (mpi::runs_on_host(queue)) return {options.shared_memory_, false};
+    return {false,
+            mpi::sends_from_device(mpi::ask_mpi_about(queue.backend_name()), options.gpu_aware_)};
   }
-}
 
-void HaloExchange::State::check_idle(const char* operation) const {
-  if (phase == Phase::in_flight) refuse(operation, "a run is in flight; call finish first");
-  if (phase == Phase::failed) {
-    refuse(operation, "the messages of an earlier run have failed; make a new exchange");
+  void check_sound(const char* operation) const {
+    mpi::check_running(operation);
+    if (!communicator.has_failed()) return;
+    refuse(operation, "an earlier run has failed; make a new exchange");
   }
-}
 
-void HaloExchange::State::check_field(const char* operation, Field field) const {
-  if (field.index < fields.size()) return;
-  refuse(operation, "there is no field ", mpi::ordinal(field.index), " in an exchange of ",
-         fields.size());
-}
+  void check_idle(const char* operation) const {
+    check_sound(operation);
+    if (runner.is_in_flight()) refuse(operation, "a run is in flight; call finish first");
+  }
 
-/// Keeps a checked array's handle valid, where the backend counts them.
-std::shared_ptr<const void> HaloExchange::State::retain(const Descriptor& array) const {
-  const bool is_counted = array.memory.kind == MemoryKind::opencl && array.memory.handle != nullptr;
-  return is_counted ? queue.backend()->retain(array.memory.handle) : nullptr;
-}
+  void check_in_flight(const char* operation) const {
+    check_sound(operation);
+    if (!runner.is_in_flight()) refuse(operation, "no run is in flight; call start first");
+  }
 
-/// Every rank takes the same steps, and a step that fails on one stops them all.
-void HaloExchange::State::prepare() {
-  if (phase != Phase::adding) return;
-  std::vector<std::int64_t> words;
-  communicator.fail_together(preparing, [&] {
-    if (wrong_field) throw Error(*wrong_field);
-    queue.backend()->check_running(preparing);
-    words = mpi::to_words(blocks);
-  });
-  const auto their_words = communicator.swap_with_neighbours(words);
-  std::map<int, std::vector<mpi::Block>> theirs;
-  communicator.fail_together(preparing, [&] {
-    for (const auto& [rank, received] : their_words) theirs[rank] = mpi::from_words(received);
-    check_neighbours(theirs);
-  });
-  communicator.fail_together(preparing, [&] {
-    runs.clear();
-    plan_routes(theirs);
-    choice.resize(fields.size());
-    choose_all();
-    const std::vector<mpi::RunField> all = chosen_fields();
-    const auto buffer_for = [&](std::vector<mpi::Parcel> mpi::Route::*direction) {
-      return mpi::MessageBuffer(queue, mpi::BufferLayout(all, direction).bytes, options.gpu_aware_);
-    };
-    buffers = {buffer_for(&mpi::Route::sent), buffer_for(&mpi::Route::received)};
-    chosen_run();
-  });
-  phase = Phase::idle;
-}
+  void fail(const Error& error) noexcept {
+    communicator.fail(error);
+    runner.let_go();
+  }
 
-void HaloExchange::State::check_neighbours(
-    const std::map<int, std::vector<mpi::Block>>& theirs) const {
-  for (const auto& neighbour : communicator.topology().neighbours) {
-    const int rank = neighbour.second;
-    const std::vector<mpi::Block>& their_blocks = theirs.at(rank);
-    if (their_blocks.size() != blocks.size()) {
-      refuse(preparing, "the count of fields is ", blocks.size(), ", but it is ",
-             their_blocks.size(), " on rank ", rank, "; every rank must add the same fields");
-    }
-    for (size_t i = 0; i < blocks.size(); ++i) {
-      mpi::for_field(preparing, i, [&] {
-        mpi::check_agreement(blocks[i], their_blocks[i], neighbour.first, rank);
-      });
+  /// Runs a step of a run. If that throws, the neighbours are told first.
+  template <class Step>
+  decltype(auto) or_fail(const char* operation, const Step& step) {
+    try {
+      return mpi::allocating(operation, step);
+    } catch (const Error& error) {
+      fail(error);
+      throw;
+    } catch (const std::exception& error) {
+      fail(Error(error.what(), ErrorCode::device));
+      throw;
     }
   }
-}
 
-void HaloExchange::State::plan_routes(const std::map<int, std::vector<mpi::Block>>& theirs) {
-  const mpi::Topology& topology = communicator.topology();
-  for (size_t i = 0; i < fields.size(); ++i) {
-    mpi::Neighbourhood around{{mpi::here, &blocks[i]}};
-    for (const auto& [direction, rank] : topology.neighbours) {
-      around[direction] = &theirs.at(rank)[i];
-    }
-    mpi::for_field(preparing, i, [&] {
-      fields[i].route = mpi::route_of(around, topology, fields[i].arrays.current_array().element);
+  void list_all_fields(const char* operation) {
+    listed.clear();
+    for (size_t i = 0; i < fields.size(); ++i) listed.push_back(fields.listed(operation, i));
+  }
+
+  /// Starts the halos that `list` puts in `listed`.
+  template <class List>
+  void start(bool has_fields, std::optional<Op> op, const List& list) {
+    const char* operation = name_of_start(op);
+    check_idle(operation);
+    if (has_fields) prepare();
+    or_fail(operation, [&] {
+      listed.clear();
+      list(operation);
+      if (has_fields) put_fields_first();
+      runner.plan(operation, listed, op);
+      runner.start(false);
     });
   }
-}
 
-void HaloExchange::State::choose_all() noexcept {
-  for (size_t i = 0; i < fields.size(); ++i) choice[i] = fields[i].arrays.current().number;
-}
-
-std::vector<mpi::RunField> HaloExchange::State::chosen_fields() const {
-  std::vector<mpi::RunField> chosen;
-  for (size_t i = 0; i < fields.size(); ++i) {
-    if (choice[i] == 0) continue;
-    chosen.push_back(
-        {i, mpi::with_channels_last(fields[i].arrays.current_array()), &fields[i].route});
+  /// Sorts them by their numbers, and keeps each once.
+  void put_fields_first() {
+    const auto order = [](const mpi::Listed& halo) {
+      return std::pair(!halo.name.is_field, halo.name.number);
+    };
+    std::sort(listed.begin(), listed.end(),
+              [&](const mpi::Listed& a, const mpi::Listed& b) { return order(a) < order(b); });
+    const auto is_same = [&](const mpi::Listed& a, const mpi::Listed& b) {
+      return order(a) == order(b);
+    };
+    listed.erase(std::unique(listed.begin(), listed.end(), is_same), listed.end());
   }
-  return chosen;
-}
 
-/// The run for `choice`, which is planned unless it has been. It becomes the first of `runs`.
-mpi::Run& HaloExchange::State::chosen_run() {
-  const auto found = std::find_if(runs.begin(), runs.end(), [&](const PlannedRun& planned) {
-    return planned.choice == choice;
-  });
-  if (found != runs.end()) {
-    runs.splice(runs.begin(), runs, found);
-    return runs.front().run;
+  void prepare() {
+    if (fields.is_prepared()) return;
+    check_idle(preparing);
+    fields.agree(communicator, runner);
+    or_fail(preparing, [&] {
+      list_all_fields(preparing);
+      runner.plan(preparing, listed, std::nullopt);
+      runner.start(true);
+      runner.finish(preparing);
+    });
   }
-  mpi::allocating(starting, [&] {
-    runs.emplace_front(choice, queue, communicator.handle(), buffers, chosen_fields());
-  });
-  if (runs.size() > most_planned_runs) runs.pop_back();
-  return runs.front().run;
-}
 
-void HaloExchange::State::start_chosen() {
-  mpi::Run& run = chosen_run();
-  run.pack();
-  phase = Phase::failed;  // Unless the next call returns.
-  communicator.link().start(run.requests());
-  phase = Phase::in_flight;
-}
+  /// Collective. `make` gives this rank's half, and `accept` checks it against the others' offers.
+  template <class Make, class Offer, class Accept>
+  std::shared_ptr<const detail::Connection> connect(Purpose purpose, const Make& make,
+                                                    const Offer& offer, const Accept& accept) {
+    check_idle(connecting);
+    communicator.roll_call(connecting, purpose);
+    std::shared_ptr<detail::Connection> connection;
+    std::map<int, mpi::Bytes> ours;
+    communicator.fail_together(connecting, [&] {
+      runner.drop_stale_plans();
+      connection = std::make_shared<detail::Connection>(make(communicator.channel().size()));
+      ours = offer(*connection);
+    });
+    const std::map<int, mpi::Bytes> theirs = communicator.swap(ours);
+    communicator.fail_together(connecting, [&] { accept(*connection, theirs); });
+    for (const std::map<int, mpi::Bytes>* offers : {&std::as_const(ours), &theirs}) {
+      for (const auto& [rank, unread] : *offers) {
+        if (rank != setting.topology.rank) communicator.channel().neighbour(rank);
+      }
+    }
+    connection->exchange = setting.serial;
+    connection->number = connections++;
+    return connection;
+  }
 
-HaloExchange::HaloExchange(const Queue& queue, MPI_Comm cartesian, const ExchangeOptions& options)
-    : state_(mpi::allocating("HaloExchange",
-                             [&] { return std::make_unique<State>(queue, cartesian, options); })) {}
+  mpi::Setting setting;
+  mpi::Communicator communicator;
+  mpi::Fields fields;
+  mpi::Runner runner;
+  std::vector<mpi::Listed> listed;  ///< It keeps its room, so that a warm run allocates nothing.
+  std::int64_t connections = 0;
+};
+
+HaloExchange::HaloExchange(const Queue& queue, MPI_Comm communicator,
+                           const ExchangeOptions& options)
+    : state_(mpi::allocating(
+          "HaloExchange", [&] { return std::make_unique<State>(queue, communicator, options); })) {}
 
 HaloExchange::HaloExchange(HaloExchange&& other) noexcept = default;
 HaloExchange& HaloExchange::operator=(HaloExchange&& other) noexcept = default;
@@ -213,73 +167,125 @@ HaloExchange::State& HaloExchange::state() const {
   return *state_;
 }
 
+ConnectedLists HaloExchange::connect(const HaloLists& lists) {
+  State& exchange = state();
+  ConnectedLists connected;
+  connected.connection_ = exchange.connect(
+      Purpose::lists,
+      [&](int ranks) {
+        if (lists.wrong_) throw Error(*lists.wrong_);
+        return mpi::connection_of(exchange.setting.queue, ranks, lists.sent_, lists.received_);
+      },
+      [](const detail::Connection& made) { return mpi::offers_of(made.lists); },
+      [](detail::Connection& made, const auto& offers) { mpi::check_offers(made.lists, offers); });
+  return connected;
+}
+
+Halo HaloExchange::connect(const HaloParts& parts) {
+  State& exchange = state();
+  Halo halo;
+  halo.facts_.kind = detail::HaloKind::parts;
+  halo.facts_.connection = exchange.connect(
+      Purpose::parts,
+      [&](int ranks) {
+        if (parts.wrong_) throw Error(*parts.wrong_);
+        return mpi::connection_of(exchange.setting.queue, ranks, parts.sent_, parts.received_);
+      },
+      [](const detail::Connection& made) { return mpi::offers_of(made.parts); },
+      [](detail::Connection& made, const auto& offers) { mpi::accept_offers(made.parts, offers); });
+  return halo;
+}
+
+void HaloExchange::begin(const Halo* halos, size_t count, std::optional<Op> op) {
+  State& exchange = state();
+  const auto is_field = [](const Halo& halo) {
+    return halo.facts_.kind == detail::HaloKind::field;
+  };
+  exchange.start(std::any_of(halos, halos + count, is_field), op, [&](const char* operation) {
+    for (size_t i = 0; i < count; ++i) {
+      const detail::HaloFacts& facts = halos[i].facts_;
+      exchange.listed.push_back(is_field(halos[i]) ? exchange.fields.listed(operation, facts.field)
+                                                   : mpi::Listed{&facts, {false, i}, nullptr});
+    }
+  });
+}
+
+void HaloExchange::begin(const Field* fields, size_t count, std::optional<Op> op) {
+  State& exchange = state();
+  exchange.start(count > 0, op, [&](const char* operation) {
+    for (size_t i = 0; i < count; ++i)
+      exchange.listed.push_back(exchange.fields.listed(operation, fields[i].index));
+  });
+}
+
+void HaloExchange::start() {
+  State& exchange = state();
+  exchange.start(exchange.fields.has_any(), std::nullopt,
+                 [&](const char* operation) { exchange.list_all_fields(operation); });
+}
+
+bool HaloExchange::test() {
+  constexpr const char* operation = "HaloExchange::test";
+  State& exchange = state();
+  exchange.check_in_flight(operation);
+  return exchange.or_fail(operation, [&] { return exchange.runner.test(operation); });
+}
+
+void HaloExchange::finish() {
+  constexpr const char* operation = "HaloExchange::finish";
+  State& exchange = state();
+  exchange.check_in_flight(operation);
+  exchange.or_fail(operation, [&] { exchange.runner.finish(operation); });
+}
+
+HaloExchange::Costs HaloExchange::costs() {
+  State& exchange = state();
+  if (!exchange.runner.costs() && exchange.fields.has_any()) exchange.prepare();
+  return exchange.runner.costs().value_or(Costs{});
+}
+
 HaloExchange::Field HaloExchange::add_field(const GivenArray& array, const IndexList& low,
                                             const IndexList& high, const Boundary& rules,
                                             const IndexList& axes) {
   constexpr const char* operation = "HaloExchange::add";
-  State& exchange = state();
-  if (exchange.phase != State::Phase::adding) {
+  mpi::Fields& fields = state().fields;
+  if (fields.is_prepared()) {
     refuse(operation, "the exchange is prepared already; add every field before the first start");
   }
-  const Field field{exchange.fields.size()};
   mpi::allocating(operation, [&] {
-    exchange.fields.push_back({mpi::Bindings(array.descriptor, array.keep(array.array)), {}});
+    fields.add(Halo(View<void>(array.descriptor), low, high, rules).axes(axes).facts_,
+               array.keep(array.array), array.is_owning);
   });
-  try {
-    mpi::for_field(operation, field.index, [&] {
-      mpi::allocating(operation, [&] {
-        // Recording the call checks the array, its widths and its rules.
-        Batch(exchange.queue).fill_halo(View<void>(array.descriptor), low, high, rules);
-        exchange.fields.back().arrays.current().retained = exchange.retain(array.descriptor);
-        const IndexList& divided = axes.size() > 0 ? axes : exchange.options.axes_;
-        exchange.blocks.push_back(mpi::describe_block(array.descriptor, {low, high, rules, divided},
-                                                      exchange.communicator.topology()));
-      });
-    });
-  } catch (const Error& error) {
-    if (!exchange.wrong_field) exchange.wrong_field = error;
-  }
-  return field;
-}
-
-void detail::note_wrong_field(HaloExchange& exchange, const Error& error) {
-  HaloExchange::State& state = exchange.state();
-  if (state.phase != HaloExchange::State::Phase::adding || state.wrong_field) return;
-  state.wrong_field = Error({"HaloExchange::add", message_of("field ", ordinal(state.fields.size()),
-                                                             ": ", mpi::reason_of(error))},
-                            error.code());
+  return {fields.size() - 1};
 }
 
 void HaloExchange::rebind_field(Field field, const GivenArray& array) {
   constexpr const char* operation = "HaloExchange::rebind";
   State& exchange = state();
-  exchange.check_idle(operation);
-  exchange.check_field(operation, field);
-  mpi::Bindings& arrays = exchange.fields[field.index].arrays;
+  const Queue& queue = exchange.setting.queue;
+  if (exchange.runner.is_in_flight()) refuse(operation, "a run is in flight; call finish first");
+  mpi::Fields::Field& bound = exchange.fields.at(operation, field.index);
   const Descriptor& given = array.descriptor;
-  mpi::for_field(operation, field.index, [&] {
-    mpi::allocating(operation, [&] {
-      arrays.check_layout(given);
-      const bool is_marked = given.read_only || given.negated || given.inverted ||
-                             given.has_along || given.skipping || given.has_first_index ||
-                             given.exclusive || given.converted || given.accumulating;
-      if (!is_marked && arrays.recall(given.memory)) {
-        if (arrays.current().owner == nullptr) arrays.current().owner = array.keep(array.array);
-        return;
-      }
+  const auto rebind = [&] {
+    bound.arrays.check_layout(given);
+    const bool is_marked = given.read_only || given.negated || given.inverted || given.has_along ||
+                           given.skipping || given.has_first_index || given.exclusive ||
+                           given.converted || given.accumulating;
+    if (is_marked || !bound.arrays.recall(given.memory)) {
       // Recording a call checks that the queue can write the array.
-      const std::vector<int> no_widths(static_cast<size_t>(given.rank));
-      Batch(exchange.queue).fill_halo(View<void>(given), no_widths, Boundary());
-      if (arrays.is_full())
-        detail::wait_for(exchange.queue);  // The oldest array may still be in use.
-      const std::uint64_t forgotten =
-          arrays.remember(given.memory, array.keep(array.array), exchange.retain(given));
-      if (forgotten == 0) return;
-      exchange.runs.remove_if([&](const PlannedRun& planned) {
-        return field.index < planned.choice.size() && planned.choice[field.index] == forgotten;
-      });
-    });
-  });
+      Batch(queue).fill_halo(View<void>(given), std::vector<int>(static_cast<size_t>(given.rank)),
+                             Boundary());
+      if (bound.arrays.is_full()) detail::wait_for(queue);  // The oldest may still be in use.
+      bound.arrays.remember(
+          {given.memory, array.keep(array.array), mpi::retain(queue, given), array.is_owning});
+    } else if (mpi::Bindings::Binding& known = bound.arrays.current();
+               array.is_owning && !known.is_owning) {
+      known.owner = array.keep(array.array);
+      known.is_owning = true;
+    }
+    bound.halo.array.memory = given.memory;
+  };
+  mpi::naming(operation, {true, field.index}, [&] { mpi::allocating(operation, rebind); });
 }
 
 void HaloExchange::prepare() {
@@ -287,54 +293,19 @@ void HaloExchange::prepare() {
   state().prepare();
 }
 
-void HaloExchange::start() {
-  mpi::check_running(starting);
-  State& exchange = state();
-  exchange.check_idle(starting);
-  exchange.prepare();
-  exchange.choose_all();
-  exchange.start_chosen();
-}
-
-void HaloExchange::start_some(const Field* fields, size_t count) {
-  mpi::check_running(starting);
-  State& exchange = state();
-  exchange.check_idle(starting);
-  exchange.prepare();
-  std::fill(exchange.choice.begin(), exchange.choice.end(), 0);
-  for (const Field* field = fields; field != fields + count; ++field) {
-    exchange.check_field(starting, *field);
-    exchange.choice[field->index] = exchange.fields[field->index].arrays.current().number;
-  }
-  exchange.start_chosen();
-}
-
-void HaloExchange::finish() {
-  constexpr const char* operation = "HaloExchange::finish";
-  mpi::check_running(operation);
-  State& exchange = state();
-  if (exchange.phase != State::Phase::in_flight) {
-    exchange.check_idle(operation);
-    refuse(operation, "no run is in flight; call start first");
-  }
-  exchange.queue.backend()->check_running(operation);
-  mpi::Run& run = exchange.runs.front().run;
-  exchange.phase = State::Phase::failed;  // Unless the next call returns.
-  run.requests()->wait();
-  exchange.phase = State::Phase::idle;
-  run.unpack();
-}
-
 size_t HaloExchange::size() const { return state().fields.size(); }
 
-HaloExchange::Costs HaloExchange::costs() {
-  constexpr const char* operation = "HaloExchange::costs";
-  mpi::check_running(operation);
-  State& exchange = state();
-  exchange.check_idle(operation);
-  exchange.prepare();
-  exchange.choose_all();
-  return exchange.chosen_run().costs();
+void detail::note_wrong_field(HaloExchange& exchange, const Error& error) {
+  mpi::Fields& fields = exchange.state().fields;
+  fields.note_wrong(Error({"HaloExchange::add", message_of("field ", ordinal(fields.size()), ": ",
+                                                           mpi::reason_of(error))},
+                          error.code()));
+}
+
+void detail::note_wrong_run(HaloExchange& exchange, const Error& error) noexcept {
+  HaloExchange::State* state = exchange.state_.get();
+  if (state == nullptr || state->runner.is_in_flight()) return;
+  if (mpi::is_running() && mpi::allows_this_thread()) state->fail(error);
 }
 
 }  // namespace stridefill

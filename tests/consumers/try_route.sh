@@ -65,6 +65,19 @@ case $route in
       consume mpi_fortran
       with_pkg_config stridefill-mpi-fortran mpi.f90 "$MPIFC"
     fi
+    # The same on a machine without Kokkos or OpenCL.
+    rm -rf mpi mpi_fortran
+    host_only=(-DSUFFIX=_host '-DCMAKE_DISABLE_FIND_PACKAGE_'{Kokkos,OpenCL}'=ON')
+    consume mpi "${host_only[@]}"
+    with_pkg_config stridefill-mpi-host mpi.cpp "$MPICXX" -std=c++17
+    if [[ $parts == mpi_fortran ]]; then
+      consume mpi_fortran "${host_only[@]}"
+      with_pkg_config stridefill-mpi-fortran-host mpi.f90 "$MPIFC"
+    fi
+    if { pkg-config --libs stridefill-mpi-host && readelf -d ./*.out mpi*/exchange; } |
+      grep -iE 'lib(trilinos_)?kokkos|(-l|lib)OpenCL'; then
+      echo "The host-only exchange needs these." && exit 1
+    fi
     ;;
   tarball)
     pack TGZ
@@ -105,8 +118,8 @@ case $route in
     consume kokkos_statics "-DSOURCE=$checkout"
     ;;
   symbols)
-    # Every exported name must be ours, and must be declared in an installed header. The exception is
-    # the part of the C binding that the exchange's library shares, which its headers mark.
+    # Every exported name must be ours, and must be declared in an installed header. The exceptions are
+    # what the exchange's library shares: the work behind a batch, and marked parts of the C binding.
     install_and_move
     nm -DC --defined-only "$(find prefix -name libstridefill.so)" | cut -d' ' -f3- |
       sed -E 's/^(typeinfo( name)?|vtable) for //; s/(\[abi|[(<]).*//; s/::operator.*//' | sort -u >names
@@ -118,6 +131,7 @@ case $route in
       readelf -d "$library" | grep -F "soname: [${library##*/}.${version%.*}]"
     done
     while read -r name; do
+      [[ $name != stridefill::detail::RecordedCalls::* ]] || continue
       if [[ $name == stridefill::c::* ]] &&
         grep -qE "STRIDEFILL_EXPORT.* ${name##*:}\b" "$checkout"/interop/c/*.hpp; then
         continue

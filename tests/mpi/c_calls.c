@@ -107,6 +107,77 @@ int c_exchange_fills_ghosts(const char* backend, MPI_Comm line) {
   return failures;
 }
 
+int c_exchange_runs_halos(const char* backend, MPI_Comm line) {
+  int rank = 0;
+  int ranks = 0;
+  MPI_Comm_rank(line, &rank);
+  MPI_Comm_size(line, &ranks);
+  failures = 0;
+
+  stridefill_queue* queue = NULL;
+  stridefill_exchange* exchange = NULL;
+  const int32_t second_axis[] = {1};
+  SUCCEEDS(stridefill_queue_create(backend, &queue));
+  SUCCEEDS(stridefill_exchange_create(
+      queue, line, &STRIDEFILL_EXCHANGE_OPTIONS(.axes = second_axis), &exchange));
+  const double first = 10.0 * rank + 1;
+  const Row grid = new_row(queue, first);
+  const Row mesh = new_row(queue, first);
+  const Row block = new_row(queue, first);
+
+  /* Both the lists and the parts fill the low ghost from the previous rank, round a ring. */
+  const int32_t next = (rank + 1) % ranks;
+  const int32_t previous = (rank + ranks - 1) % ranks;
+  const stridefill_list owned = {next, 1, (const int32_t[]){2}, NULL};
+  const stridefill_list ghosts = {previous, 1, NULL, (const int64_t[]){0}};
+  stridefill_part sent = {next, 7, block.array};
+  stridefill_part received = {previous, 7, block.array};
+  sent.array.extents[1] = received.array.extents[1] = 1;
+  sent.array.byte_offset += 2 * (int64_t)sizeof(double);
+  sent.array.negated = 1;
+  stridefill_connection* lists = NULL;
+  stridefill_connection* parts = NULL;
+  IS_REFUSED(
+      stridefill_exchange_connect_lists(exchange, 1, rank == 0 ? NULL : &owned, 1, &ghosts, &lists),
+      "on rank 0, sent is null");
+  SUCCEEDS(stridefill_exchange_connect_lists(exchange, 1, &owned, 1, &ghosts, &lists));
+  SUCCEEDS(stridefill_exchange_connect_parts(exchange, 1, &sent, 1, &received, &parts));
+
+  const int64_t widths[] = {0, 1};
+  const stridefill_halo halos[] = {
+      STRIDEFILL_HALO(.array = &grid.array, .count = 2, .low = widths),
+      STRIDEFILL_HALO(.array = &mesh.array, .connection = lists, .axis = 1),
+      STRIDEFILL_HALO(.connection = parts)};
+  int32_t is_done = 0;
+  SUCCEEDS(stridefill_exchange_start_halos(exchange, 3, halos));
+  while (!is_done && failures == 0) SUCCEEDS(stridefill_exchange_test(exchange, &is_done));
+  SUCCEEDS(stridefill_exchange_finish(exchange));
+  CHECK(has_ghosts(&grid, rank > 0 ? first - 9 : 0, rank < ranks - 1 ? first + 10 : 0));
+  CHECK(has_ghosts(&mesh, 10.0 * previous + 2, 0));
+  CHECK(has_ghosts(&block, -10.0 * previous - 2, 0));
+
+  double values[4] = {0};
+  stridefill_exchange_costs costs;
+  SUCCEEDS(stridefill_exchange_reduce(exchange, 1, &halos[1], STRIDEFILL_OP_SUM));
+  SUCCEEDS(stridefill_buffer_download(mesh.buffer, values, sizeof values, 0));
+  SUCCEEDS(stridefill_exchange_get_costs(exchange, &costs));
+  CHECK(values[2] == 2 * (first + 1) && costs.bytes_sent == (ranks > 1 ? sizeof(double) : 0));
+
+  /* A halo that one rank cannot even read is an error on its neighbour too. */
+  const stridefill_status status =
+      stridefill_exchange_run_halos(exchange, 1, rank == 0 ? NULL : halos);
+  if (rank < 2) IS_REFUSED(status, "halos is null");
+
+  stridefill_connection_destroy(lists);
+  stridefill_connection_destroy(parts);
+  stridefill_exchange_destroy(exchange);
+  stridefill_buffer_destroy(grid.buffer);
+  stridefill_buffer_destroy(mesh.buffer);
+  stridefill_buffer_destroy(block.buffer);
+  stridefill_queue_destroy(queue);
+  return failures;
+}
+
 int c_exchange_reports_errors(const char* backend, MPI_Comm line) {
   int rank = 0;
   MPI_Comm_rank(line, &rank);
@@ -115,7 +186,7 @@ int c_exchange_reports_errors(const char* backend, MPI_Comm line) {
   stridefill_queue* queue = NULL;
   stridefill_exchange* exchange = NULL;
   SUCCEEDS(stridefill_queue_create(backend, &queue));
-  IS_REFUSED(stridefill_exchange_create(queue, MPI_COMM_WORLD, NULL, &exchange), "not Cartesian");
+  IS_REFUSED(stridefill_exchange_create(queue, MPI_COMM_NULL, NULL, &exchange), "MPI_COMM_NULL");
   IS_REFUSED(stridefill_exchange_create(NULL, line, NULL, &exchange), "queue is null");
   IS_REFUSED(stridefill_exchange_create(queue, line, &(stridefill_exchange_options){0}, &exchange),
              "struct_size");

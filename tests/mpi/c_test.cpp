@@ -11,6 +11,11 @@ TEST(CInterface, FillsGhostsAsTheCxxFormDoes) {
   EXPECT_EQ(c_exchange_fills_ghosts(settings().backend.c_str(), line), 0);
 }
 
+TEST(CInterface, RunsAndReducesHalosOfEveryKind) {
+  const Grid line({size_of(MPI_COMM_WORLD)}, {0});
+  EXPECT_EQ(c_exchange_runs_halos(settings().backend.c_str(), line), 0);
+}
+
 TEST(CInterface, ReportsErrorsAsStatuses) {
   const Grid line({size_of(MPI_COMM_WORLD)}, {0});
   EXPECT_EQ(c_exchange_reports_errors(settings().backend.c_str(), line), 0);

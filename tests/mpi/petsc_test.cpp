@@ -1,9 +1,12 @@
-// The exchange gives the local arrays that PETSc's DMDA gives.
+// The exchange gives what PETSc's DMDA and PetscSF give, forwards and backwards.
 
 #include <petscdmda.h>
+#include <petscsf.h>
 
+#include <algorithm>
 #include <numeric>
 
+#include "graph.hpp"
 #include "harness/random.hpp"
 #include "ranks.hpp"
 
@@ -70,8 +73,8 @@ struct Mesh {
   std::vector<PetscInt> interiors[3];
 };
 
-/// Runs the exchange on one of the DMDA's local arrays. Its axes are z, y, x and the channels.
-void exchange_like(const Mesh& mesh, DM dm, MPI_Comm group, PetscScalar* local) {
+/// Fills or reduces one of the DMDA's local arrays. Its axes are z, y, x and the channels.
+void exchange_like(const Mesh& mesh, DM dm, MPI_Comm group, PetscScalar* local, bool reduces) {
   PetscInt first[3], count[3], first_ghost[3], extent[3];
   check(DMDAGetCorners(dm, first, first + 1, first + 2, count, count + 1, count + 2));
   check(DMDAGetGhostCorners(dm, first_ghost, first_ghost + 1, first_ghost + 2, extent, extent + 1,
@@ -92,8 +95,88 @@ void exchange_like(const Mesh& mesh, DM dm, MPI_Comm group, PetscScalar* local) 
   extents.push_back(mesh.channels);
   const Grid grid(ranks, periodic, group);
   HaloExchange exchange(host_queue(), grid);
-  exchange.add(channels(view(local, extents)), low, high, rules);
-  exchange.run();
+  const Halo halo(channels(view(local, extents)), low, high, rules);
+  reduces ? exchange.reduce(halo) : exchange.run(halo);
+}
+
+/// Whether an element of a local vector is no ghost.
+bool is_owned(const Mesh& mesh, DM dm, PetscInt at) {
+  PetscInt first[3], count[3], first_ghost[3], extent[3];
+  check(DMDAGetCorners(dm, first, first + 1, first + 2, count, count + 1, count + 2));
+  check(DMDAGetGhostCorners(dm, first_ghost, first_ghost + 1, first_ghost + 2, extent, extent + 1,
+                            extent + 2));
+  PetscInt rest = at / mesh.channels;
+  for (size_t i = 0; i < 3; ++i) {
+    const PetscInt index = first_ghost[i] + rest % extent[i] - first[i];
+    if (index < 0 || index >= count[i]) return false;
+    rest /= extent[i];
+  }
+  return true;
+}
+
+/// `local` is a scratch vector of the DMDA.
+void compare_sums(const Mesh& mesh, DM dm, MPI_Comm group, Vec local, Random& random) {
+  PetscInt size = 0;
+  PetscScalar* values = nullptr;
+  check(VecGetLocalSize(local, &size));
+  check(VecGetArray(local, &values));
+  for (PetscInt at = 0; at < size; ++at)
+    values[at] = static_cast<PetscReal>(random.between(1, 999) + rank_in(group));
+  std::vector<PetscScalar> ours(values, values + size);
+  check(VecRestoreArray(local, &values));
+
+  Vec global = nullptr;
+  check(DMCreateGlobalVector(dm, &global));
+  check(DMLocalToGlobal(dm, local, ADD_VALUES, global));
+  exchange_like(mesh, dm, group, ours.data(), true);
+  std::vector<PetscScalar> owned;
+  for (PetscInt at = 0; at < size; ++at) {
+    if (is_owned(mesh, dm, at)) owned.push_back(ours[static_cast<size_t>(at)]);
+  }
+  check(VecGetLocalSize(global, &size));
+  check(VecGetArray(global, &values));
+  EXPECT_EQ(owned, std::vector<PetscScalar>(values, values + size));
+  check(VecRestoreArray(global, &values));
+  check(VecDestroy(&global));
+}
+
+/// The same lists as a star forest, whose roots and leaves lie in one array.
+void compare_with_star_forest(MPI_Comm group, std::uint64_t seed) {
+  const Graph graph = random_graph(size_of(group), seed);
+  const int rank = rank_in(group);
+  std::vector<PetscInt> leaves;
+  std::vector<PetscSFNode> roots;
+  for (const Graph::Edge& edge : graph.edges) {
+    for (size_t i = 0; edge.receiver == rank && i < edge.ghosts.size(); ++i) {
+      leaves.push_back(edge.ghosts[i]);
+      roots.push_back({edge.sender, edge.owned[i]});
+    }
+  }
+  const int extent = graph.extents[static_cast<size_t>(rank)];
+  PetscSF forest = nullptr;
+  check(PetscSFCreate(group, &forest));
+  check(PetscSFSetGraph(forest, extent, static_cast<PetscInt>(leaves.size()), leaves.data(),
+                        PETSC_COPY_VALUES, roots.data(), PETSC_COPY_VALUES));
+  HaloExchange halos(host_queue(), group);
+  const ConnectedLists lists = halos.connect(graph.lists_of(rank));
+  for (const bool reduces : {false, true}) {
+    std::vector<double> ours(static_cast<size_t>(extent));
+    std::iota(ours.begin(), ours.end(), 1000 * rank);
+    const std::vector<double> before = ours;
+    std::vector<double> theirs = ours;
+    const Halo halo(view(ours.data(), {extent}), lists);
+    if (reduces) {
+      check(PetscSFReduceBegin(forest, MPI_DOUBLE, before.data(), theirs.data(), MPI_SUM));
+      check(PetscSFReduceEnd(forest, MPI_DOUBLE, before.data(), theirs.data(), MPI_SUM));
+      halos.reduce(halo);
+    } else {
+      check(PetscSFBcastBegin(forest, MPI_DOUBLE, before.data(), theirs.data(), MPI_REPLACE));
+      check(PetscSFBcastEnd(forest, MPI_DOUBLE, before.data(), theirs.data(), MPI_REPLACE));
+      halos.run(halo);
+    }
+    EXPECT_EQ(ours, theirs) << "seed " << seed;
+  }
+  check(PetscSFDestroy(&forest));
 }
 
 void compare_on(MPI_Comm group, std::uint64_t seed) {
@@ -107,40 +190,35 @@ void compare_on(MPI_Comm group, std::uint64_t seed) {
   check(VecGetLocalSize(local, &size));
 
   // Each owned cell gets its own number, and each ghost -1.
-  PetscInt first[3], count[3], first_ghost[3], extent[3];
-  check(DMDAGetCorners(dm, first, first + 1, first + 2, count, count + 1, count + 2));
-  check(DMDAGetGhostCorners(dm, first_ghost, first_ghost + 1, first_ghost + 2, extent, extent + 1,
-                            extent + 2));
   check(VecGetArray(local, &values));
   for (PetscInt at = 0; at < size; ++at) {
-    bool is_owned = true;
-    PetscInt rest = at / mesh.channels;
-    for (size_t i = 0; i < 3; ++i) {
-      const PetscInt index = first_ghost[i] + rest % extent[i] - first[i];
-      is_owned = is_owned && index >= 0 && index < count[i];
-      rest /= extent[i];
-    }
-    values[at] = is_owned ? static_cast<PetscReal>(at * 100 + rank_in(group)) : -1;
+    values[at] = is_owned(mesh, dm, at) ? static_cast<PetscReal>(at * 100 + rank_in(group)) : -1;
   }
   std::vector<PetscScalar> ours(values, values + size);
   check(VecRestoreArray(local, &values));
 
   check(DMLocalToLocalBegin(dm, local, INSERT_VALUES, local));
   check(DMLocalToLocalEnd(dm, local, INSERT_VALUES, local));
-  exchange_like(mesh, dm, group, ours.data());
+  exchange_like(mesh, dm, group, ours.data(), false);
 
   check(VecGetArray(local, &values));
   EXPECT_EQ(ours, std::vector<PetscScalar>(values, values + size)) << "seed " << seed;
   check(VecRestoreArray(local, &values));
+  // PETSc does not promise a sum through a mirror.
+  if (std::count(mesh.walls, mesh.walls + 3, DM_BOUNDARY_MIRROR) == 0) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    compare_sums(mesh, dm, group, local, random);
+  }
   check(VecDestroy(&local));
   check(DMDestroy(&dm));
 }
 
-TEST(Petsc, TheExchangeGivesWhatDMLocalToLocalGives) {
+TEST(Petsc, TheExchangeGivesWhatDMDAAndPetscSFGive) {
   check(PetscInitializeNoArguments());
   on_every_count_of_ranks([](MPI_Comm group) {
     for (int number = 0; number < settings().random_problems; ++number) {
       compare_on(group, static_cast<unsigned>(100 * number + size_of(group)));
+      compare_with_star_forest(group, static_cast<unsigned>(100 * number + size_of(group)));
     }
   });
   check(PetscFinalize());

@@ -18,44 +18,43 @@ Bits bits_of(std::uint64_t seed, const Element& element) {
   return bits;
 }
 
-Side plain_side(const FieldSpec& field, const SideSpec& spec) {
-  switch (spec.kind) {
-    case Side::Kind::skip:
-      return Side::skip();
-    case Side::Kind::nearest:
-      return Side::nearest();
-    case Side::Kind::mirror:
-      return Side::mirror();
-    case Side::Kind::reflect:
-      return Side::reflect();
-    case Side::Kind::periodic:
-      return Side::periodic();
-    case Side::Kind::constant:
-      break;
+std::vector<int> channels_in(unsigned bits) {
+  std::vector<int> listed;
+  for (int channel = 0; bits >> channel != 0; ++channel) {
+    if ((bits >> channel) % 2 == 1) listed.push_back(channel);
   }
-  if (!spec.per_channel) return Side::constant({field.element, field.constant(spec, 0).data()});
-  Value value = Value::no_channels();
-  for (int channel = 0; channel < field.channels; ++channel) {
-    value.add_channel({field.element, field.constant(spec, channel).data()});
-  }
-  return Side::constant(value);
+  return listed;
 }
 
-Side side_of(const FieldSpec& field, const SideSpec& spec) {
-  Side side = plain_side(field, spec);
-  if (spec.negated == 0) return side;
-  if (field.channels == 0) return side.negating();
-  std::vector<int> listed;
-  for (int channel = 0; channel < field.channels; ++channel) {
-    if ((spec.negated >> channel) % 2 == 1) listed.push_back(channel);
-  }
-  return side.negating(listed);
+template <class T>
+Bits bits_as(double number) {
+  const auto element = static_cast<T>(number);
+  Bits bits{};
+  std::memcpy(bits.data(), &element, sizeof element);
+  return bits;
+}
+
+template <class T>
+double number_as(const Bits& bits) {
+  T element{};
+  std::memcpy(&element, bits.data(), sizeof element);
+  return static_cast<double>(element);
 }
 
 }  // namespace
 
+Bits to_bits(double number, const Element& element) {
+  if (element.type == ElementType::i32) return bits_as<std::int32_t>(number);
+  return element.type == ElementType::f32 ? bits_as<float>(number) : bits_as<double>(number);
+}
+
+double to_number(const Bits& bits, const Element& element) {
+  if (element.type == ElementType::i32) return number_as<std::int32_t>(bits);
+  return element.type == ElementType::f32 ? number_as<float>(bits) : number_as<double>(bits);
+}
+
 int AxisSpec::width(int block, int side) const {
-  return bare_walls && ends_at(block, side) ? 0 : widths[static_cast<size_t>(side)];
+  return (wall_widths && ends_at(block, side) ? *wall_widths : widths)[static_cast<size_t>(side)];
 }
 
 int AxisSpec::start(int block) const {
@@ -67,21 +66,37 @@ const SideSpec& FieldSpec::side(const Point& place, size_t axis, int side) const
   return axes[axis].sides[static_cast<size_t>(side)][static_cast<size_t>(variant)];
 }
 
-Boundary FieldSpec::boundary(const Point& place) const {
-  Boundary rules;
-  if (!has_corners) rules.without_corners();
-  for (size_t axis = 0; axis < axes.size(); ++axis) {
-    const int number = static_cast<int>(axis);
-    rules.low(number, side_of(*this, side(place, axis, 0)));
-    rules.high(number, side_of(*this, side(place, axis, 1)));
-    if (axes[axis].on_nodes) rules.on_nodes(number);
-  }
-  return rules;
+Bits FieldSpec::element_from(std::uint64_t key) const {
+  if (holds == Holds::bits) return bits_of(key, element);
+  Random random(key);
+  const auto whole = static_cast<double>(random.between(1, 1000) * (random.one_in(2) ? 1 : -1));
+  return to_bits(holds == Holds::fractions ? whole / 7 : whole, element);
 }
 
-Bits FieldSpec::constant(const SideSpec& side, int channel) const {
-  return bits_of(side.constant_seed + static_cast<unsigned>(side.per_channel ? channel : 0),
-                 element);
+Bits FieldSpec::value(const SideSpec& side, const Point& place, const Point& index,
+                      int channel) const {
+  std::uint64_t key = side.constant_seed + static_cast<unsigned>(side.per_channel ? channel : 0);
+  for (size_t axis = 0; side.has_array && axis < axes.size(); ++axis) {
+    key = key * 1009 + static_cast<unsigned>(50 * place[axis] + index[axis] + 10);
+  }
+  return element_from(key);
+}
+
+void for_each_cell(const FieldSpec& field, const Point& place,
+                   const std::function<void(const Point&, int)>& visit) {
+  int cells = std::max(field.channels, 1);
+  for (size_t axis = 0; axis < field.axes.size(); ++axis)
+    cells *= field.axes[axis].extent(place[axis]);
+  for (int cell = 0; cell < cells; ++cell) {
+    Point index{};
+    int rest = cell;
+    for (size_t axis = 0; axis < field.axes.size(); ++axis) {
+      const int extent = field.axes[axis].extent(place[axis]);
+      index[axis] = rest % extent - field.axes[axis].width(place[axis], 0);
+      rest /= extent;
+    }
+    visit(index, rest);
+  }
 }
 
 Bits FieldSpec::initial(const Point& place, const Point& index, int channel) const {
@@ -94,7 +109,7 @@ Bits FieldSpec::initial(const Point& place, const Point& index, int channel) con
     is_ghost = is_ghost || index[axis] < 0 || index[axis] >= axes[axis].interior(place[axis]);
   }
   // Ranks agree on a node that they share, but not on a ghost.
-  return bits_of(is_ghost ? ~key * 65537 + block : key, element);
+  return element_from(is_ghost || is_deposit ? ~key * 65537 + block : key);
 }
 
 FieldSpec FieldSpec::undivided() const {
@@ -110,7 +125,7 @@ FieldSpec FieldSpec::undivided() const {
 
 BlockArray::BlockArray(const Queue& queue, const FieldSpec& field, const Point& place,
                        std::uint64_t seed)
-    : field_(field), place_(place), memory_(queue, {0}) {
+    : queue_(queue), field_(field), place_(place), memory_(queue, {0}) {
   Random random(seed);
   for (size_t axis = 0; axis < field.axes.size(); ++axis) {
     extents_.push_back(field.axes[axis].extent(place[axis]));
@@ -154,6 +169,92 @@ std::vector<int> BlockArray::widths(int side) const {
   return list;
 }
 
+SideValue BlockArray::value_of(size_t axis, int side) const {
+  const SideSpec& spec = field_.side(place_, axis, side);
+  const Element& element = field_.element;
+  if (!spec.has_array) {
+    if (!spec.per_channel) return Value(element, field_.value(spec, {}, {}, 0).data());
+    Value value = Value::no_channels();
+    for (int channel = 0; channel < field_.channels; ++channel) {
+      value.add_channel({element, field_.value(spec, {}, {}, channel).data()});
+    }
+    return value;
+  }
+  // The array is the side's slab of another block, or of its first channel alone.
+  std::vector<unsigned char> bytes;
+  for_each_cell(field_, place_, [&](const Point& index, int channel) {
+    const Bits bits = field_.value(spec, place_, index, channel);
+    bytes.insert(bytes.end(), bits.begin(),
+                 bits.begin() + static_cast<std::ptrdiff_t>(element.size));
+  });
+  const Buffer<unsigned char> memory(queue_, {bytes.size()});
+  memory.upload(bytes);
+  std::vector<std::int64_t> strides{1};
+  std::vector<int> axes;
+  for (size_t own = 0; own < field_.axes.size(); ++own) {
+    strides.push_back(strides.back() * extents_[own]);
+    const int number = static_cast<int>(own);
+    axes.push_back(channel_axis_ >= 0 && number >= channel_axis_ ? number + 1 : number);
+  }
+  View<void> slab = untyped_view(memory.view().descriptor().memory, element, extents_, strides);
+  const int width = field_.axes[axis].width(place_[axis], side);
+  const std::int64_t first = side == 0 ? 0 : extents_[axis] - width;
+  slab = slab.slice(static_cast<int>(axis), first, first + width);
+  if (spec.per_channel) {
+    axes.push_back(channel_axis_);
+  } else {
+    slab = slab.at(slab.rank() - 1, 0);
+  }
+  return View<void, std::shared_ptr<const void>>(along(slab, axes).descriptor(),
+                                                 memory.view().owner());
+}
+
+Side BlockArray::side_of(size_t axis, int side) const {
+  const SideSpec& spec = field_.side(place_, axis, side);
+  Side rule;
+  switch (spec.kind) {
+    case Side::Kind::skip:
+      break;
+    case Side::Kind::nearest:
+      rule = Side::nearest();
+      break;
+    case Side::Kind::mirror:
+      rule = Side::mirror();
+      break;
+    case Side::Kind::reflect:
+      rule = Side::reflect();
+      break;
+    case Side::Kind::periodic:
+      rule = Side::periodic();
+      break;
+    case Side::Kind::constant:
+      rule = Side::constant(value_of(axis, side));
+      break;
+    case Side::Kind::dirichlet:
+      rule = Side::dirichlet(value_of(axis, side));
+      break;
+    case Side::Kind::neumann:
+      rule = Side::neumann(value_of(axis, side), cell_size);
+      break;
+  }
+  const bool lists = field_.channels > 0;
+  if (spec.negated != 0) rule = lists ? rule.negating(channels_in(spec.negated)) : rule.negating();
+  if (spec.adds) rule = rule.plus(value_of(axis, side));
+  if (spec.outward != 0) rule = lists ? rule.outward(channels_in(spec.outward)) : rule.outward();
+  return rule;
+}
+
+Boundary BlockArray::boundary() const {
+  Boundary rules;
+  if (!field_.has_corners) rules.without_corners();
+  for (size_t axis = 0; axis < field_.axes.size(); ++axis) {
+    const int number = static_cast<int>(axis);
+    rules.low(number, side_of(axis, 0)).high(number, side_of(axis, 1));
+    if (field_.axes[axis].on_nodes) rules.on_nodes(number);
+  }
+  return rules;
+}
+
 std::vector<unsigned char> BlockArray::bytes() const {
   std::vector<unsigned char> all(memory_.size());
   memory_.download(all);
@@ -171,19 +272,9 @@ size_t BlockArray::offset_of(const Point& index, int channel) const {
 std::vector<unsigned char> BlockArray::bytes_with(const CellFunction& value) const {
   constexpr unsigned char gap = 0xA5;
   std::vector<unsigned char> all(memory_.size(), gap);
-  const std::int64_t cells =
-      std::accumulate(extents_.begin(), extents_.end(), std::int64_t{1}, std::multiplies<>());
-  for (std::int64_t cell = 0; cell < cells; ++cell) {
-    Point index{};
-    std::int64_t rest = cell;
-    for (size_t axis = 0; axis < field_.axes.size(); ++axis) {
-      index[axis] =
-          static_cast<int>(rest % extents_[axis]) - field_.axes[axis].width(place_[axis], 0);
-      rest /= extents_[axis];
-    }
-    const auto channel = static_cast<int>(rest);
+  for_each_cell(field_, place_, [&](const Point& index, int channel) {
     std::memcpy(&all[offset_of(index, channel)], value(index, channel).data(), field_.element.size);
-  }
+  });
   return all;
 }
 

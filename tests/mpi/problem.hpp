@@ -6,6 +6,8 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <optional>
 #include <vector>
 
 #include <stridefill/stridefill.hpp>
@@ -24,7 +26,25 @@ struct SideSpec {
   unsigned negated = 0;  ///< A bit for each channel.
   std::uint64_t constant_seed = 0;
   bool per_channel = false;
+  bool has_array = false;  ///< Whether its value differs from cell to cell, and from rank to rank.
+  bool adds = false;       ///< `plus`
+  unsigned outward = 0;    ///< A bit for each channel.
+
+  bool has_value() const {
+    return adds || kind == Side::Kind::constant || kind == Side::Kind::dirichlet ||
+           kind == Side::Kind::neumann;
+  }
 };
+
+/// The `h` of every `neumann`.
+inline constexpr double cell_size = 0.3;
+
+/// A number as an element that is a `float`, a `double` or an `int32_t`, and back.
+Bits to_bits(double number, const Element& element);
+double to_number(const Bits& bits, const Element& element);
+
+/// The index that a ghost copies under a rule, in an interior of `n`.
+int copied_index(Side::Kind kind, int index, int n, bool on_nodes);
 
 struct AxisSpec {
   std::vector<int> interiors;  ///< Of each block along the axis.
@@ -32,7 +52,8 @@ struct AxisSpec {
   bool wraps = false;          ///< Whether that dimension is periodic.
   bool on_nodes = false;
   std::array<int, 2> widths{};
-  bool bare_walls = false;  ///< Whether the sides with no neighbour have no ghosts.
+  std::optional<std::array<int, 2>>
+      wall_widths;  ///< If the sides with no neighbour have their own.
   /// The block at `place` follows `sides[side][variant(place)]`.
   std::array<std::array<SideSpec, 2>, 2> sides;
 
@@ -45,7 +66,18 @@ struct AxisSpec {
   int start(int block) const;
 };
 
+inline bool is_periodic(const AxisSpec& axis) {
+  return axis.wraps || (axis.sides[0][0].kind == Side::Kind::periodic &&
+                        axis.sides[1][0].kind == Side::Kind::periodic);
+}
+
 struct FieldSpec {
+  /// What the cells hold: any bits, numbers whose sums are exact, or numbers whose sums are
+  /// rounded.
+  enum class Holds { bits, whole_numbers, fractions };
+
+  Holds holds = Holds::bits;
+  bool is_deposit = false;  ///< Whether ranks differ on the nodes that they share.
   Element element;
   int channels = 0;  ///< 0 for no channel axis.
   bool has_corners = true;
@@ -54,8 +86,9 @@ struct FieldSpec {
   std::uint64_t seed = 0;
 
   const SideSpec& side(const Point& place, std::size_t axis, int side) const;
-  Boundary boundary(const Point& place) const;
-  Bits constant(const SideSpec& side, int channel) const;
+  Bits element_from(std::uint64_t key) const;
+  /// The value of a side's rule at one of its ghosts.
+  Bits value(const SideSpec& side, const Point& place, const Point& index, int channel) const;
   /// What a cell holds before the exchange. Its index counts from the interior's first cell.
   Bits initial(const Point& place, const Point& index, int channel) const;
   /// The same field in one block, where what wraps round has the periodic rule.
@@ -70,6 +103,27 @@ struct Problem {
 
 /// A problem for so many ranks. The seed alone decides it.
 Problem random_problem(int ranks, std::uint64_t seed);
+/// The same for a reduction by `op`.
+Problem random_deposits(int ranks, std::uint64_t seed, Op op);
+
+/// Calls `visit(index, channel)` for each cell of the block at `place`.
+void for_each_cell(const FieldSpec& field, const Point& place,
+                   const std::function<void(const Point&, int)>& visit);
+
+/// The point of the undivided array that a cell is, unless a reduction leaves it alone.
+std::optional<Point> point_of(const FieldSpec& field, const Point& place, const Point& index);
+
+/// A field on all ranks, after its ghosts and shared points have been combined into their owners.
+class Reduced {
+ public:
+  Reduced(const FieldSpec& field, Op op);
+
+  Bits at(const Point& place, const Point& index, int channel) const;
+
+ private:
+  const FieldSpec& field_;
+  std::map<std::pair<Point, int>, double> totals_;
+};
 
 /// What a cell holds after the axes have been filled one after another, on all ranks.
 Bits swept(const FieldSpec& field, const Point& place, const Point& index, int channel);
@@ -84,6 +138,7 @@ class BlockArray {
 
   View<void> view() const;
   std::vector<int> widths(int side) const;
+  Boundary boundary() const;
   /// All its memory, gaps too.
   std::vector<unsigned char> bytes() const;
   /// What `bytes` would be if the cells had these values.
@@ -92,7 +147,10 @@ class BlockArray {
 
  private:
   std::size_t offset_of(const Point& index, int channel) const;
+  SideValue value_of(std::size_t axis, int side) const;
+  Side side_of(std::size_t axis, int side) const;
 
+  Queue queue_;
   FieldSpec field_;
   Point place_;
   int channel_axis_ = -1;              ///< Where the view has it.

@@ -7,6 +7,13 @@ Settings& settings() {
   return chosen;
 }
 
+ExchangeOptions options_for(int turn) {
+  const bool is_even = rank_in(MPI_COMM_WORLD) % 2 == 0;
+  return ExchangeOptions()
+      .gpu_aware(settings().gpu_aware)
+      .shared_memory(turn % 3 == 0 || (turn % 3 == 2 && is_even));
+}
+
 int rank_in(MPI_Comm communicator) {
   int rank = 0;
   MPI_Comm_rank(communicator, &rank);

@@ -19,11 +19,14 @@ struct Settings {
   std::string backend;
   int random_problems = 24;  ///< For each count of ranks.
   std::optional<Queue> queue;
-  bool gpu_aware = false;
+  bool gpu_aware = false;  ///< Whether MPI is known to take the device's pointers.
 };
 
 Settings& settings();
 inline const Queue& queue() { return *settings().queue; }
+
+/// In turn: with shared memory, with messages alone, and with shared memory on even ranks only.
+ExchangeOptions options_for(int turn);
 
 int rank_in(MPI_Comm communicator);
 int size_of(MPI_Comm communicator);
@@ -63,6 +66,20 @@ class Ring : public testing::Test {
   int ranks = size_of(MPI_COMM_WORLD);
   Grid ring{{ranks}, {1}};
 };
+
+/// The lists of all the ranks, one after another.
+template <class T>
+std::vector<T> from_all_ranks(const std::vector<T>& own, MPI_Comm communicator) {
+  const int bytes = static_cast<int>(own.size() * sizeof(T));
+  std::vector<int> counts(static_cast<std::size_t>(size_of(communicator)));
+  MPI_Allgather(&bytes, 1, MPI_INT, counts.data(), 1, MPI_INT, communicator);
+  std::vector<int> starts{0};
+  for (const int count : counts) starts.push_back(starts.back() + count);
+  std::vector<T> all(static_cast<std::size_t>(starts.back()) / sizeof(T));
+  MPI_Allgatherv(own.data(), bytes, MPI_BYTE, all.data(), counts.data(), starts.data(), MPI_BYTE,
+                 communicator);
+  return all;
+}
 
 template <class T>
 std::vector<T> contents(const Buffer<T>& buffer) {

@@ -1,5 +1,7 @@
 // A wrong call gets a clear error, on every rank where the call is collective, and writes nothing.
 
+#include <thread>
+
 #include "harness/refusal.hpp"
 #include "ranks.hpp"
 
@@ -35,8 +37,9 @@ class Refusal : public Ring {
   Grid line{{ranks}, {0}};
 };
 
-TEST_F(Refusal, ACommunicatorMustBeCartesian) {
-  EXPECT_REFUSED(HaloExchange(queue(), MPI_COMM_WORLD), "not Cartesian", "MPI_Cart_create");
+TEST_F(Refusal, WidthsNeedACartesianCommunicator) {
+  HaloExchange halos(queue(), MPI_COMM_WORLD);
+  EXPECT_REFUSED(halos.run(Halo(new_array(), {1})), "not Cartesian", "MPI_Cart_create");
   EXPECT_REFUSED(HaloExchange(queue(), MPI_COMM_NULL), "MPI_COMM_NULL");
 }
 
@@ -80,7 +83,7 @@ TEST_F(Refusal, NeighboursThatDisagreeAreRefusedOnAllRanks) {
   expect(adding({8, 8, 1}, {1, 1, 0}), "the count of axes");
   expect(adding({8, 8}, {1, 1}, Boundary().on_nodes(0)), "on_nodes of axis 0");
   expect(adding({8, 8}, {1, 1}, Boundary().without_corners()), "without_corners");
-  expect(adding({8, 8}, {1, 1}, Boundary(), {1}), "the dimension that divides axis 0");
+  expect(adding({8, 8}, {1, 1}, Boundary(), {1}), "dimension that divides axis 0");
   expect(
       [](HaloExchange& e) {
         e.add(channels(Buffer<double>(queue(), {8, 8, 2})), {1, 1});
@@ -107,11 +110,13 @@ TEST_F(Refusal, CallsOutOfTurnLeaveTheExchangeUsable) {
   HaloExchange exchange(queue(), ring);
   const HaloExchange::Field field = exchange.add(u, {1});
   EXPECT_REFUSED(exchange.finish(), "call start first");
-  EXPECT_REFUSED(exchange.start({HaloExchange::Field{1}}), "there is no field 1");
+  EXPECT_REFUSED(exchange.test(), "call start first");
+  exchange.prepare();
   EXPECT_REFUSED(exchange.add(u, {1}), "before the first start");
   exchange.start();
   EXPECT_REFUSED(exchange.start(), "in flight", "call finish first");
   EXPECT_REFUSED(exchange.rebind(field, new_array()), "in flight");
+  EXPECT_REFUSED(exchange.connect(HaloLists()), "in flight");
   exchange.finish();
   EXPECT_REFUSED(exchange.finish(), "call start first");
   EXPECT_EQ(contents(u), exchanged());
@@ -149,11 +154,130 @@ TEST_F(Refusal, RanksThatStartDifferentFieldsAreToldSo) {
     } else {
       exchange.start({second, starts_both ? first : second});
     }
-    EXPECT_REFUSED(exchange.finish(), "has started other fields");
+    EXPECT_REFUSED(exchange.finish(), starts_both ? "the count of fields" : "here, but field");
     EXPECT_REFUSED(exchange.start(), "make a new exchange");
     EXPECT_EQ(contents(u), untouched());
     EXPECT_EQ(contents(v), untouched());
   }
+}
+
+TEST_F(Refusal, ListsOfFieldsAreNeverTakenForEachOther) {
+  STRIDEFILL_NEEDS_RANKS(2);
+  const Grid pair({2}, {1});
+  if (!pair.has_this_rank()) return;
+  const Buffer<double> u = new_array();
+  HaloExchange exchange(queue(), pair);
+  // Of the second list, only field 0 sends anything.
+  for (int i = 0; i < 16; ++i) exchange.add(u, {i == 1 || i == 4 ? 0 : 1});
+  using Fields = std::vector<HaloExchange::Field>;
+  EXPECT_REFUSED(exchange.run(rank == 0 ? Fields{{15}} : Fields{{0}, {1}, {4}}),
+                 "the count of fields");
+  EXPECT_EQ(contents(u), untouched());
+}
+
+TEST_F(Refusal, ARunThatSendsNothingStillCounts) {
+  STRIDEFILL_NEEDS_RANKS(2);
+  const Grid pair({2}, {1});
+  if (!pair.has_this_rank()) return;
+  const Buffer<double> u = new_array();
+  HaloExchange halos(queue(), pair);
+  const auto two_runs = [&] {
+    halos.run(Halo(u, {rank}));
+    halos.run(Halo(u, {1}));
+  };
+  EXPECT_REFUSED(two_runs(), "its run number", "every rank must make the same runs");
+  EXPECT_EQ(contents(u), untouched());
+}
+
+TEST_F(Refusal, AWrongHaloSaysHowToMendItAndEndsTheExchange) {
+  const Buffer<double> u = new_array();
+  const Buffer<double> plane(queue(), {6, 6});
+  using Run = std::function<void(HaloExchange&)>;
+  const auto expect = [&](const Run& run, const char* phrase) {
+    HaloExchange halos(queue(), line);
+    EXPECT_TRUE(refuses([&] { run(halos); }, {phrase}));
+    EXPECT_REFUSED(halos.run({}), "make a new exchange");
+    EXPECT_EQ(contents(u), untouched());
+  };
+  const auto lists_of = [&](HaloExchange& halos) {
+    return halos.connect(HaloLists().send(rank, {0}).receive(rank, {6}));
+  };
+  expect([&](auto& halos) { halos.run({Halo(u, {1}), Halo(u, {1, 1})}); }, "halo 1: 2 widths");
+  expect([&](auto& halos) { halos.run(Halo()); }, "a default Halo");
+  expect([&](auto& halos) { halos.run(Halo(u, ConnectedLists())); }, "not connected");
+  expect([&](auto& halos) { halos.run({HaloExchange::Field{1}}); }, "there is no field 1");
+  expect([&](auto& halos) { halos.run(Halo(u, lists_of(halos))); }, "hold the index 6");
+  expect([&](auto& halos) { halos.run(Halo(u, lists_of(halos), 1)); }, "are to index axis 1");
+  expect([&](auto& halos) { halos.reduce(halos.connect(HaloParts())); }, "cannot be reduced");
+  expect([&](auto& halos) { halos.reduce(Halo(u, {1}, Side::dirichlet(1))); }, "computes");
+  expect([&](auto& halos) { halos.reduce(Halo(Buffer<char>(queue(), {6}), {1})); },
+         "cannot be reduced");
+  expect(
+      [&](auto& halos) {
+        halos.run(Halo(plane, {0, 1}, Boundary().low(1, Side::constant(u.view()))));
+      },
+      "the low side of axis 1");
+  HaloExchange other(queue(), line);
+  const ConnectedLists foreign = lists_of(other);
+  expect([&](auto& halos) { halos.run(Halo(u, foreign)); }, "another exchange");
+}
+
+TEST_F(Refusal, AReductionRefusesPointsThatTooManyRanksShare) {
+  STRIDEFILL_NEEDS_RANKS(4);
+  const Boundary nodes = Boundary().on_nodes(0);
+  HaloExchange halos(queue(), ring);
+  EXPECT_REFUSED(halos.reduce(Halo(Buffer<double>(queue(), {7}), {2}, nodes)), "the two nodes");
+  const Grid square({2, 2}, {0, 0});
+  if (!square.has_this_rank()) return;
+  HaloExchange planes(queue(), square);
+  EXPECT_REFUSED(planes.reduce(Halo(Buffer<double>(queue(), {6, 6}), {1, 1},
+                                    Boundary(nodes).on_nodes(1).without_corners())),
+                 "with its corners");
+}
+
+TEST_F(Refusal, ConnectNamesWhatIsWrongOnEveryRankAndLeavesTheExchangeUsable) {
+  STRIDEFILL_NEEDS_RANKS(2);
+  const Buffer<double> u = new_array();
+  HaloExchange halos(queue(), ring);
+  // The last rank alone gives `odd`, and the first alone gives `first`.
+  const auto expect = [&](const auto& odd, const auto& first, const char* phrase) {
+    const std::decay_t<decltype(odd)> none;
+    EXPECT_TRUE(refuses([&] { halos.connect(rank == ranks - 1 ? odd
+                                            : rank == 0       ? first
+                                                              : none); },
+                        {phrase}));
+  };
+  const int last = ranks - 1;
+  expect(HaloLists().send(0, {1, 2}), HaloLists(), "0 indices are received from rank");
+  expect(HaloLists().receive(0, {1, 2}), HaloLists().send(last, {1}), "which sends 1");
+  expect(HaloLists().receive(0, {3}).receive(last, {3}), HaloLists(), "ghost 3 is received twice");
+  expect(HaloLists().send(ranks, {1}), HaloLists(), "the communicator has");
+  expect(HaloLists().send(0, {-1}), HaloLists(), "indices count from 0");
+  const auto two = u.view().slice(0, 0, 2);
+  expect(HaloParts().send(0, 7, two), HaloParts(), "receives none with that key");
+  expect(HaloParts().receive(0, 7, two), HaloParts(), "sends none with that key");
+  expect(HaloParts().send(0, 7, two), HaloParts().receive(last, 7, u), "sends f64 of shape (2)");
+  expect(HaloParts().send(0, 7, two).send(0, 7, two), HaloParts(), "give each its own key");
+  expect(HaloParts().send(0, 7, accumulating(two)), HaloParts(), "marked accumulating");
+  expect(HaloParts().receive(0, 7, negated(two)), HaloParts(), "marked negated");
+  EXPECT_REFUSED(rank == 0 ? void(halos.connect(HaloLists())) : void(halos.connect(HaloParts())),
+                 "in the same order");
+  halos.run(Halo(u, {1}));
+  EXPECT_EQ(contents(u), exchanged());
+}
+
+TEST_F(Refusal, AThreadThatMpiForbidsIsRefused) {
+  int level = MPI_THREAD_SINGLE;
+  MPI_Query_thread(&level);
+  if (level >= MPI_THREAD_SERIALIZED) GTEST_SKIP() << "this MPI allows every thread";
+  const Buffer<double> u = new_array();
+  HaloExchange halos(queue(), ring);
+  std::thread([&] {
+    EXPECT_TRUE(refuses([&] { halos.run(Halo(u, {1})); }, {"MPI_THREAD_SERIALIZED"},
+                        ErrorCode::unavailable));
+  }).join();
+  halos.run(Halo(u, {1}));
+  EXPECT_EQ(contents(u), exchanged());
 }
 
 }  // namespace

@@ -1,6 +1,9 @@
 // An exchange leaves the program's own messages alone, and may be dropped at any time.
 
+#include <thread>
+
 #include "harness/refusal.hpp"
+#include "mpi_spy.hpp"
 #include "ranks.hpp"
 
 namespace stridefill::test {
@@ -108,19 +111,95 @@ TEST_F(Safety, ARankWhoseNeighbourHasLeftIsToldSo) {
   expect_a_new_exchange_to_work();
 }
 
-TEST_F(Safety, DroppedExchangesGiveTheirCommunicatorsBack) {
-  // MPI deletes an attribute when its communicator is freed, and copies it to a duplicate.
-  static int freed = 0;
-  const auto count = [](MPI_Comm, int, void*, void*) {
-    ++freed;
-    return MPI_SUCCESS;
-  };
-  int key = MPI_KEYVAL_INVALID;
-  MPI_Comm_create_keyval(MPI_COMM_DUP_FN, count, &key, nullptr);
-  MPI_Comm_set_attr(ring, key, nullptr);
-  MPI_Comm_free_keyval(&key);
+TEST_F(Safety, ARankThatLeavesBeforeItsFirstStartIsNoticedByAllThatPrepare) {
+  STRIDEFILL_NEEDS_RANKS(2);
+  const Buffer<double> u = new_array();
+  for (const int leaving : {0, ranks - 1}) {
+    HaloExchange exchange(queue(), ring);
+    exchange.add(u, {1});
+    if (rank == leaving) continue;
+    EXPECT_REFUSED(exchange.run(), "has dropped its exchange");
+  }
+  EXPECT_EQ(contents(u), untouched());
+  expect_a_new_exchange_to_work();
+}
+
+TEST_F(Safety, ExchangesOfHalosMayFirstStartInAnyOrder) {
+  const Buffer<double> arrays[] = {new_array(), new_array(0.5)};
+  HaloExchange exchanges[] = {HaloExchange(queue(), ring), HaloExchange(queue(), ring)};
+  for (const int i : {rank % 2, 1 - rank % 2}) exchanges[i].start(Halo(arrays[i], {1}));
+  for (HaloExchange& exchange : exchanges) exchange.finish();
+  EXPECT_EQ(contents(arrays[0]), exchanged());
+  EXPECT_EQ(contents(arrays[1]), exchanged(0.5));
+}
+
+TEST_F(Safety, ARankThatTestsLetsItsNeighbourFinishFirst) {
+  STRIDEFILL_NEEDS_RANKS(2);
+  const Grid pair({2}, {1});
+  if (!pair.has_this_rank()) return;
+  const Buffer<int> rows = long_rows();
+  HaloExchange halos(queue(), pair, options_for(1));
+  halos.start(Halo(rows, {1, 0}));
+  if (rank == 0) {
+    while (!halos.test()) std::this_thread::yield();
+    MPI_Barrier(pair);
+    EXPECT_EQ(contents(rows).back(), 0) << "test writes nothing";
+    halos.finish();
+  } else {
+    halos.finish();
+    MPI_Barrier(pair);
+  }
+  EXPECT_EQ(contents(rows).back(), 1 - rank);
+}
+
+TEST_F(Safety, TheCommunicatorsOfDroppedExchangesAreUsedAgain) {
+  expect_a_new_exchange_to_work();
+  const std::size_t before = mpi_calls().duplicates;
   for (int i = 0; i < 20; ++i) expect_a_new_exchange_to_work();
-  EXPECT_GE(freed, 18);
+  EXPECT_EQ(mpi_calls().duplicates, before);
+}
+
+TEST_F(Safety, AHaloIsHeldUntilItsRunHasFinishedAndNoLonger) {
+  HaloExchange halos(queue(), ring);
+  std::weak_ptr<const void> memory;
+  {
+    const Buffer<double> u = new_array();
+    memory = u.view().owner();
+    halos.start(Halo(u, {1}));
+  }
+  EXPECT_FALSE(memory.expired());
+  halos.finish();
+  EXPECT_TRUE(memory.expired());
+}
+
+TEST_F(Safety, PartsAreHeldByTheirHaloAlone) {
+  HaloExchange halos(queue(), ring);
+  std::weak_ptr<const void> memory;
+  Halo parts;
+  {
+    const Buffer<double> u = new_array();
+    memory = u.view().owner();
+    parts = halos.connect(
+        HaloParts().send(rank, 0, u.view().at(0, 1)).receive(rank, 0, u.view().at(0, 0)));
+  }
+  halos.start(parts);
+  parts = Halo();
+  EXPECT_FALSE(memory.expired());
+  halos.finish();
+  EXPECT_TRUE(memory.expired());
+}
+
+TEST_F(Safety, AFieldThatIsReboundToItsOwnerIsKeptAlive) {
+  HaloExchange exchange(queue(), ring);
+  std::weak_ptr<const void> memory;
+  {
+    const Buffer<double> u = new_array();
+    memory = u.view().owner();
+    // It has the type of an owner, as an unmanaged Kokkos View has, but owns nothing.
+    const auto field = exchange.add(decltype(u.view())(u.view().descriptor(), nullptr), {1});
+    exchange.rebind(field, u.view());
+  }
+  EXPECT_FALSE(memory.expired());
 }
 
 TEST_F(Safety, AnExchangeMayBeMovedInFlight) {

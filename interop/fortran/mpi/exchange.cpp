@@ -1,10 +1,13 @@
 // The procedures of stridefill_mpi.f90.
 
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <stridefill/mpi.hpp>
 
+#include "halos.hpp"
 #include "interop/fortran/binding/handles.hpp"
 #include "interop/fortran/binding/options.hpp"
 #include "interop/fortran/binding/sides.hpp"
@@ -16,8 +19,8 @@ struct Exchange {
   HaloExchange exchange;
   /// Of each field, since an array that is bound to it later does not say.
   std::vector<int> channel_axes;
-  /// The latest list of fields. It keeps its room, so that a warm run allocates nothing.
-  std::vector<HaloExchange::Field> listed;
+  /// The latest list of a run. It keeps its room, so that a warm run allocates nothing.
+  std::vector<Halo> listed;
 };
 
 namespace {
@@ -40,19 +43,6 @@ MPI_Comm to_communicator(std::int64_t handle) {
   return MPI_Comm_f2c(static_cast<MPI_Fint>(handle));
 }
 
-IndexList to_axes(const Argument& dims) {
-  if (!dims.is_present()) return {};
-  const IndexList dimensions = to_integers("dims", dims);
-  std::int64_t axes[max_rank] = {};
-  for (int i = 0; i < static_cast<int>(dimensions.size()); ++i) {
-    if (dimensions[i] < 1 || dimensions[i] > max_rank) {
-      refuse("dims", "names dimension " + std::to_string(dimensions[i]) + ", which no array has");
-    }
-    axes[i] = dimensions[i] - 1;
-  }
-  return {axes, dimensions.size()};
-}
-
 HaloExchange::Field to_field(const Exchange& handle, std::int64_t number) {
   const std::size_t count = handle.exchange.size();
   if (number < 1 || static_cast<std::size_t>(number) > count) {
@@ -62,16 +52,47 @@ HaloExchange::Field to_field(const Exchange& handle, std::int64_t number) {
   return {static_cast<std::size_t>(number - 1)};
 }
 
-void start(Exchange& handle, const Argument& fields) {
-  if (!fields.is_present()) return handle.exchange.start();
-  const Operand numbers = to_operand("fields", fields);
-  const std::int64_t count = length_on_host("fields", numbers);
-  if (!numbers.type.is_integer()) refuse("fields", "must be integers");
-  handle.listed.clear();
-  for (std::int64_t i = 0; i < count; ++i) {
-    handle.listed.push_back(to_field(handle, integer_at(numbers, i)));
+void list(Exchange& handle, const Argument& given, bool are_halos) {
+  if (are_halos) {
+    for (std::int64_t i = 0; i < (given.rank == 0 ? 1 : given.extents[0]); ++i) {
+      const auto* first = static_cast<const unsigned char*>(given.address);
+      handle.listed.push_back(to_halo(i == 0 ? first : first + i * given.byte_strides[0]));
+    }
+    return;
   }
-  handle.exchange.start(handle.listed);
+  if (given.category != Category::integer) {
+    refuse("the list", "must be one sf_halo or an array of them, or the numbers of fields");
+  }
+  const Operand numbers = to_operand("fields", given);
+  for (std::int64_t i = 0, count = length_on_host("fields", numbers); i < count; ++i) {
+    handle.listed.emplace_back(to_field(handle, integer_at(numbers, i)));
+  }
+}
+
+/// With an `op`, which may be absent, it reduces.
+void start(Exchange& handle, const Argument& given, bool are_halos, const Argument* op) {
+  if (!given.is_present()) return handle.exchange.start();
+  std::optional<Op> chosen;
+  handle.listed.clear();
+  try {
+    if (op != nullptr) chosen = to_op("op", *op);
+    list(handle, given, are_halos);
+  } catch (const std::exception& error) {
+    detail::note_wrong_run(handle.exchange, Error(error.what()));  // The neighbours would wait.
+    throw;
+  }
+  chosen ? handle.exchange.start_reduce(handle.listed, *chosen)
+         : handle.exchange.start(handle.listed);
+  handle.listed.clear();
+}
+
+template <class Links>
+int connect(ExchangeArgument exchange, Links** links) noexcept {
+  return guarded("exchange_connect", [&] {
+    HaloExchange& connecting = to_exchange(exchange).exchange;
+    Links& own = made(links);
+    own.connected = connecting.connect(std::exchange(own.given, {}));
+  });
 }
 
 }  // namespace
@@ -81,11 +102,13 @@ extern "C" {
 STRIDEFILL_API int stridefill_fortran_exchange_create(Exchange** exchange, std::int64_t comm,
                                                       const Argument& dims,
                                                       const Argument& gpu_aware,
+                                                      const Argument& shared_memory,
                                                       QueueArgument queue) {
   *exchange = nullptr;
   return guarded("exchange_create", [&] {
-    const ExchangeOptions options =
-        ExchangeOptions().axes(to_axes(dims)).gpu_aware(to_flag("gpu_aware", gpu_aware));
+    ExchangeOptions options = ExchangeOptions().axes(to_axes(dims));
+    if (gpu_aware.is_present()) options.gpu_aware(to_flag("gpu_aware", gpu_aware));
+    if (shared_memory.is_present()) options.shared_memory(to_flag("shared_memory", shared_memory));
     const Queue& on = to_real_queue(queue);
     // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): `guarded` handles it.
     *exchange = new Exchange{HaloExchange(on, to_communicator(comm), options), {}, {}};
@@ -104,11 +127,7 @@ STRIDEFILL_API int stridefill_fortran_exchange_add(ExchangeArgument exchange, co
       take_channel_dim(channel_dim, array.array);
       const Widths ghosts = to_widths(widths, high, array.array);
       Boundary rules;
-      if (boundary.is_present() && !is_rule(boundary)) {
-        refuse(
-            "boundary",
-            "must be an sf_side or an sf_boundary; for a constant, pass sf_side_constant(value)");
-      }
+      check_is_rule(boundary);
       if (boundary.is_present()) take_rule(boundary, array, rules);
       const std::size_t index = handle.exchange.size();
       set_integer("field", field, static_cast<std::int64_t>(index) + 1);
@@ -138,22 +157,44 @@ STRIDEFILL_API int stridefill_fortran_exchange_prepare(ExchangeArgument exchange
   return guarded("exchange_prepare", [&] { to_exchange(exchange).exchange.prepare(); });
 }
 
-STRIDEFILL_API int stridefill_fortran_exchange_start(ExchangeArgument exchange,
-                                                     const Argument& fields) {
-  return guarded("exchange_start", [&] { start(to_exchange(exchange), fields); });
+STRIDEFILL_API int stridefill_fortran_exchange_connect_lists(ExchangeArgument exchange,
+                                                             Lists** lists) {
+  return connect(exchange, lists);
+}
+
+STRIDEFILL_API int stridefill_fortran_exchange_connect_parts(ExchangeArgument exchange,
+                                                             Parts** parts) {
+  return connect(exchange, parts);
+}
+
+/// `verb` has 1 added if it reduces, and 2 if it also finishes.
+STRIDEFILL_API int stridefill_fortran_exchange_start(ExchangeArgument exchange, int verb,
+                                                     const Argument& given, int are_halos,
+                                                     const Argument& op) {
+  constexpr const char* names[] = {"exchange_start", "exchange_start_reduce", "exchange_run",
+                                   "exchange_reduce"};
+  return guarded(names[verb], [&] {
+    Exchange& handle = to_exchange(exchange);
+    start(handle, given, are_halos != 0, verb % 2 == 1 ? &op : nullptr);
+    if (verb >= 2) handle.exchange.finish();
+  });
+}
+
+STRIDEFILL_API int stridefill_fortran_exchange_test(ExchangeArgument exchange, int* is_done) {
+  *is_done = 1;  // So a loop over it ends at an error.
+  return guarded("exchange_test",
+                 [&] { *is_done = to_exchange(exchange).exchange.test() ? 1 : 0; });
 }
 
 STRIDEFILL_API int stridefill_fortran_exchange_finish(ExchangeArgument exchange) {
   return guarded("exchange_finish", [&] { to_exchange(exchange).exchange.finish(); });
 }
 
-STRIDEFILL_API int stridefill_fortran_exchange_run(ExchangeArgument exchange,
-                                                   const Argument& fields) {
-  return guarded("exchange_run", [&] {
-    Exchange& handle = to_exchange(exchange);
-    start(handle, fields);
-    handle.exchange.finish();
-  });
+STRIDEFILL_API int stridefill_fortran_exchange_costs(ExchangeArgument exchange,
+                                                     HaloExchange::Costs* costs) {
+  static_assert(sizeof *costs == 7 * sizeof(std::size_t) + 3 * sizeof(double),
+                "change sf_costs too");
+  return guarded("exchange_costs", [&] { *costs = to_exchange(exchange).exchange.costs(); });
 }
 
 STRIDEFILL_API void stridefill_fortran_exchange_destroy(Exchange** exchange) {

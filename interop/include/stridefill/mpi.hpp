@@ -1,5 +1,5 @@
 /// \file
-/// Ghost cells across MPI ranks. Link `stridefill::mpi`.
+/// Ghost cells across MPI ranks. Link `stridefill::mpi`, or `stridefill::mpi_host`.
 #pragma once
 
 #include <mpi.h>
@@ -8,20 +8,24 @@
 #include <initializer_list>
 #include <iterator>
 #include <memory>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
-#include <stridefill/stridefill.hpp>
+#include <stridefill/mpi_halo.hpp>
 
 namespace stridefill {
-
-class HaloExchange;
-
 namespace detail {
 
 /// For bindings, whose own checks of a field have failed: makes `prepare` throw `error` on every
 /// rank.
 STRIDEFILL_EXPORT void note_wrong_field(HaloExchange& exchange, const Error& error);
+/// For bindings, whose own checks of a run's arguments have failed: tells the neighbours.
+STRIDEFILL_EXPORT void note_wrong_run(HaloExchange& exchange, const Error& error) noexcept;
+
+/// Tells a contiguous container of `Halo`s or fields from one of them.
+template <class Container>
+using IfHalos = decltype(std::data(std::declval<const Container&>()));
 
 }  // namespace detail
 
@@ -29,16 +33,25 @@ STRIDEFILL_EXPORT void note_wrong_field(HaloExchange& exchange, const Error& err
 class ExchangeOptions {
  public:
   /// Says that the communicator's dimension `i` divides the arrays' axis `list[i]`, rather than
-  /// axis `i`. Axes are numbered as rules number them, with the channel axis left out.
+  /// axis `i`. Axes are numbered as rules number them, with the channel axis left out. A dimension
+  /// of one rank may have -1, for no axis.
   ExchangeOptions& axes(const IndexList& list) & noexcept {
     axes_ = list;
     return *this;
   }
 
-  /// Says that MPI takes CUDA or HIP device pointers, so that messages need not pass through the
-  /// host. It changes nothing on a host queue or an OpenCL queue.
+  /// By default, messages lie in a GPU's memory if MPI says that it takes such pointers. `true`
+  /// says so for an MPI that cannot be asked, and `false` sends them through the host in any case.
+  /// It changes nothing on a host queue or an OpenCL queue.
   ExchangeOptions& gpu_aware(bool is_aware = true) & noexcept {
     gpu_aware_ = is_aware;
+    return *this;
+  }
+
+  /// By default, a rank on a host queue packs into memory that its node shares, and the neighbours
+  /// there unpack straight from it. With `false`, this rank sends everything as messages.
+  ExchangeOptions& shared_memory(bool is_used) & noexcept {
+    shared_memory_ = is_used;
     return *this;
   }
 
@@ -46,73 +59,166 @@ class ExchangeOptions {
   ExchangeOptions axes(const IndexList& list) && noexcept { return axes(list); }
   /// The same on a temporary.
   ExchangeOptions gpu_aware(bool is_aware = true) && noexcept { return gpu_aware(is_aware); }
+  /// The same on a temporary.
+  ExchangeOptions shared_memory(bool is_used) && noexcept { return shared_memory(is_used); }
 
  private:
   friend class HaloExchange;
   IndexList axes_;
-  bool gpu_aware_ = false;
+  std::optional<bool> gpu_aware_;
+  bool shared_memory_ = true;
 };
 
-/// Updates all the ghost cells of some arrays that are divided among the ranks of a Cartesian
-/// communicator. A side with a neighbour copies from it, and any other side follows its rule. With
-/// a rule on every side, the ranks then hold what `fill_halo` gives on the undivided array.
+/// Updates the ghosts of arrays that are divided among ranks, with one message for each neighbour.
 ///
-///     sf::HaloExchange exchange(queue, cartesian);
-///     exchange.add(sf::channels(u), {2, 2}, walls);
-///     exchange.start();
+///     sf::HaloExchange halos(queue, cartesian);
+///     halos.start(sf::Halo(sf::channels(u), {2, 2}, walls));
 ///     // Work on the interior.
-///     exchange.finish();
+///     halos.finish();
 ///
-/// Every rank adds the same fields in the same order, and runs the same ones. The exchange keeps
-/// the Kokkos Views, `Buffer`s and `cl_mem`s that it was given alive. One thread uses it at a time.
-/// After `MPI_Finalize` it can still be destroyed, and any call that needs MPI throws.
+/// Every rank makes the same runs, with the same halos in the same order. If they differ, or a halo
+/// is wrong, the run throws and writes nothing. The exchange then tells its neighbours, which throw
+/// in turn, and refuses further runs. One thread uses it at a time. After `MPI_Finalize` it can
+/// still be destroyed, and any call that needs MPI throws.
 class STRIDEFILL_EXPORT HaloExchange {
  public:
-  /// Names a field: they count from 0.
-  struct Field {
-    std::size_t index;  ///< Its place in the order of adding.
-  };
+  /// Names an added field, and converts to a `Halo`.
+  using Field = HaloField;
 
-  /// What one run of all the fields costs this rank.
+  /// What a run has cost this rank.
   struct Costs {
-    std::size_t messages;            ///< How many it sends: one for each neighbouring rank.
-    std::size_t bytes_sent;          ///< Their size together.
-    std::size_t bytes_received;      ///< The size of those that it receives.
-    std::size_t launches_to_start;   ///< How many kernels `start` launches.
-    std::size_t launches_to_finish;  ///< How many kernels `finish` launches.
+    std::size_t messages;            ///< How many neighbours it has sent to.
+    std::size_t bytes_sent;          ///< The size of the cells that they got.
+    std::size_t bytes_received;      ///< The size of those that came from them.
+    std::size_t launches_to_start;   ///< How many kernels `start` has launched.
+    std::size_t launches_to_finish;  ///< How many kernels `finish` has launched.
+    std::size_t shared_messages;     ///< How many of the messages went through shared memory.
+    std::size_t gpu_messages;        ///< How many MPI took straight from a GPU's memory.
+    double seconds_packing;          ///< In `start`, with the wait for the queue's earlier work.
+    double seconds_waiting;          ///< In `finish`, until all the messages had ended.
+    double seconds_unpacking;        ///< The rest of `finish`. On a device that only enqueues.
   };
 
-  /// An exchange with no field yet. This is collective: it duplicates the communicator, so that its
-  /// messages never meet the program's.
+  /// This is collective: it duplicates the communicator, so that its messages never meet the
+  /// program's.
   /// \param queue Where packing and unpacking run.
-  /// \param cartesian A communicator from `MPI_Cart_create` or `MPI_Cart_sub`. It says which of the
-  ///   divided axes are periodic, and may be freed afterwards.
-  /// \param options Which axes are divided, and whether MPI takes device pointers.
-  /// \throws Error if MPI is not running, or the communicator is not Cartesian.
-  HaloExchange(const Queue& queue, MPI_Comm cartesian, const ExchangeOptions& options = {});
+  /// \param communicator Any intracommunicator, which may be freed afterwards. Halos with widths
+  ///   need one from `MPI_Cart_create` or `MPI_Cart_sub`, which also says what is periodic.
+  /// \param options Which axes are divided, and how messages travel.
+  /// \throws Error if MPI is not running, or does not allow this thread to call it.
+  HaloExchange(const Queue& queue, MPI_Comm communicator, const ExchangeOptions& options = {});
   /// The same with whatever an operation takes as its queue.
   template <class Q>
-  HaloExchange(const Q& queue, MPI_Comm cartesian, const ExchangeOptions& options = {})
-      : HaloExchange(Queue(queue), cartesian, options) {}
+  HaloExchange(const Q& queue, MPI_Comm communicator, const ExchangeOptions& options = {})
+      : HaloExchange(Queue(queue), communicator, options) {}
 
   /// Takes over the fields, and a run that is in flight. Any further use of `other` throws.
   HaloExchange(HaloExchange&& other) noexcept;
   /// Likewise.
   HaloExchange& operator=(HaloExchange&& other) noexcept;
-  /// If a run is in flight, this writes no ghost cell, and waits up to two seconds for the
-  /// messages. The neighbours can still finish that run.
+  /// This is not collective. If a run is in flight, it writes no ghost, and waits up to two seconds
+  /// for its own messages to leave. The neighbours can still finish that run.
   ~HaloExchange();
 
-  /// Adds a field. Whatever is wrong with it is thrown by `prepare`, on every rank.
-  /// \param array This rank's block, with its ghost cells. Blocks may differ in size and layout.
-  /// \param low The width of the ghost layer before the interior, on each axis, as for `fill_halo`.
-  ///   The ranks give the same widths, but a side with no neighbour may have 0.
-  /// \param high The width of the layer after it.
-  /// \param rules A `Boundary`, or one `Side` for all. They hold where there is no neighbour. A
-  ///   divided axis that is periodic takes only `skip` and `periodic`, and both wrap round. Any
-  ///   other divided axis refuses `periodic`.
-  /// \param axes The axis that each of the communicator's dimensions divides. An empty list leaves
-  ///   that to the exchange's options.
+  /// Checks lists against those of the ranks that they name. This is collective.
+  /// \throws Error on every rank, if anything is unmatched or wrong on any of them.
+  ConnectedLists connect(const HaloLists& lists);
+  /// The same for parts. The result keeps their arrays alive, and any rank may drop it at any time.
+  Halo connect(const HaloParts& parts);
+
+  /// \name Filling the ghosts
+  /// Each takes one halo, a braced list, or a contiguous container of `Halo`s or `Field`s. Fields
+  /// may be listed in any order, and come before other halos.
+  /// @{
+
+  /// Packs after the queue's earlier work, waits for that, and starts the messages. Until `finish`
+  /// you may read the interior, and write those of its cells that are neither sent nor copied by a
+  /// rule. Ghosts are off limits, and the arrays of walls may not change.
+  /// \throws Error if a halo is wrong, or a run is in flight.
+  void start(const Halo& halo) { begin(&halo, 1, std::nullopt); }
+  /// The same for several halos.
+  void start(std::initializer_list<Halo> halos) {
+    begin(halos.begin(), halos.size(), std::nullopt);
+  }
+  /// The same from a container.
+  template <class Container, class = detail::IfHalos<Container>>
+  void start(const Container& halos) {
+    begin(std::data(halos), std::size(halos), std::nullopt);
+  }
+
+  /// Lets MPI move the messages. Returns whether `finish` would return without waiting for them.
+  /// \throws Error as `finish` does.
+  bool test();
+
+  /// Waits for the messages, and enqueues their unpacking and the rules.
+  /// \throws Error if no run is in flight; or, with nothing written, if a neighbour has started
+  ///   another run, has failed, or has dropped its exchange.
+  void finish();
+
+  /// `start`, then `finish`.
+  void run(const Halo& halo) {
+    start(halo);
+    finish();
+  }
+  /// The same for several halos.
+  void run(std::initializer_list<Halo> halos) {
+    start(halos);
+    finish();
+  }
+  /// The same from a container.
+  template <class Container, class = detail::IfHalos<Container>>
+  void run(const Container& halos) {
+    start(halos);
+    finish();
+  }
+
+  /// @}
+  /// \name Ghosts back into their owners
+  /// @{
+
+  /// `start`, backwards: `finish` will combine each ghost into the cell that it would be a copy of,
+  /// as `reduce_halo` does. The ghosts stay as they are. Parts are refused.
+  void start_reduce(const Halo& halo, Op op = Op::sum) { begin(&halo, 1, op); }
+  /// The same for several halos.
+  void start_reduce(std::initializer_list<Halo> halos, Op op = Op::sum) {
+    begin(halos.begin(), halos.size(), op);
+  }
+  /// The same from a container.
+  template <class Container, class = detail::IfHalos<Container>>
+  void start_reduce(const Container& halos, Op op = Op::sum) {
+    begin(std::data(halos), std::size(halos), op);
+  }
+
+  /// `start_reduce`, then `finish`.
+  void reduce(const Halo& halo, Op op = Op::sum) {
+    start_reduce(halo, op);
+    finish();
+  }
+  /// The same for several halos.
+  void reduce(std::initializer_list<Halo> halos, Op op = Op::sum) {
+    start_reduce(halos, op);
+    finish();
+  }
+  /// The same from a container.
+  template <class Container, class = detail::IfHalos<Container>>
+  void reduce(const Container& halos, Op op = Op::sum) {
+    start_reduce(halos, op);
+    finish();
+  }
+
+  /// @}
+
+  /// What the latest finished run has cost this rank. Before the first, it calls `prepare` if there
+  /// are fields, and describes a run of them all.
+  Costs costs();
+
+  /// \name Fields
+  /// A field is a Cartesian halo that the exchange keeps. Every rank adds the same ones in the same
+  /// order, and they are checked on all ranks together.
+  /// @{
+
+  /// Adds a field, from the arguments of a `Halo` and of `Halo::axes`. Whatever is wrong with it is
+  /// thrown by `prepare`, on every rank.
   /// \throws Error if the exchange is prepared already.
   template <class A, class Rules = Boundary, class = detail::IfRules<Rules>>
   Field add(A&& array, const IndexList& low, const IndexList& high, const Rules& rules = Rules(),
@@ -139,67 +245,42 @@ class STRIDEFILL_EXPORT HaloExchange {
   }
 
   /// Checks the fields against the neighbours', and allocates the buffers. This is collective. The
-  /// first `start` calls it, and a second call does nothing.
+  /// first run with a field calls it, and a second call does nothing.
   /// \throws Error on every rank, with nothing written, if a field is wrong on any of them, if
   ///   neighbours disagree, or if a ghost layer is wider than the neighbour's interior.
   void prepare();
 
-  /// Packs all the fields after the queue's earlier work, waits for that, and starts the messages.
-  /// Until `finish` you may read the interior, and write those of its cells that are neither sent
-  /// nor copied by a rule. Ghost cells are off limits.
-  /// \throws Error as `prepare` does, or if a run is in flight.
+  /// Starts all the fields.
   void start();
-  /// The same for some of the fields, in any order. Every rank lists the same ones.
-  void start(std::initializer_list<Field> fields) { start_some(fields.begin(), fields.size()); }
-  /// The same from a contiguous container of `Field`s.
-  template <class Container, class = decltype(std::data(std::declval<const Container&>()))>
-  void start(const Container& fields) {
-    start_some(std::data(fields), std::size(fields));
-  }
-
-  /// Waits for the messages, and enqueues their unpacking and the rules.
-  /// \throws Error if no run is in flight, or if a neighbour has started other fields or dropped
-  ///   its exchange. In the last two cases nothing is written, and the exchange cannot run again.
-  void finish();
-
-  /// `start`, then `finish`.
+  /// Runs all the fields.
   void run() {
     start();
-    finish();
-  }
-  /// The same for some of the fields.
-  void run(std::initializer_list<Field> fields) {
-    start(fields);
-    finish();
-  }
-  /// The same from a contiguous container of `Field`s.
-  template <class Container, class = decltype(std::data(std::declval<const Container&>()))>
-  void run(const Container& fields) {
-    start(fields);
     finish();
   }
 
   /// How many fields have been added.
   std::size_t size() const;
-  /// What one run of all the fields costs this rank. It calls `prepare`.
-  /// \throws Error as `start` does.
-  Costs costs();
+
+  /// @}
 
  private:
   struct State;
   friend void detail::note_wrong_field(HaloExchange& exchange, const Error& error);
+  friend void detail::note_wrong_run(HaloExchange& exchange, const Error& error) noexcept;
 
   /// An array with its type erased. `keep(array)` allocates, so it is called only for a new one.
   struct GivenArray {
     const Descriptor& descriptor;
+    bool is_owning;
     const void* array;
     std::shared_ptr<const void> (*keep)(const void* array);
   };
 
   template <class A, class T, class Owner>
-  static GivenArray given(const View<T, Owner>& borrowed, const detail::Plain<A>& array) noexcept {
+  static GivenArray given(const View<T, Owner>& borrowed, const detail::Plain<A>& array) {
     static_assert(!std::is_const_v<T>, "stridefill: a field's elements are const");
-    return {borrowed.descriptor(), std::addressof(array), [](const void* erased) {
+    return {borrowed.descriptor(), detail::is_owning(detail::owner_of<A>(array), 0),
+            std::addressof(array), [](const void* erased) {
               return detail::keep<A>(*static_cast<const detail::Plain<A>*>(erased));
             }};
   }
@@ -207,7 +288,9 @@ class STRIDEFILL_EXPORT HaloExchange {
   Field add_field(const GivenArray& array, const IndexList& low, const IndexList& high,
                   const Boundary& rules, const IndexList& axes);
   void rebind_field(Field field, const GivenArray& array);
-  void start_some(const Field* fields, std::size_t count);
+  /// With an operator, it starts a reduction.
+  void begin(const Halo* halos, std::size_t count, std::optional<Op> op);
+  void begin(const Field* fields, std::size_t count, std::optional<Op> op);
   State& state() const;
 
   std::unique_ptr<State> state_;

@@ -12,8 +12,7 @@ int main(int argc, char** argv) {
   std::vector<int> array{0, 7, 8, 0};
   {
     stridefill::HaloExchange exchange(stridefill::host_queue(), ring);
-    exchange.add(stridefill::view(array.data(), {4}), {1});
-    exchange.run();
+    exchange.run(stridefill::Halo(stridefill::view(array.data(), {4}), {1}));
   }
   MPI_Comm_free(&ring);
   MPI_Finalize();

@@ -11,8 +11,7 @@ program exchanging
   call MPI_Init()
   call MPI_Cart_create(MPI_COMM_SELF, 1, [1], [.true.], .false., line)
   call sf_exchange_create(exchange, line)
-  call sf_exchange_add(exchange, sf_view(a), 1)
-  call sf_exchange_run(exchange)
+  call sf_exchange_run(exchange, sf_halo(sf_view(a), 1))
   call sf_exchange_destroy(exchange)
   call MPI_Finalize()
   if (any(a /= 7)) error stop "the ghost cells were not filled"

@@ -1,0 +1,146 @@
+/// \file
+/// Turns steps on places into calls on a queue, and keeps those calls for the next run.
+#pragma once
+
+#include <array>
+#include <list>
+#include <vector>
+
+#include "core/batch/recorded_calls.hpp"
+#include "patterns/script.hpp"
+
+namespace stridefill::mpi {
+
+/// Where a slot lies in one run.
+struct Location {
+  Memory memory;
+  detail::Placement placement{};
+
+  bool operator==(const Location& other) const noexcept;
+};
+
+/// Some bytes on the host.
+struct Span {
+  const unsigned char* first = nullptr;
+  std::size_t count = 0;
+};
+
+/// All that one run supplies to its plan.
+struct Slots {
+  int own_rank = 0;
+  const std::vector<int>* peers = nullptr;  ///< In ascending order, without this rank.
+  /// The scratch, this rank's message to itself, the message of each peer, and then the arrays.
+  std::vector<Location> locations;
+  /// The values in the rules of this rank, and then of each peer.
+  std::vector<Span> values;
+
+  static constexpr std::size_t scratch = 0;
+  static constexpr std::size_t own_message = 1;
+  static constexpr std::size_t first_peer = 2;
+  static constexpr std::size_t none = SIZE_MAX;
+
+  std::size_t index_of(Slot slot) const noexcept;
+};
+
+/// Calls that were recorded with one run's slots.
+struct Recording {
+  explicit Recording(const Queue& queue) : calls(queue) {}
+
+  detail::RecordedCalls calls;
+  std::vector<std::array<std::size_t, 2>> entries;  ///< The slots that each call writes and reads.
+  std::vector<Location> locations;                  ///< Where the calls now have the slots.
+  /// What must be as it was: the slots of walls' arrays, and the values if a rule has read them.
+  std::vector<std::size_t> inputs;
+  bool reads_values = false;
+  Bytes values;
+};
+
+/// Records calls, or with no recording makes them at once.
+class Calls {
+ public:
+  Calls(const Queue& queue, const Slots& slots, Recording* recording) noexcept
+      : queue_(queue), slots_(slots), recording_(recording) {}
+
+  void make(const Step& step);
+  void fill_halo(const Place& array, const IndexList& lows, const IndexList& highs,
+                 const Boundary& rules);
+  void negate(const Place& cells);
+
+  /// The array for a rule.
+  Descriptor input(const Place& place);
+  /// The values of a rank's rules.
+  const unsigned char* values_of(int rank) noexcept;
+
+  /// How many launches the calls that were made at once have taken.
+  std::size_t launches() const noexcept { return launches_; }
+
+ private:
+  View<void> resolve(const Place& place) const noexcept;
+  void submit(const detail::Call& call, Slot to, Slot from = {});
+
+  const Queue& queue_;
+  const Slots& slots_;
+  Recording* recording_;
+  std::size_t launches_ = 0;
+};
+
+/// Whether the queue's kernels run on the host, and so read addresses through their plans.
+inline bool runs_on_host(const Queue& queue) {
+  return &queue.backend()->host() == queue.backend().get();
+}
+
+/// The recordings of one list of calls. On the host one serves all runs, since it can be shifted to
+/// other arrays. A device's table holds addresses, so it has one for each set of them.
+class Recordings {
+ public:
+  /// Runs the calls that `make(Calls&)` makes, or with `rehearses` only gets ready to. Returns the
+  /// count of launches. If the rules have other values than were recorded, the calls are made at
+  /// once.
+  template <class Make>
+  std::size_t run(const Queue& queue, const Slots& slots, bool rehearses, const Make& make) {
+    if (!recall(slots)) {
+      std::list<Recording> fresh;
+      Calls calls(queue, slots, &fresh.emplace_back(queue));
+      make(calls);
+      keep(queue, slots, fresh);
+    }
+    if (!has_same_inputs(slots)) {
+      Calls calls(queue, slots, nullptr);
+      if (!rehearses) make(calls);
+      return calls.launches();
+    }
+    if (!rehearses) latest_.front().calls.run();
+    return latest_.front().calls.launches();
+  }
+
+  /// How many calls are kept.
+  std::size_t weight() const noexcept {
+    return latest_.empty() ? 0 : latest_.size() * (1 + latest_.front().entries.size());
+  }
+
+ private:
+  /// Makes a recording for these slots the first, if there is one.
+  bool recall(const Slots& slots) noexcept;
+  void keep(const Queue& queue, const Slots& slots, std::list<Recording>& fresh);
+  bool has_same_inputs(const Slots& slots) const noexcept;
+
+  bool shifts_ = false;
+  std::list<Recording> latest_;
+};
+
+/// The steps of a script, ready to run.
+class Program {
+ public:
+  Program() = default;
+  explicit Program(Script& script);
+
+  /// As `Recordings::run`.
+  std::size_t run(const Queue& queue, const Slots& slots, bool rehearses);
+  std::size_t weight() const noexcept;
+
+ private:
+  std::vector<std::vector<Step>> groups_;
+  std::vector<Recordings> recordings_;
+};
+
+}  // namespace stridefill::mpi
