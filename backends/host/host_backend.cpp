@@ -65,6 +65,15 @@ void HostBackend::enqueue(Plans plans, Tuning tuning) {
   check_and_launch(HostWork(plans, ends, tuning.policy), &plans.first->operation);
 }
 
+bool HostBackend::enqueue_whole_halo(const Plan& outermost_face, Tuning tuning) {
+  host::HaloGrid halo;
+  if (!halo.lay_out(outermost_face)) return false;
+  const HostWork work(halo, tuning.policy);
+  if (!work.is_small() && threads() > 1) return false;
+  launch(work, &outermost_face.operation);
+  return true;
+}
+
 // The check is launched like any other work, since an earlier kernel may still be writing the list.
 void HostBackend::check_lists(const HostWork& work, const Operation* operation) {
   if (!work.has_lists()) return;

@@ -14,6 +14,7 @@ class HostBackend : public Backend {
   Placement locate(const Memory& memory, ByteRange range, Argument argument) const override;
 
   void enqueue(Plans plans, Tuning tuning) override;
+  bool enqueue_whole_halo(const Plan& outermost_face, Tuning tuning) override;
   std::string explain(const Plan& plan, Tuning tuning) override;
   std::unique_ptr<Table> tabulate(const std::vector<Plans>& stages, Tuning tuning) override;
   void fence() override {}

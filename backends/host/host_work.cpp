@@ -46,27 +46,13 @@ int64_t start_of_share(int64_t total, int share, int shares) noexcept {
   return (total / shares * share + total % shares * share / shares) / unit * unit;
 }
 
-/// Streaming spares the read of each line, but gives up a cache that could have held the array.
-/// A thread is counted on to get its second-level cache and a part of the last, which other
-/// processes and the program's other arrays share.
-int64_t streaming_bytes(int threads) noexcept {
-  constexpr int64_t last_level_per_thread = int64_t{4} << 20;
-  // A core that streams slowly gains only when enough of them write to fill the memory's bandwidth.
-  constexpr int fewest_slow_streamers = 5;
-  const host::Cpu& cpu = host::this_cpu();
-  if (cpu.streams_slowly && threads < fewest_slow_streamers) return INT64_MAX;
-  const int64_t last_level_part = (threads + 3) * last_level_per_thread;
-  if (cpu.last_level_bytes == 0) return last_level_part;
-  return threads * cpu.second_level_bytes + std::min(cpu.last_level_bytes, last_level_part);
-}
-
 }  // namespace
 
 Policy host_policy(int threads) {
   Policy policy;
   policy.store_bytes = 64;
   policy.stores_per_thread = policy.rows_per_item = 1;
-  policy.streaming_bytes = streaming_bytes(threads);
+  policy.streaming_bytes = host::streaming_bytes(threads);
   policy.inline_bytes = inline_bytes;
   return policy;
 }
@@ -103,6 +89,11 @@ HostWork::HostWork(Plans plans, int64_t* ends, const Policy& policy) : plans_(pl
   lists_are_small_ = list_bytes_ < policy.inline_bytes;
 }
 
+HostWork::HostWork(const host::HaloGrid& halo, const Policy& policy) noexcept
+    : halo_(&halo),
+      stores_{policy.store_bytes, false},
+      small_(2 * halo.cost() < policy.inline_bytes) {}
+
 HostWork HostWork::check_of_lists(std::atomic<const Plan*>& stray) const noexcept {
   HostWork check = after_check_of_lists(stray);
   check.writes_ = false;
@@ -130,12 +121,29 @@ bool HostWork::check_share(int share, int shares) const {
   return writes_;
 }
 
+std::ptrdiff_t HostWork::run_whole_halo(const Plan* first, const Plan* end) const noexcept {
+  const auto is_face = [&](const Plan& plan) { return plan.face.rules == first->face.rules; };
+  if (first != plans_.begin() && is_face(first[-1])) return 0;
+  const Plan* const after = std::find_if_not(first, plans_.end(), is_face);
+  if (after > end) return 0;
+  host::HaloGrid halo;
+  if (std::none_of(first, after, [&](const Plan& face) { return halo.lay_out(face); })) return 0;
+  host::write_whole_halo(halo, stores_);
+  return after - first;
+}
+
 void HostWork::run_all() const {
+  if (halo_ != nullptr) return host::write_whole_halo(*halo_, stores_);
   if (!check_share(0, 1)) return;
-  for (const Plan& plan : plans_) host::run_piece(plan, 0, plan.bytes(), stores_);
+  for (const Plan* plan = plans_.begin(); plan != plans_.end();) {
+    const auto done = plan->work == works::ghost_cells ? run_whole_halo(plan, plans_.end()) : 0;
+    if (done == 0) host::run_piece(*plan, 0, plan->bytes(), stores_);
+    plan += std::max<std::ptrdiff_t>(done, 1);
+  }
 }
 
 void HostWork::run_share(int share, int shares) const {
+  if (shares == 1) return run_all();
   if (!check_share(share, shares)) return;
   if (is_one_halo(plans_)) {
     for (const Plan& face : plans_) {
@@ -149,12 +157,19 @@ void HostWork::run_share(int share, int shares) const {
   const int64_t begin = start_of_share(total, share, shares);
   const int64_t end = start_of_share(total, share + 1, shares);
   const int64_t* plan_end = std::upper_bound(ends_, ends_ + plans_.count, begin);
+  const Plan* const first_unfinished =
+      plans_.first + (std::upper_bound(plan_end, ends_ + plans_.count, end) - ends_);
   for (int64_t at = begin; at < end; ++plan_end) {
     const Plan& plan = plans_.first[plan_end - ends_];
     const int64_t start = plan_end == ends_ ? 0 : plan_end[-1];
-    const int64_t weight = weight_of_byte(plan);
-    host::run_piece(plan, (at - start) / weight, (std::min(end, *plan_end) - start) / weight,
-                    stores_);
+    const bool starts_face = at == start && plan.work == works::ghost_cells;
+    if (const auto done = starts_face ? run_whole_halo(&plan, first_unfinished) : 0; done > 0) {
+      plan_end += done - 1;
+    } else {
+      const int64_t weight = weight_of_byte(plan);
+      host::run_piece(plan, (at - start) / weight, (std::min(end, *plan_end) - start) / weight,
+                      stores_);
+    }
     at = *plan_end;
   }
 }
@@ -162,7 +177,8 @@ void HostWork::run_share(int share, int shares) const {
 std::string HostWork::explain(const Plan& plan, const Policy& policy, int threads) {
   int64_t end = 0;
   const HostWork work({&plan, 1}, &end, policy);
-  const std::string kernel = host::explain(plan, work.stores_);
+  std::string kernel = host::explain(plan, work.stores_);
+  if (host::HaloGrid().lay_out(plan)) kernel += ", or the whole halo if one thread has every face";
   if (threads == 1) return kernel + "; on the calling thread";
   if (work.small_) return kernel + "; on the calling thread, being below the policy's inline_bytes";
   return concatenate(kernel, "; in ", threads, " contiguous shares");

@@ -6,6 +6,7 @@
 
 #include "core/launch/backend.hpp"
 #include "kernels/host/dispatch.hpp"
+#include "kernels/host/ghosts/whole_halo.hpp"
 
 namespace stridefill::detail {
 
@@ -22,6 +23,8 @@ class HostWork {
   /// `ends` is room for one number for each plan, and must outlive this. Throws if a plan has no
   /// kernel, so that nothing throws once threads run.
   HostWork(Plans plans, std::int64_t* ends, const Policy& policy);
+  /// A whole halo, which must outlive this. It is for one thread alone.
+  HostWork(const host::HaloGrid& halo, const Policy& policy) noexcept;
 
   /// Whether the calling thread is done sooner than others could be woken.
   bool is_small() const noexcept { return small_; }
@@ -43,11 +46,16 @@ class HostWork {
   /// Does a share of the check, if there is one. Returns whether to go on and write.
   bool check_share(int share, int shares) const;
 
-  Plans plans_;
-  const std::int64_t* ends_;
+  /// If the faces of a halo start at `first`, lie before `end`, and can be written as a whole, does
+  /// that. Returns how many plans it has done.
+  std::ptrdiff_t run_whole_halo(const Plan* first, const Plan* end) const noexcept;
+
+  Plans plans_{};
+  const std::int64_t* ends_ = nullptr;
+  const host::HaloGrid* halo_ = nullptr;  ///< In place of the plans.
   host::Stores stores_;
   bool small_;
-  bool lists_are_small_;
+  bool lists_are_small_ = true;
   bool writes_ = true;
   std::int64_t list_bytes_ = 0;
   std::atomic<const Plan*>* stray_ = nullptr;

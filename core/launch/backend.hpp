@@ -71,6 +71,11 @@ class Backend {
   virtual ConstantHalo constant_halo() const { return ConstantHalo::as_fills; }
   /// Enqueues 1 to `max_plans_at_once` plans.
   virtual void enqueue(Plans plans, Tuning tuning) = 0;
+  /// Enqueues all the faces of a halo's step, given only that of its outermost axis, or returns
+  /// false and does nothing. That spares a small call the planning of the others.
+  virtual bool enqueue_whole_halo(const Plan& /*outermost_face*/, Tuning /*tuning*/) {
+    return false;
+  }
   /// How `enqueue` would run the plan: kernel, width, and why.
   virtual std::string explain(const Plan& plan, Tuning tuning) = 0;
   /// Prepares stages to run one after the other. They are neighbours in one array of plans.

@@ -53,7 +53,8 @@ void submit(Backend& backend, const Call& call, Tuning tuning) {
   Launcher launcher(backend, tuning);
   for_each_plan(
       checked, backend.constant_halo(), [&](const Plan& plan) { launcher.add(plan); },
-      [&] { launcher.flush(); });
+      [&] { launcher.flush(); },
+      [&](const Plan& face) { return backend.enqueue_whole_halo(face, tuning); });
 }
 
 void submit(Backend& backend, const Call& call, const Policy& policy) {

@@ -51,7 +51,7 @@ bool Sweep::next_step() noexcept {
   return rules_.axis_count > 0;
 }
 
-bool Sweep::can_join(int axis, int side) const noexcept {
+inline bool Sweep::can_join(int axis, int side) const noexcept {
   if (rules_.axis_count == 0) return true;
   const bool same_axis = axis_of_[rules_.axis_count - 1] == axis;
   if (!call_.has_walls()) return same_axis || rules_.axis_count < most_folded_axes;
@@ -65,7 +65,8 @@ void Sweep::add_wall(const CheckedSide& given, int side) noexcept {
   has_wall_ = true;
   arrays_[side] = given.array;
   WallRule& wall = rules_.walls[side];
-  wall = {0, 0, given.rule == rule_constant ? formula_value : formula_copy, given.array != nullptr,
+  const uint8_t formula = given.rule == rule_constant ? formula_value : formula_copy;
+  wall = {0, 0, formula, given.array != nullptr,
           given.array != nullptr && given.array->given->array()->negated};
   if (given.computing == nullptr) return;
   const Side& rule = *given.computing;
@@ -146,6 +147,14 @@ bool Sweep::lies_outside(int k, int other) const noexcept {
     return std::pair(axis.extent > 1 ? std::abs(axis.dst) : 0, i);
   };
   return order(other) > order(k);
+}
+
+int Sweep::outermost_face() const noexcept {
+  int outermost = 0;
+  for (int k = 1; k < rules_.axis_count; ++k) {
+    if (lies_outside(outermost, k)) outermost = k;
+  }
+  return outermost;
 }
 
 bool Sweep::narrow_to_plan(int k, Plan& plan) const noexcept {

@@ -44,7 +44,10 @@ class Sweep {
     return arrays_[0] != nullptr && arrays_[1] != nullptr ? 2 : rules_.axis_count;
   }
 
-  /// Narrows `plan`, a copy of the call's `whole`, to the `k`th of those. Returns false if it is
+  /// Which of those has the edges and corners that it shares with the others.
+  int outermost_face() const noexcept;
+
+  /// Narrows `plan`, a copy of the call's `whole`, to the `k`th face. Returns false if it is
   /// empty.
   bool narrow_to_plan(int k, Plan& plan) const noexcept;
 

@@ -22,12 +22,20 @@ Plan plan_clearing_count(const CheckedCall& call) noexcept;
 /// Counts the skipped indices of a list that is not empty.
 Plan plan_counting(const CheckedCall& call) noexcept;
 
+/// For a caller of `for_each_plan` that wants every face.
+struct EveryFace {
+  bool operator()(const Plan& /*outermost_face*/) const noexcept { return false; }
+};
+
 /// Gives `take` each plan of the call, and calls `end_step` after each *step*: a group of plans
 /// that can share a launch, and must be done before the next step starts. Most calls are one step.
 /// What a plan points to lasts until its step has ended.
-template <class Take, class EndStep>
+///
+/// A step of ghost cells first offers its outermost face to `take_whole`. If that returns true, it
+/// has done the whole step.
+template <class Take, class EndStep, class TakeWhole = EveryFace>
 void for_each_plan(const CheckedCall& call, ConstantHalo constant_halo, const Take& take,
-                   const EndStep& end_step) {
+                   const EndStep& end_step, const TakeWhole& take_whole = {}) {
   if (call.counter_size > 0) {
     take(plan_clearing_count(call));
     end_step();
@@ -42,7 +50,15 @@ void for_each_plan(const CheckedCall& call, ConstantHalo constant_halo, const Ta
   if (halo &&
       (call.has_rules() || (constant_halo == ConstantHalo::folded && folds_at_once(call)))) {
     for (Sweep sweep(call); sweep.next_step();) {
+      const int outermost = sweep.outermost_face();
+      Plan outer_face = call.whole;
+      const bool has_outer_face = sweep.narrow_to_plan(outermost, outer_face);
+      if (has_outer_face && take_whole(outer_face)) continue;
       for (int k = 0; k < sweep.plan_count(); ++k) {
+        if (k == outermost) {
+          if (has_outer_face) take(outer_face);
+          continue;
+        }
         Plan face = call.whole;
         if (sweep.narrow_to_plan(k, face)) take(face);
       }

@@ -8,23 +8,8 @@
 namespace stridefill::detail {
 namespace {
 
-Rule rule_of(Side::Kind kind) noexcept {
-  switch (kind) {
-    case Side::Kind::skip:
-      return rule_none;
-    case Side::Kind::constant:
-      return rule_constant;
-    case Side::Kind::nearest:
-      return rule_nearest;
-    case Side::Kind::mirror:
-    case Side::Kind::reflect:
-    case Side::Kind::dirichlet:
-    case Side::Kind::neumann:
-      return rule_mirror;
-    case Side::Kind::periodic:
-      return rule_periodic;
-  }
-  return rule_none;
+bool only_copies(const Side& side) noexcept {
+  return side.value() == nullptr && !side.computes() && !side.negates();
 }
 
 }  // namespace
@@ -66,16 +51,20 @@ int CheckedCall::rules_axis(int axis) const noexcept {
   return channel_axis >= 0 && axis > channel_axis ? axis - 1 : axis;
 }
 
-const Side& CheckedCall::given_side(int axis, int high) const {
-  if (call_.side != nullptr) return *call_.side;
-  return high != 0 ? call_.boundary->high_side(rules_axis(axis))
-                   : call_.boundary->low_side(rules_axis(axis));
+void CheckedCall::find_sides(int axis) {
+  const Boundary* const boundary = call_.boundary;
+  const int number = rules_axis(axis);
+  given_sides_[axis][0] = boundary != nullptr ? &boundary->low_side(number) : call_.side;
+  given_sides_[axis][1] = boundary != nullptr ? &boundary->high_side(number) : call_.side;
+  if (boundary != nullptr && boundary->is_on_nodes(number)) axes_on_nodes_ |= 1U << axis;
 }
 
 void CheckedCall::take_rules() {
   const Descriptor& dst = *dst_;
   is_real = dst.element.type == ElementType::f32 || dst.element.type == ElementType::f64;
   const int grid_axes = channel_axis >= 0 ? dst.rank - 1 : dst.rank;
+  // Only an OpenCL buffer can be writable and yet not readable.
+  is_readable_ = dst.memory.kind != MemoryKind::opencl;
   if (call_.boundary != nullptr && call_.boundary->named_axes() > grid_axes) {
     refuse(operation(), "the boundary names ", axis_number(call_.boundary->named_axes() - 1),
            ", but the destination of shape ", shape_of(dst), " has ", grid_axes, " ", Term::axes,
@@ -89,8 +78,13 @@ void CheckedCall::take_rules() {
              " leave no interior in the destination of shape ", shape_of(dst),
              "; pass the array with its ghost cells");
     }
-    take_side(axis, 0);
-    take_side(axis, 1);
+    find_sides(axis);
+    // Once the array is known to be readable, a side that only copies needs only an interior.
+    const bool has_interior = high < dst.extents[axis] - low;
+    for (int end = 0; end < 2; ++end) {
+      if (!is_readable_ || !has_interior || !only_copies(given_side(axis, end)))
+        take_side(axis, end);
+    }
   }
   if (sides_with_arrays_ != 0) check_wall_arrays_are_not_written();
   if (has_walls() && is_real) {
@@ -116,9 +110,9 @@ void CheckedCall::take_side(int axis, int high) {
            " leave an empty interior in the destination of shape ", shape_of(dst),
            "; pass the array with its ghost cells");
   }
-  if (!empty && widths[axis][high] > 0 && !reads_destination_) {
+  if (!empty && widths[axis][high] > 0 && !is_readable_) {
     check_memory(reader_, dst, {operation(), dst_name_});
-    reads_destination_ = true;
+    is_readable_ = true;
   }
   if (side.computes() && call_.operation == Operation::fill_halo) take_formula(axis, high);
   if (!side.negates()) return;
@@ -143,31 +137,8 @@ void CheckedCall::take_channel_set(const ChannelSet& set, int axis, int high, co
   highest_listed_channel = std::max(highest_listed_channel, set.highest);
 }
 
-CheckedSide CheckedCall::side(int axis, int high) const noexcept {
-  if (!has_rules()) return {rule_constant, false, value_axis >= 0, value, nullptr, value_axis >= 0};
-  const Side& given = given_side(axis, high);
-  const bool on_nodes = call_.boundary != nullptr && call_.boundary->is_on_nodes(rules_axis(axis));
-  CheckedSide side{rule_of(given.kind()), on_nodes || given.kind() == Side::Kind::reflect, false,
-                   nullptr, nullptr};
-  if (given.negates()) {
-    side.negation = &given.negated_channels();
-    side.per_channel = !side.negation->all;
-  }
-  if ((sides_with_arrays_ >> (2 * axis + high) & 1) != 0) {
-    side.array = &arrays_[axis][high];
-  } else if (given.value() != nullptr) {
-    side.constant = constants_[axis][high].bytes;
-    side.constant_per_channel = constants_[axis][high].per_channel;
-    side.per_channel = side.per_channel || side.constant_per_channel;
-  }
-  if (given.computes()) side.computing = &given;
-  return side;
-}
-
 bool CheckedCall::joins_ends(int axis) const noexcept {
-  return axis != channel_axis && call_.boundary != nullptr &&
-         call_.boundary->is_on_nodes(rules_axis(axis)) &&
-         given_side(axis, 0).kind() == Side::Kind::periodic &&
+  return (axes_on_nodes_ >> axis & 1) != 0 && given_side(axis, 0).kind() == Side::Kind::periodic &&
          given_side(axis, 1).kind() == Side::Kind::periodic;
 }
 

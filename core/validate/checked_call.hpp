@@ -20,6 +20,25 @@ struct WallArray {
   std::int64_t strides[max_rank];  ///< Along the destination's axes.
 };
 
+inline Rule rule_of(Side::Kind kind) noexcept {
+  switch (kind) {
+    case Side::Kind::skip:
+      return rule_none;
+    case Side::Kind::constant:
+      return rule_constant;
+    case Side::Kind::nearest:
+      return rule_nearest;
+    case Side::Kind::mirror:
+    case Side::Kind::reflect:
+    case Side::Kind::dirichlet:
+    case Side::Kind::neumann:
+      return rule_mirror;
+    case Side::Kind::periodic:
+      return rule_periodic;
+  }
+  return rule_none;
+}
+
 /// One side of a halo, in the terms of the kernels.
 struct CheckedSide {
   Rule rule;
@@ -138,7 +157,8 @@ class CheckedCall {
   void take_rules();
   void take_side(int axis, int high);
   void take_channel_set(const ChannelSet& set, int axis, int high, const char* verb, Term advice);
-  const Side& given_side(int axis, int high) const;
+  const Side& given_side(int axis, int high) const noexcept { return *given_sides_[axis][high]; }
+  void find_sides(int axis);
   int rules_axis(int axis) const noexcept;
 
   // check_walls.cpp
@@ -153,11 +173,35 @@ class CheckedCall {
   const Call& call_;
   const Descriptor* dst_ = nullptr;
   const char* dst_name_ = nullptr;
-  bool reads_destination_ = false;
+  bool is_readable_ = false;      ///< Whether a halo's destination is known to be.
   unsigned computing_sides_ = 0;  ///< A bit for each: `2 * axis + high`.
   unsigned sides_with_arrays_ = 0;
+  unsigned axes_on_nodes_ = 0;  ///< A bit for each.
+  const Side* given_sides_[max_rank][2];
   Constant constants_[max_rank][2];
   WallArray arrays_[max_rank][2];
 };
+
+// Inline, since the planner calls it for each side and a small halo is mostly planning.
+inline CheckedSide CheckedCall::side(int axis, int high) const noexcept {
+  if (!has_rules()) return {rule_constant, false, value_axis >= 0, value, nullptr, value_axis >= 0};
+  const Side& given = given_side(axis, high);
+  const bool on_nodes = (axes_on_nodes_ >> axis & 1) != 0;
+  CheckedSide side{rule_of(given.kind()), on_nodes || given.kind() == Side::Kind::reflect, false,
+                   nullptr, nullptr};
+  if (given.negates()) {
+    side.negation = &given.negated_channels();
+    side.per_channel = !side.negation->all;
+  }
+  if ((sides_with_arrays_ >> (2 * axis + high) & 1) != 0) {
+    side.array = &arrays_[axis][high];
+  } else if (given.value() != nullptr) {
+    side.constant = constants_[axis][high].bytes;
+    side.constant_per_channel = constants_[axis][high].per_channel;
+    side.per_channel = side.per_channel || side.constant_per_channel;
+  }
+  if (given.computes()) side.computing = &given;
+  return side;
+}
 
 }  // namespace stridefill::detail

@@ -7,5 +7,6 @@ stridefill_component(host_kernels LINK hwy::hwy SOURCES
   copy/indexed.cpp copy/shuffled_copy.cpp
   transpose/tiled_copy.cpp transpose/tiling.cpp
   ghosts/faces.cpp ghosts/pencil_ends.cpp ghosts/pencils.cpp
+  ghosts/halo_grid.cpp ghosts/row_ends.cpp ghosts/whole_halo.cpp
   typed/combine.cpp typed/scatter.cpp typed/walls.cpp)
 stridefill_exact_arithmetic(stridefill_host_kernels)

@@ -15,11 +15,12 @@ bool has_long_runs(const Plan& plan, Stores stores) noexcept {
 }
 
 /// Whether rows are long enough to be cut into blocks. Without masked stores a block also costs a
-/// mispredicted branch, and gains only by joining full blocks into one run.
+/// mispredicted branch, and gains only by blending, or by joining full blocks into one run.
 bool suits_blocks(const Plan& plan, Stores stores) noexcept {
   if (plan.rank == 0 || plan.run > longest_block_run) return false;
   const int64_t extent = plan.axes[0].extent;
   if (uses_masked_stores(plan, stores)) return extent >= shortest_row;
+  if (can_blend(plan) && extent >= shortest_row && extent * plan.run >= cache_line / 2) return true;
   return has_dense_rows(plan) && extent > block_runs;
 }
 
@@ -69,7 +70,7 @@ bool source_crosses_rows(const Plan& plan) noexcept {
 
 Kernel* for_copy(const Plan& plan, Stores stores) noexcept {
   if (has_long_runs(plan, stores)) return write_long_runs;
-  if (choose_shuffle(plan).order != Shuffle::none) return copy_shuffled;
+  if (choose_shuffle(plan, stores).order != Shuffle::none) return copy_shuffled;
   if (plan.run > cache_line || plan.rank < 2 || !has_many_runs(plan)) return write_strided_runs;
   const bool needs_tiles = plan.axes[0].extent < shortest_row || source_crosses_rows(plan);
   return needs_tiles ? copy_tiles : write_strided_runs;

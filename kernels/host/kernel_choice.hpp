@@ -18,6 +18,13 @@ inline bool has_dense_rows(const Plan& plan) noexcept {
   return plan.axes[0].dst == plan.run && (!plan.reads_source() || plan.axes[0].src == plan.run);
 }
 
+/// Whether whole vectors may be stored over a row's unselected runs, and enough runs make up for
+/// the blender's tables. A copy that zeroes those runs writes them anyway.
+inline bool can_blend(const Plan& plan) noexcept {
+  return (plan.may_blend || plan.zero_unselected) && plan.run <= longest_blended_run &&
+         has_dense_rows(plan) && plan.runs() >= fewest_tabled_runs;
+}
+
 /// Whether there are masked stores, and one covers enough runs of a row.
 inline bool uses_masked_stores(const Plan& plan, Stores stores) noexcept {
   const Axis& row = plan.axes[0];

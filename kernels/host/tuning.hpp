@@ -23,6 +23,21 @@ inline int64_t last_level_budget(const Cpu& cpu = this_cpu()) noexcept {
                     std::max(int64_t{8} << 20, cpu.second_level_bytes));
 }
 
+/// From so many bytes on, a launch streams. That spares the read of each line, but gives up a cache
+/// that could have held the array. A thread is counted on to get its second-level cache and a part
+/// of the last, which other processes and the program's other arrays share.
+inline int64_t streaming_bytes(int threads, const Cpu& cpu = this_cpu()) noexcept {
+  // A core that streams slowly gains only when enough of them write to fill the memory's bandwidth.
+  constexpr int fewest_slow_streamers = 5;
+  if (cpu.streams_slowly && threads < fewest_slow_streamers) return INT64_MAX;
+  const int64_t usual_part = (threads + 3) * (int64_t{4} << 20);
+  if (cpu.last_level_bytes == 0) return usual_part;
+  // Many threads leave little of the machine to others, so they get most of a large cache.
+  const int64_t large_part = std::min(threads * (int64_t{16} << 20), cpu.last_level_bytes / 4 * 3);
+  return threads * cpu.second_level_bytes +
+         std::max(std::min(usual_part, cpu.last_level_bytes), large_part);
+}
+
 // Prefetching. Further ahead hides longer waits, and crowds the first-level cache.
 
 /// One core's bandwidth times the memory's latency.
@@ -47,6 +62,8 @@ inline constexpr int64_t turn_bytes = 1024;
 
 /// Up to here, runs can be the elements of a masked block. Longer ones share no vector.
 inline constexpr int64_t longest_block_run = cache_line / 2;
+/// Up to here, blending whole vectors is faster than a store for each selected run.
+inline constexpr int64_t longest_blended_run = 8;
 /// From here on, aligning a run's stores or streaming them saves more than its two ends cost.
 /// A branch on its mask no longer matters either.
 inline constexpr int64_t shortest_aligned_run = 512;
@@ -79,6 +96,11 @@ inline constexpr unsigned fewest_runs_in_filled_block = 8;
 /// Records are split field by field up to these sizes. Each field is a pass; tiles make only one.
 inline constexpr int64_t most_fields = 7;
 inline constexpr int64_t longest_record = 2 * cache_line;
+/// Up to so many planes are split or joined in registers. Each is a stream that the caches follow.
+inline constexpr int64_t most_transposed_planes = 16;
+/// They take turns, with so many bytes of each. Longer turns cost fewer loops, but their records
+/// must stay in the first-level cache.
+inline constexpr int64_t plane_turn_bytes = 256;
 /// The destination's bytes in a tile's row. Longer rows are written faster, but each run of a row
 /// is a stream of the source, and the caches follow only so many.
 inline constexpr int64_t tile_row_bytes = 256;
@@ -100,6 +122,9 @@ inline constexpr int64_t blocks_across_masked_tile = 8;
 
 // Ghost cells.
 
+/// From so many bytes on, the C library copies a whole halo's rows and planes. They are mostly
+/// cached, and it does not prefetch; but it costs a call for each.
+inline constexpr int64_t shortest_library_ghosts = 512;
 /// The pencils that several passes write in turn. More cost fewer calls, but the next pass should
 /// find their lines and pages cached.
 inline constexpr int64_t longest_repeated_stretch = 128;

@@ -150,6 +150,30 @@ TEST_P(Copy, TransposesAShortAxisEitherWay) {
   }
 }
 
+TEST_P(Copy, SplitsAndJoinsRecordsOfManyFields) {
+  for (const std::int64_t size : integer_sizes) {
+    Scene scene(1);
+    for (std::int64_t fields = 5; fields <= 17; ++fields) {
+      const Numbers extents = {scene.random.between(32, 700), fields};
+      add_copy(scene, element_of_size(size), column_major(extents), row_major(extents));
+      add_copy(scene, element_of_size(size), row_major(extents), column_major(extents));
+    }
+    ASSERT_TRUE(conforms(scene));
+  }
+}
+
+TEST_P(Copy, CollectsEveryOtherElementOfALargeArray) {
+  for (const std::int64_t size : {4, 8}) {
+    Scene scene(1);
+    // The host prefetches only what exceeds half of its second-level cache.
+    const Numbers extents = {3000 / size, 203};
+    for (const std::int64_t step : {2, -2}) {
+      add_copy(scene, element_of_size(size), row_major(extents), {extents, {410, step}});
+    }
+    ASSERT_TRUE(conforms(scene));
+  }
+}
+
 TEST_P(Copy, SplitsSomeFieldsOfEachRecordIntoPlanes) {
   for (const std::int64_t size : {1, 2, 4, 8}) {
     Scene scene(static_cast<std::uint64_t>(size));

@@ -55,6 +55,24 @@ TEST_P(Masked, TakesEveryKindAndSizeOfMask) {
   }
 }
 
+TEST_P(Masked, GivesTheSameBytesToAnExclusiveDestination) {
+  for (const std::int64_t size : {1, 2, 3, 4, 6, 8, 12}) {
+    Scene scene(1);
+    for (const Operation operation : masked_operations) {
+      for (const MaskKind kind : all_mask_kinds) {
+        for (const std::int64_t length : {17, 33, 64, 100, 700}) {
+          const Layout rows{{700 / length + 1, length}, {length + 3, 1}};
+          Step& step = add_step(scene, operation, size, rows);
+          step.exclusive = true;
+          const Layout mask = scene.random.one_in(4) ? column_major(rows.extents) : rows;
+          add_inputs(scene, step, mask, rows, scene.random.pick({1, 1, 2, 4, 8}), kind);
+        }
+      }
+    }
+    ASSERT_TRUE(conforms(scene));
+  }
+}
+
 TEST_P(Masked, TakesInputsThatAllStartOnALine) {
   for (const std::int64_t size : common_sizes) {
     Scene scene(1);

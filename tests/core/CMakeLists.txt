@@ -11,7 +11,7 @@ stridefill_test_program(core_tests
 # These need the library's internals, which a shared one hides.
 if(NOT BUILD_SHARED_LIBS)
   target_sources(stridefill_core_tests PRIVATE flat_job_test.cpp host_choice_test.cpp
-    line_list_test.cpp
+    host_shares_test.cpp line_list_test.cpp
     planning_test.cpp row_lookahead_test.cpp staging_test.cpp tile_choice_test.cpp)
   target_sources(stridefill_core_tests PRIVATE grid_choice_test.cpp)
   target_include_directories(stridefill_core_tests PRIVATE "${PROJECT_SOURCE_DIR}")

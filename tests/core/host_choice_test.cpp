@@ -28,6 +28,11 @@ Plan negated(Plan plan) {
   return plan;
 }
 
+Plan exclusive(Plan plan) {
+  plan.may_blend = true;
+  return plan;
+}
+
 Plan upper(Plan plan) {
   plan.part = Part::upper;
   return plan;
@@ -87,6 +92,8 @@ std::vector<Layout> typical_layouts() {
       {"a masked vector", plan_of(masked_fill, 4, {{100000, 4, 1, 0}}), "masked blocks"},
       {"masked rows of 40", plan_of(masked_fill, 4, {{40, 4, 1, 0}, {1000, 200, 40, 0}}),
        "masked blocks", "masked table"},
+      {"the same, exclusive",
+       exclusive(plan_of(masked_fill, 4, {{40, 4, 1, 0}, {1000, 200, 40, 0}})), "masked blocks"},
       {"a masked field", plan_of(masked_fill, 8, {{100000, 24, 1, 0}}), "masked table"},
       {"a mask of short rows", runs_of(masked_fill, 160, {{10000, 160, 1, 0}}), "masked table"},
       {"a mask of long rows", runs_of(masked_copy, 4000, {{10000, 4000, 1, 4000}}), "long runs"},
@@ -104,6 +111,10 @@ std::vector<Layout> typical_layouts() {
       {"a reversal", plan_of(copy, 4, {{1000, 4, 0, -4}}), "shuffled rows"},
       {"points to planes", plan_of(copy, 8, {{1000, 8, 0, 24}, {3, 8000, 0, 8}}), "shuffled rows"},
       {"planes to points", plan_of(copy, 8, {{3, 8, 0, 8000}, {1000, 24, 0, 8}}), "shuffled rows"},
+      {"records to ten planes", plan_of(copy, 8, {{1000, 8, 0, 80}, {10, 8000, 0, 8}}),
+       "shuffled rows"},
+      {"ten planes to records", plan_of(copy, 8, {{10, 8, 0, 8000}, {1000, 80, 0, 8}}),
+       "shuffled rows", "shuffled rows", "tiles"},
       {"a transpose", plan_of(copy, 8, {{500, 8, 0, 4000}, {500, 4000, 0, 8}}), "tiles"},
       {"a tiny transpose", plan_of(copy, 8, {{8, 8, 0, 64}, {8, 64, 0, 8}}), "strided runs"},
 
@@ -158,6 +169,15 @@ TEST(HostTuning, CacheBudgetsFollowTheCpu) {
   EXPECT_EQ(first_level_budget(server), 32 << 10);
   EXPECT_EQ(second_level_budget(server), 1 << 20);
   EXPECT_EQ(last_level_budget(server), 8 << 20);
+}
+
+TEST(HostTuning, ManyThreadsStreamOnlyWhatALargeCacheCannotHold) {
+  const Cpu server{48 << 10, 2 << 20, 300 << 20};
+  EXPECT_EQ(streaming_bytes(1, server), 18 << 20);
+  EXPECT_EQ(streaming_bytes(16, server), 257 << 20);
+
+  const Cpu desktop{32 << 10, 256 << 10, 8 << 20};
+  EXPECT_EQ(streaming_bytes(4, desktop), 9 << 20);
 }
 
 TEST(HostTuning, CacheBudgetsGrowWithTheLevelEvenWithoutALastOne) {

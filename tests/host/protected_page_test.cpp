@@ -186,9 +186,11 @@ class Rival {
 };
 
 /// Which bytes of allocation 0 the step writes: those that change, from one background or another.
-/// Where a step reads its destination, all of that counts, so that a rival changes the gaps only.
+/// Where a step reads its destination or may blend, all of that counts, so that a rival changes the
+/// gaps only.
 std::vector<bool> bytes_written(Scene scene) {
-  if (works_in_place(scene.steps[0])) scene.steps[0].operation = Operation::fill;
+  Step& step = scene.steps[0];
+  if (works_in_place(step) || step.exclusive) step.operation = Operation::fill;
   const Bytes result = oracle(scene.steps, scene.allocations)[0];
   std::vector<Bytes> other = scene.allocations;
   for (auto& byte : other[0]) ++byte;
@@ -216,6 +218,33 @@ TEST_P(ProtectedPages, NoUnselectedByteIsWrittenEvenWithItsOldValue) {
       return play(scene, places, policy, expected);
     };
     ASSERT_EQ(on_each_target(play_against_rival), "") << Seeds::replay(seed);
+  }
+}
+
+TEST_P(ProtectedPages, BlendingWritesNoGap) {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    Scene scene(seed);
+    const std::int64_t length = scene.random.between(16, 300);
+    const Layout rows{{600 / length + 2, length}, {length + scene.random.between(1, 9), 1}};
+    const Element element = element_of_size(scene.random.pick({1, 2, 3, 4, 8}));
+    Step& step =
+        scene.add_step(scene.random.pick(masked_operations), scene.add_array(element, rows));
+    step.exclusive = true;
+    step.selector = scene.add_mask(element_of<bool>(), rows, MaskKind::random);
+    step.source = scene.add_array(element, rows);
+    const std::vector<Bytes> result = oracle(scene.steps, scene.allocations);
+    const std::vector<bool> written = bytes_written(scene);
+    // A page ends with a row, so that a vector which hangs over that end meets a fault.
+    const std::int64_t row_end =
+        step.destination.offset + length * static_cast<std::int64_t>(element.size);
+    const std::size_t offset = page - static_cast<std::size_t>(row_end);
+    const auto play_against_rival = [&] {
+      std::vector<Bytes> expected = result;
+      const Places places = load(scene, offset);
+      const Rival rival(start(0), offset, written, expected[0]);
+      return play(scene, places, queue.policy(), expected);
+    };
+    ASSERT_EQ(on_each_target(play_against_rival), "") << "seed " << seed;
   }
 }
 

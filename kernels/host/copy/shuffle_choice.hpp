@@ -4,6 +4,7 @@
 
 #include "core/plan/plan.hpp"
 #include "kernels/host/memory/shuffles.hpp"
+#include "kernels/host/stores.hpp"
 #include "kernels/host/tuning.hpp"
 
 namespace stridefill::detail::host {
@@ -30,11 +31,19 @@ inline int field_axis_of(const Plan& plan) noexcept {
   return found;
 }
 
-inline ShuffleChoice choose_shuffle(const Plan& plan) noexcept {
+/// Whether whole records of so many runs can be split or joined in registers.
+inline bool shuffles_planes(int64_t planes, int64_t run) noexcept {
+  return planes <= most_planes ||
+         (planes <= most_transposed_planes && planes * run >= transposed_bytes);
+}
+
+inline ShuffleChoice choose_shuffle(const Plan& plan, Stores stores) noexcept {
   const Axis& row = plan.axes[0];
   const int64_t run = plan.run;
   if (plan.rank == 0 || !fits_lane(run) || row.dst != run) return {};
-  if (row.extent <= most_planes && plan.rank > 1) {
+  // A streamed row is made a few records at a time, which is too little of each of many planes.
+  const bool suits_tiles = stores.streaming && row.extent > most_planes;
+  if (shuffles_planes(row.extent, run) && !suits_tiles && plan.rank > 1) {
     const Axis& next = plan.axes[1];
     const bool joins = next.dst == row.extent * run && next.src == run;
     if (joins && next.extent >= shortest_shuffled_row) return {Shuffle::from_planes, 0};
@@ -44,7 +53,8 @@ inline ShuffleChoice choose_shuffle(const Plan& plan) noexcept {
   if (row.src == 0) return {Shuffle::broadcast};
   for (int i = 1; i < plan.rank; ++i) {
     const Axis& axis = plan.axes[i];
-    if (axis.extent <= most_planes && std::abs(axis.src) == run && row.src == axis.extent * run) {
+    if (std::abs(axis.src) == run && row.src == axis.extent * run &&
+        shuffles_planes(axis.extent, run)) {
       return {Shuffle::to_planes, i};
     }
   }

@@ -34,7 +34,7 @@ class ShuffledCopier {
     const int64_t extra = streams_ ? units_to_end_line(unit) : 0;
     const CopyBytes write = streams_ ? vectors_.stream : vectors_.copy;
     constexpr int64_t pitch = turn_bytes + 2 * cache_line;
-    alignas(cache_line) Byte buffer[std::max(most_planes, most_fields) * pitch];
+    alignas(cache_line) Byte buffer[std::max(most_transposed_planes, most_fields) * pitch];
     for (int64_t i = 0; i < count; i += turn) {
       const int64_t own = std::min(turn, count - i);
 
@@ -58,7 +58,9 @@ class ShuffledCopier {
  private:
   /// Without a shuffle each plane is a pass over the same units, which stay in the nearest cache.
   void make(Byte* to, int64_t to_pitch, int64_t src, int64_t count) const noexcept {
-    if (shuffle_ != nullptr) return shuffle_(to, at(src), splits_ ? to_pitch : planes_.src, count);
+    if (shuffle_ != nullptr) {
+      return shuffle_(to, at(src), splits_ ? to_pitch : planes_.src, planes_.extent, count);
+    }
     const CopyRuns copy_runs = copy_runs_for(run_, vectors_);
     for (int64_t k = 0; k < planes_.extent; ++k) {
       const int64_t plane = address_of(to) + k * (splits_ ? to_pitch : run_);
@@ -95,7 +97,7 @@ Axis take_plane_axis(Plan& plan, ShuffleChoice choice) noexcept {
 
 void copy_shuffled(const Piece& piece, Stores stores) noexcept {
   Plan plan = piece.plan;
-  const ShuffleChoice choice = choose_shuffle(plan);
+  const ShuffleChoice choice = choose_shuffle(plan, stores);
   const Axis planes = take_plane_axis(plan, choice);
   const ShuffledCopier copier(plan, choice.order, planes, stores);
   const Range units = piece.portion_of(plan.runs());

@@ -1,5 +1,6 @@
 /// \file
-/// Writes 64 short runs of a row under the bits of their mask. Only selected bytes are stored.
+/// Writes 64 short runs of a row under the bits of their mask. Only selected bytes are stored,
+/// unless the plan may blend.
 
 // Highway includes this file once for each instruction set.
 #if defined(STRIDEFILL_BLOCK_WRITER_INL) == defined(HWY_TARGET_TOGGLE)
@@ -10,6 +11,7 @@
 #endif
 
 #include "kernels/host/kernel_choice.hpp"
+#include "kernels/host/mask/blender-inl.hpp"
 #include "kernels/host/mask/mask_bits-inl.hpp"
 #include "kernels/host/memory/loops.hpp"
 
@@ -92,6 +94,63 @@ int64_t write_small_elements(Block runs, const Byte* value, bool inverted, int64
   });
 }
 
+/// The same by blending, under a mask of bytes. Those become the lanes' mask with no table.
+template <class T, bool Copies>
+int64_t blend_small_elements(Block runs, const Byte* value, bool inverted) {
+  const hn::CappedTag<T, cache_line / sizeof(T)> d;
+  const hn::Rebind<Byte, decltype(d)> bytes;
+  const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+  const auto filling = hn::Set(d, load<T>(value));
+  const auto flip = hn::Eq(hn::Set(d, static_cast<T>(inverted)), hn::Set(d, T{1}));
+  T* const dst = reinterpret_cast<T*>(at(runs.dst));
+  const T* const src = reinterpret_cast<const T*>(at(runs.src));
+  const auto mask_at = [&](int64_t i) HWY_ATTR {
+    const auto mask = hn::LoadU(bytes, at(runs.selector + i));
+    if constexpr (sizeof(T) == 1) {
+      return mask;
+    } else {
+      return hn::PromoteTo(d, mask);
+    }
+  };
+  return for_each_block<Byte>(runs, inverted, [&](uint64_t bits, int64_t first) HWY_ATTR {
+    if (bits == 0) return true;
+    HWY_UNROLL(8)
+    for (int64_t k = 0; k < block_runs; k += lanes) {
+      const int64_t i = first + k;
+      const auto kept = hn::Xor(hn::Eq(mask_at(i), hn::Zero(d)), flip);
+      const auto fresh = Copies ? hn::LoadU(d, src + i) : filling;
+      hn::StoreU(hn::IfThenElse(kept, hn::LoadU(d, dst + i), fresh), d, dst + i);
+    }
+    return true;
+  });
+}
+
+#if STRIDEFILL_MASKED_STORES
+/// Contiguous elements of 1 or 2 bytes with masked stores. A block has so few bytes that spreading
+/// its bits would take longer than storing them, so the elements are the lanes.
+template <class Mask, class T, bool Copies>
+int64_t store_small_elements(Block runs, const Byte* value, bool inverted, Lookahead ahead) {
+  constexpr int64_t size = sizeof(T);
+  const hn::ScalableTag<T> d;
+  const auto filling = hn::Set(d, load<T>(value));
+  return for_each_block<Mask>(runs, inverted, [&](uint64_t bits, int64_t i) HWY_ATTR {
+    if (bits == 0) return true;
+    HWY_UNROLL(2)
+    for (int64_t line = 0; line < size; ++line) {
+      const int64_t x = i * size + line * cache_line;
+      const uint64_t own_bits = bits >> (line * cache_line / size);
+      const auto lanes = hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&own_bits));
+      prefetch<for_writing>(runs.dst + x + ahead.dst);
+      if (Copies) prefetch<for_reading>(runs.src + x + ahead.src);
+      hn::BlendedStore(
+          Copies ? hn::MaskedLoad(lanes, d, reinterpret_cast<const T*>(at(runs.src + x))) : filling,
+          lanes, d, reinterpret_cast<T*>(at(runs.dst + x)));
+    }
+    return true;
+  });
+}
+#endif
+
 /// Writes the selected runs of a block along axis 0.
 class BlockWriter {
  public:
@@ -102,10 +161,15 @@ class BlockWriter {
         run_(plan.run),
         copies_(plan.reads_source()),
         zeroes_(plan.zero_unselected),
+        may_blend_(plan.may_blend),
         dense_(has_dense_rows(plan)),
         streaming_(stores.streaming),
         move_selected_(move_selected_for(run_)) {
-    if (STRIDEFILL_MASKED_STORES == 0 || !uses_masked_stores(plan, stores)) return;
+    if (STRIDEFILL_MASKED_STORES == 0 || !uses_masked_stores(plan, stores)) {
+      blends_ = Blender::exists && can_blend(plan);
+      if (blends_) blender_.lay_out(run_);
+      return;
+    }
     masked_stores_.runs = cache_line / step_.dst;
     masked_stores_.bytes = masked_stores_.runs * step_.dst;
     masked_stores_.one_run = low_bits(run_);
@@ -148,6 +212,11 @@ class BlockWriter {
         if (copies_) prefetch<for_reading>(src + ahead_.src + i);
       }
     }
+    if (blends_ && n * run_ >= Blender::width() && (zeroes_ || fills_lines(bits, run_))) {
+      const Byte* const from = copies_ ? at(src) : value_.bytes;
+      return zeroes_ ? blender_.write<true>(bits, at(dst), from, wrap(), n * run_)
+                     : blender_.write<false>(bits, at(dst), from, wrap(), n * run_);
+    }
     if (zeroes_) move_selected_(bits ^ low_bits(n), at(dst), step_.dst, value_.bytes, 0, run_);
     move_selected_(bits, at(dst), step_.dst, copies_ ? at(src) : value_.bytes, step_.src, run_);
   }
@@ -165,16 +234,66 @@ class BlockWriter {
   }
 
  private:
+  /// Whether a block has as many selected runs as cache lines, all of which blending would touch.
+  static bool fills_lines(uint64_t bits, int64_t run) {
+    return static_cast<int64_t>(hwy::PopCount(bits)) >= run;
+  }
+
+  /// Byte `i` of a block comes from byte `i & wrap()` of the source or of the unrolled value.
+  int64_t wrap() const {
+    return !copies_ && value_.repeats_within <= cache_line ? cache_line - 1 : -1;
+  }
+
+  template <class Mask>
+  HWY_INLINE int64_t blend_blocks(Block runs, bool inverted) const {
+    const int64_t run = run_;
+    const int64_t from = copies_ ? runs.src : address_of(value_.bytes);
+    const int64_t from_step = copies_ ? run : 0;
+    const int64_t from_wrap = wrap();
+    const Lookahead ahead = ahead_;
+    return for_each_block<Mask>(runs, inverted, [&](uint64_t bits, int64_t i) HWY_ATTR {
+      Byte* const to = at(runs.dst + i * run);
+      const int64_t src = from + i * from_step;
+      if (!fills_lines(bits, run)) {
+        if (bits != 0) move_selected_(bits, to, run, at(src), from_step, run);
+        return true;
+      }
+      for (int64_t line = 0; line < run; ++line) {
+        prefetch<for_writing>(address_of(to) + ahead.dst + line * cache_line);
+        if (from_step != 0) prefetch<for_reading>(src + ahead.src + line * cache_line);
+      }
+      blender_.write<false>(bits, to, at(src), from_wrap, block_runs * run);
+      return true;
+    });
+  }
+
   template <class Mask>
   HWY_NOINLINE int64_t write_under(Block runs, bool inverted) const {
+    using std::uint16_t;
+    const bool has_small_elements = dense_ && !zeroes_ && run_ <= 2;
 #if STRIDEFILL_MASKED_STORES
+    if (masked_stores_.runs > 0 && has_small_elements) {
+      const auto store_small = run_ == 1 ? (copies_ ? store_small_elements<Mask, Byte, true>
+                                                    : store_small_elements<Mask, Byte, false>)
+                                         : (copies_ ? store_small_elements<Mask, uint16_t, true>
+                                                    : store_small_elements<Mask, uint16_t, false>);
+      return store_small(runs, value_.bytes, inverted, ahead_);
+    }
     if (masked_stores_.runs > 0) {
       return copies_ ? write_blocks<Mask, true>(runs, inverted)
                      : write_blocks<Mask, false>(runs, inverted);
     }
 #endif
-    if (dense_ && !zeroes_ && run_ <= 2) {
-      using std::uint16_t;
+    if (Blender::exists && sizeof(Mask) == 1 && has_small_elements && may_blend_) {
+      const auto blend_small =
+          run_ == 1
+              ? (copies_ ? blend_small_elements<Byte, true> : blend_small_elements<Byte, false>)
+              : (copies_ ? blend_small_elements<uint16_t, true>
+                         : blend_small_elements<uint16_t, false>);
+      return blend_small(runs, value_.bytes, inverted);
+    }
+    if (blends_ && !zeroes_) return blend_blocks<Mask>(runs, inverted);
+    if (has_small_elements) {
       const auto write_small = run_ == 1 ? (copies_ ? write_small_elements<Mask, Byte, true>
                                                     : write_small_elements<Mask, Byte, false>)
                                          : (copies_ ? write_small_elements<Mask, uint16_t, true>
@@ -217,10 +336,13 @@ class BlockWriter {
   int64_t run_;
   bool copies_;
   bool zeroes_;
+  bool may_blend_;
   bool dense_;
   bool streaming_;
   MoveSelected move_selected_;
   MaskedStores masked_stores_;
+  bool blends_ = false;
+  Blender blender_;
   Lookahead ahead_{prefetch_distance, prefetch_distance};
 };
 

@@ -25,19 +25,17 @@ struct MaskedTable : OffsetTable {
   using OffsetTable::OffsetTable;
 
   int64_t run;
-  CopyBytes copy;
   alignas(cache_line) Byte value[shortest_aligned_run];
 };
 
 /// Writes a block, and in turn with its stores prefetches the written runs of a coming one.
-/// `Copier` is void for runs of more than a cache line.
 template <class Copier, bool Copies>
 void write_block(const MaskedTable& table, MaskedBlock block, MaskedBlock coming) noexcept {
   const int64_t run = table.run;
   const auto prefetch_next = [&] {
     const int64_t i = lowest_bit(coming.written);
     coming.written &= coming.written - 1;
-    if (std::is_void_v<Copier> || run > longest_block_run) {
+    if (run > longest_block_run) {
       prefetch_run<for_later>(coming.dst + table.dst[i], run);
       if (Copies) prefetch_run<for_later>(coming.src + table.src[i], run);
     } else {
@@ -50,11 +48,7 @@ void write_block(const MaskedTable& table, MaskedBlock block, MaskedBlock coming
       Byte* const to = at(block.dst + table.dst[lowest_bit(bits)]);
       const Byte* const from =
           from_source ? at(block.src + table.src[lowest_bit(bits)]) : table.value;
-      if constexpr (std::is_void_v<Copier>) {
-        table.copy(to, from, run, {});
-      } else {
-        Copier{run}(to, from);
-      }
+      Copier{run}(to, from);
       bits &= bits - 1;
     };
     while (bits != 0 && coming.written != 0) {
@@ -70,7 +64,7 @@ void write_block(const MaskedTable& table, MaskedBlock block, MaskedBlock coming
 
 template <bool Copies>
 auto* block_writer_for(int64_t run) noexcept {
-  if (run > cache_line) return &write_block<void, Copies>;
+  if (run > cache_line) return &write_block<LinesCopier, Copies>;
   return with_copier(run, [](auto copier) { return &write_block<decltype(copier), Copies>; });
 }
 
@@ -99,7 +93,6 @@ void write_masked_table(const Piece& piece, Stores stores) noexcept {
   const VectorLoops& vectors = vector_loops(stores.bytes);
   MaskedTable table(plan);
   table.run = plan.run;
-  table.copy = vectors.copy;
   vectors.fill_value(table.value, plan.run, plan.value, plan.period, false);
   const auto write = copies ? block_writer_for<true>(plan.run) : block_writer_for<false>(plan.run);
 

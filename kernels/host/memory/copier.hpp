@@ -15,6 +15,7 @@ using SixteenBytes [[gnu::vector_size(16)]] = uint64_t;
 /// element of up to 8 bytes is stored in parts.
 template <class T, int Moves>
 struct Copier {
+  using Part = T;
   static constexpr int moves = Moves;
   static constexpr int64_t move_size = sizeof(T);
 
@@ -66,6 +67,20 @@ template <class Use>
   if (run >= 2) return run >= 4 ? one_or_two(std::uint32_t{}) : one_or_two(std::uint16_t{});
   return use(Copier<std::uint8_t, 1>{run});
 }
+
+/// Copies a run of more than a cache line. Its stores are not aligned, so that no branch depends on
+/// where a run lies.
+struct LinesCopier {
+  [[gnu::always_inline]] void operator()(Byte* to, const Byte* from) const noexcept {
+    constexpr int64_t half = cache_line / 2;
+    constexpr Copier<SixteenBytes, 2> copier{half};
+    const int64_t last = run - half;
+    for (int64_t i = 0; i < last; i += half) copier(to + i, from + i);
+    copier(to + last, from + last);
+  }
+
+  int64_t run;
+};
 
 /// Copies 0 to 64 bytes, which may begin and end within an element.
 [[gnu::always_inline]] inline void copy_few(Byte* to, const Byte* from, int64_t n,

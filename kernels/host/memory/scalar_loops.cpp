@@ -47,9 +47,37 @@ void fill_runs(const StridedRuns& runs, int64_t run, Lookahead ahead,
                               [&](Byte* to, const Byte* /*from*/) { copier.store(to, value); });
 }
 
+/// Collects elements that lie a few to a line, with one store for two of them. More lines are then
+/// under way before the stores hold the CPU up. Returns the runs that are left.
+template <class T>
+StridedRuns collect_in_pairs(const StridedRuns& runs, Lookahead ahead) noexcept {
+  using Pair [[gnu::vector_size(2 * sizeof(T))]] = T;
+  constexpr int64_t size = sizeof(T);
+  constexpr int64_t group = 8;
+  const int64_t stride = runs.src_stride;
+  int64_t dst = runs.dst;
+  int64_t src = runs.src;
+  int64_t count = runs.count;
+  for (; count >= group; count -= group) {
+    prefetch<for_writing>(dst + ahead.dst);
+    for (int64_t i = 0; i < group; i += 2, dst += 2 * size, src += 2 * stride) {
+      if (i % 4 == 0) prefetch<for_reading>(src + ahead.src);
+      store(at(dst), Pair{load<T>(at(src)), load<T>(at(src + stride))});
+    }
+  }
+  return {dst, src, size, stride, count};
+}
+
 template <class Copier>
 void copy_runs(const StridedRuns& runs, int64_t run, Lookahead ahead, Signs signs) {
   const Copier copier{run};
+  if constexpr (Copier::moves == 1 && (Copier::move_size == 4 || Copier::move_size == 8)) {
+    if (runs.dst_stride == run && ahead.dst != 0 && std::abs(runs.src_stride) <= cache_line / 4 &&
+        !signs.any()) {
+      return for_each_run<Copier, true>(collect_in_pairs<typename Copier::Part>(runs, ahead), run,
+                                        {}, copier);
+    }
+  }
   if (Copier::moves == 1 && runs.dst_stride == run && ahead.dst == 0 && !signs.any()) {
     // Collecting cached elements is bound by its instructions, and constants save half of them.
     const int64_t src_stride = runs.src_stride;

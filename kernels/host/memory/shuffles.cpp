@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/host/tuning.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/host/memory/shuffles.cpp"
 #include <hwy/foreach_target.h>
@@ -54,21 +56,30 @@ HWY_INLINE hn::VFromD<Tag<Byte> > load_columns(const Byte* first,
 #endif
 }
 
+/// Stores what `load_columns` would load.
+HWY_INLINE void store_columns(hn::VFromD<Tag<Byte> > vector, Byte* first,
+                              [[maybe_unused]] Byte* second) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  const hn::Half<Tag<Byte> > half;
+  hn::StoreU(hn::LowerHalf(half, vector), half, first);
+  hn::StoreU(hn::UpperHalf(half, vector), half, second);
+#else
+  hn::StoreU(vector, Tag<Byte>(), first);
+#endif
+}
+
 /// Transposes a square of `side` by `side` elements in each 16-byte part of `side` vectors.
 /// A round interleaves vector `i` with vector `i + side / 2`, which rotates the bits of each
 /// element's (vector, lane) number by one. After log2(side) rounds the two have changed places.
-template <class T>
-HWY_INLINE void transpose_squares(Byte* rows, int64_t pitch, const Byte* const* columns,
-                                  int64_t offset) {
+/// Vector `i` comes from `take(i)`, and goes to `put(i, vector)`.
+template <class T, class Take, class Put>
+HWY_INLINE void transpose_squares(const Take& take, const Put& put) {
   constexpr int side = transposed_bytes / sizeof(T);
-  constexpr int second = vector_bytes > transposed_bytes ? side : 0;
   const Tag<T> d;
   // Some targets allow no array of vectors. The compiler keeps these bytes in registers.
   Byte held[2][side][vector_bytes];
   HWY_UNROLL(16)
-  for (int i = 0; i < side; ++i) {
-    store_lanes(load_columns(columns[i] + offset, columns[i + second] + offset), held[0][i]);
-  }
+  for (int i = 0; i < side; ++i) store_lanes(take(i), held[0][i]);
   constexpr int rounds = __builtin_ctz(side);
   HWY_UNROLL(4)
   for (int round = 0; round < rounds; ++round) {
@@ -81,7 +92,15 @@ HWY_INLINE void transpose_squares(Byte* rows, int64_t pitch, const Byte* const* 
     }
   }
   HWY_UNROLL(16)
-  for (int i = 0; i < side; ++i) store_lanes(load_lanes<T>(held[rounds % 2][i]), rows + i * pitch);
+  for (int i = 0; i < side; ++i) put(i, load_lanes<Byte>(held[rounds % 2][i]));
+}
+
+/// Turns 16 bytes of as many columns as a vector has lanes into rows. `column(i)` finds them.
+template <class T, class Column>
+HWY_INLINE void columns_to_rows(Byte* rows, int64_t pitch, const Column& column) {
+  constexpr int second = vector_bytes > transposed_bytes ? transposed_bytes / sizeof(T) : 0;
+  transpose_squares<T>([&](int i) HWY_ATTR { return load_columns(column(i), column(i + second)); },
+                       [&](int i, auto row) HWY_ATTR { store_lanes(row, rows + i * pitch); });
 }
 
 template <class T>
@@ -102,13 +121,14 @@ void transpose(Byte* rows, const Byte* from, const int64_t* columns, int64_t wid
     }
     for (int64_t next = 0; next < height; next += side) {
       const int64_t y = std::min(next, height - side);  // The last square overlaps the one before.
-      transpose_squares<T>(rows + y * pitch + x * size, pitch, starts, y * size);
+      columns_to_rows<T>(rows + y * pitch + x * size, pitch,
+                         [&](int i) { return starts[i] + y * size; });
     }
   }
 }
 
 template <class T>
-void reverse(Byte* to, const Byte* from, int64_t /*pitch*/, int64_t count) {
+void reverse(Byte* to, const Byte* from, int64_t /*pitch*/, int64_t /*planes*/, int64_t count) {
   constexpr int64_t size = sizeof(T);
   int64_t i = 0;
   for (; i + vector_bytes <= count * size; i += vector_bytes) {
@@ -124,7 +144,7 @@ void reverse(Byte* to, const Byte* from, int64_t /*pitch*/, int64_t count) {
 }
 
 template <class T>
-void broadcast(Byte* to, const Byte* from, int64_t /*pitch*/, int64_t count) {
+void broadcast(Byte* to, const Byte* from, int64_t /*pitch*/, int64_t /*planes*/, int64_t count) {
   constexpr int64_t size = sizeof(T);
   const T element = load<T>(from);
   const auto vector = hn::Set(Tag<T>(), element);
@@ -134,7 +154,7 @@ void broadcast(Byte* to, const Byte* from, int64_t /*pitch*/, int64_t count) {
 }
 
 template <class T, int Planes>
-void join_planes(Byte* to, const Byte* from, int64_t pitch, int64_t count) {
+void join_planes(Byte* to, const Byte* from, int64_t pitch, int64_t /*planes*/, int64_t count) {
   constexpr int64_t size = sizeof(T);
   const Tag<T> d;
   int64_t i = 0;
@@ -155,7 +175,7 @@ void join_planes(Byte* to, const Byte* from, int64_t pitch, int64_t count) {
 }
 
 template <class T, int Planes>
-void split_planes(Byte* to, const Byte* from, int64_t pitch, int64_t count) {
+void split_planes(Byte* to, const Byte* from, int64_t pitch, int64_t /*planes*/, int64_t count) {
   constexpr int64_t size = sizeof(T);
   const Tag<T> d;
   int64_t i = 0;
@@ -180,6 +200,72 @@ void split_planes(Byte* to, const Byte* from, int64_t pitch, int64_t count) {
   }
 }
 
+/// Calls `copy(plane, x)` for each box of `Planes` planes by `Records` records. The last planes
+/// overlap those before. Returns how many records it has covered.
+template <class T, int64_t Planes, int64_t Records, class Copy>
+HWY_INLINE int64_t for_each_box(int64_t planes, int64_t count, const Copy& copy) {
+  constexpr int64_t turn = plane_turn_bytes / sizeof(T);
+  static_assert(turn % Records == 0);
+  const int64_t covered = count / Records * Records;
+  for (int64_t first = 0; first < covered; first += turn) {
+    const int64_t end = std::min(first + turn, covered);
+    for (int64_t next = 0; next < planes; next += Planes) {
+      const int64_t plane = std::min(next, planes - Planes);
+      for (int64_t x = first; x < end; x += Records) copy(plane, x);
+    }
+  }
+  return covered;
+}
+
+/// Joins more than `most_planes` by transposing. Records shorter than a vector get half of one.
+template <class T>
+void join_many_planes(Byte* to, const Byte* from, int64_t pitch, int64_t planes, int64_t count) {
+  constexpr int64_t size = sizeof(T);
+  constexpr int64_t lanes = vector_bytes / size;
+  constexpr int64_t side = transposed_bytes / size;
+  const int64_t record = planes * size;
+  const auto by_vectors = [&](int64_t plane, int64_t x) HWY_ATTR {
+    const Byte* const columns = from + plane * pitch + x * size;
+    columns_to_rows<T>(to + x * record + plane * size, record,
+                       [&](int i) { return columns + i * pitch; });
+  };
+  const auto by_halves = [&](int64_t plane, int64_t x) HWY_ATTR {
+    const Byte* const columns = from + plane * pitch + x * size;
+    Byte* const records = to + x * record + plane * size;
+    transpose_squares<T>([&](int i) HWY_ATTR { return load_lanes<Byte>(columns + i * pitch); },
+                         [&](int i, auto fields) HWY_ATTR {
+                           store_columns(fields, records + i * record,
+                                         records + (i + side) * record);
+                         });
+  };
+  int64_t x = lanes == side || planes >= lanes
+                  ? for_each_box<T, lanes, side>(planes, count, by_vectors)
+                  : for_each_box<T, side, lanes>(planes, count, by_halves);
+  for (; x < count; ++x) {
+    for (int64_t k = 0; k < planes; ++k) {
+      store(to + x * record + k * size, load<T>(from + k * pitch + x * size));
+    }
+  }
+}
+
+template <class T>
+void split_many_planes(Byte* to, const Byte* from, int64_t pitch, int64_t planes, int64_t count) {
+  constexpr int64_t size = sizeof(T);
+  const int64_t record = planes * size;
+  const auto by_vectors = [&](int64_t plane, int64_t x) HWY_ATTR {
+    const Byte* const fields = from + x * record + plane * size;
+    columns_to_rows<T>(to + plane * pitch + x * size, pitch,
+                       [&](int i) { return fields + i * record; });
+  };
+  int64_t x =
+      for_each_box<T, transposed_bytes / size, vector_bytes / size>(planes, count, by_vectors);
+  for (; x < count; ++x) {
+    for (int64_t k = 0; k < planes; ++k) {
+      store(to + k * pitch + x * size, load<T>(from + x * record + k * size));
+    }
+  }
+}
+
 template <class T>
 ShuffleRow shuffle_of(Shuffle order, int64_t planes) {
   switch (order) {
@@ -191,9 +277,11 @@ ShuffleRow shuffle_of(Shuffle order, int64_t planes) {
     case Shuffle::broadcast:
       return broadcast<T>;
     case Shuffle::from_planes:
+      if (planes > most_planes) return join_many_planes<T>;
       if (planes == 2) return join_planes<T, 2>;
       return planes == 3 ? join_planes<T, 3> : join_planes<T, 4>;
     case Shuffle::to_planes:
+      if (planes > most_planes) return split_many_planes<T>;
       if (planes == 2) return split_planes<T, 2>;
       return planes == 3 ? split_planes<T, 3> : split_planes<T, 4>;
   }

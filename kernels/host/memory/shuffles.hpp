@@ -33,11 +33,13 @@ enum class Shuffle {
   fields,       ///< The same with more planes, or with only some fields of each record. No shuffle.
 };
 
-/// The most planes that a shuffle joins or splits.
+/// The most planes that one shuffle joins or splits. More are transposed, for which a record must
+/// have `transposed_bytes`.
 inline constexpr int64_t most_planes = 4;
 
 /// Copies `count` elements of each plane. The planes, on whichever side, are `pitch` bytes apart.
-using ShuffleRow = void (*)(Byte* to, const Byte* from, int64_t pitch, int64_t count);
+using ShuffleRow = void (*)(Byte* to, const Byte* from, int64_t pitch, int64_t planes,
+                            int64_t count);
 
 /// Null if this CPU has none for elements of `size` bytes.
 ShuffleRow shuffle_for(Shuffle order, int64_t size, int64_t planes) noexcept;

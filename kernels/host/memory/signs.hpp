@@ -16,9 +16,10 @@ struct Signs {
   /// The signs of elements of `size` bytes, given those of one. Null gives none.
   static Signs of(const Byte* element_signs, int size) noexcept {
     if (element_signs == nullptr) return {};
-    Byte bytes[period];
-    for (int i = 0; i < period; ++i) bytes[i] = element_signs[i & (size - 1)];
-    return {load<uint64_t>(bytes), load<uint64_t>(bytes + 8)};
+    if (size >= period) return {load<uint64_t>(element_signs), load<uint64_t>(element_signs + 8)};
+    uint64_t eight_bytes = load_unsigned(element_signs, size);
+    for (int bits = 8 * size; bits < 64; bits *= 2) eight_bytes |= eight_bytes << bits;
+    return {eight_bytes, eight_bytes};
   }
 
   bool any() const noexcept { return (low | high) != 0; }

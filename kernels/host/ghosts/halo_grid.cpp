@@ -1,0 +1,86 @@
+#include "kernels/host/ghosts/halo_grid.hpp"
+
+#include "kernels/host/tuning.hpp"
+
+namespace stridefill::detail::host {
+namespace {
+
+/// Gives the axis the ghosts of the rules' `k`th axis. Returns false if one of them folds twice.
+bool add_ghosts(const Face& face, int k, GridAxis& axis) noexcept {
+  const AxisRules& rules = face.rules->axes[k];
+  if (k == face.own) axis.extent += face.gap;
+  const int64_t origin = -face.first[k];
+  for (int high = 0; high < 2; ++high) {
+    const SideRule side = rules.sides[high];
+    if (side.rule == rule_none) continue;
+    const int64_t first = high != 0 ? origin + rules.interior : 0;
+    const int64_t count = high != 0 ? axis.extent - first : origin;
+    GhostLayers& layers = axis.sides[high];
+    layers = {count, first * axis.stride, first * axis.stride, axis.stride, side_bit(k, high)};
+    if (side.rule == rule_constant) continue;
+    if (side.rule != rule_nearest && count > rules.interior - side.shares_end) return false;
+    const Folded folded = fold_index(first - origin, rules.interior, side.rule, side.shares_end);
+    layers.from = (origin + folded.index) * axis.stride;
+    if (side.rule != rule_periodic) layers.step = side.rule == rule_mirror ? -axis.stride : 0;
+    if (rules.negated_channels[high] == 0) layers.side = 0;
+  }
+  return true;
+}
+
+/// Whether a corner may depend on the order in which the axes are filled. That takes a constant,
+/// and either another one or a change of sign.
+bool depends_on_order(const Plan& face) noexcept {
+  const BoundaryRules& rules = *face.face.rules;
+  if (rules.constant_bytes == 0) return false;
+  return face.signs != nullptr || rules.constant_bytes > face.period;
+}
+
+}  // namespace
+
+bool HaloGrid::lay_out(const Plan& face) noexcept {
+  if (face.work != works::ghost_cells) return false;
+  plan = &face;
+  int next = 0;
+  channels = {1, face.run, 0, 0};
+  if (face.axes[0].selector != 0 && face.axes[0].dst == face.run) channels = face.axes[next++];
+  const int64_t cell = channels.extent * face.run;
+  if (cell > cache_line || face.rules_of(next) < 0 || face.axes[next].dst != cell) return false;
+
+  int folded = 0;
+  int descents = 0;  // How often an axis comes earlier in the sweep than the one within it.
+  int inner_rules = -1;
+  for (GridAxis& axis : axes) {
+    axis.extent = 1;
+    axis.stride = axis.sides[0].count = axis.sides[1].count = 0;
+    if (next == face.rank || face.axes[next].selector != 0) continue;
+    axis.extent = face.axes[next].extent;
+    axis.stride = face.axes[next].dst;
+    const int k = face.rules_of(next++);
+    if (k < 0) continue;
+    if (!add_ghosts(face.face, k, axis)) return false;
+    ++folded;
+    if (k < inner_rules) ++descents;
+    inner_rules = k;
+  }
+  if (folded < face.face.rules->axis_count) return false;
+  outermost_first = descents > 0 && depends_on_order(face);
+  if (outermost_first && descents < folded - 1) return false;
+
+  first_outer_axis = next;
+  grids = 1;
+  for (; next < face.rank; ++next) grids *= face.axes[next].extent;
+  return grids == 1 || axes[1].extent * axes[2].extent >= fewest_iterations;
+}
+
+int64_t HaloGrid::cost() const noexcept {
+  int64_t cells = 1;
+  int64_t unwritten_cells = 1;
+  for (const GridAxis& axis : axes) {
+    cells *= axis.extent;
+    unwritten_cells *= axis.unwritten().end - axis.unwritten().first;
+  }
+  const int64_t rows = axes[1].extent * axes[2].extent;
+  return grids * ((cells - unwritten_cells) * axes[0].stride + rows * cache_line);
+}
+
+}  // namespace stridefill::detail::host
