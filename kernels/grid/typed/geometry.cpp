@@ -24,7 +24,7 @@ bool is_aligned(const Plan& plan, const Operand& operand, int64_t Axis::*stride,
 }
 
 /// Makes the axes 0 and `across` the first two, and lets them count tiles.
-void cut_into_tiles(int across, const Device& device, Axis* axes, TypedJob& job) noexcept {
+void cut_into_tiles(int across, Axis* axes, TypedJob& job) noexcept {
   constexpr int64_t side = 1 << typed_tile_shift;
   std::rotate(axes + 1, axes + across, axes + across + 1);
   job.limit = axes[0].extent;
@@ -33,8 +33,8 @@ void cut_into_tiles(int across, const Device& device, Axis* axes, TypedJob& job)
     axes[i] = {divide_up(axes[i].extent, side), axes[i].dst * side, 0, axes[i].src * side};
     job.axis_of[i] = static_cast<uint8_t>(i);
   }
-  // A warp's rows fill a sector of the destination.
-  job.row_shift = 8 << size_shift_of(job.numbers.dst) >= device.sector_bytes ? 3 : 4;
+  // Rows of 16 fill the destination's sectors. A thread's next items use up the source's.
+  job.row_shift = 4;
 }
 
 /// Keeps the first of `typed_items` parts of one axis. That is the outermost axis whose parts are
@@ -78,7 +78,7 @@ void lay_out_typed(const Plan& plan, const Device& device, TypedLayout& layout) 
   job.rank = static_cast<uint8_t>(plan.rank + along_run);
   const int across = device.is_gpu() ? typed_crossing_axis(plan, device.sector_bytes) : 0;
   if (across != 0) {
-    cut_into_tiles(across, device, axes, job);
+    cut_into_tiles(across, axes, job);
   } else if (kernel == typed_combine) {
     cut_into_parts(axes, job);
   }
