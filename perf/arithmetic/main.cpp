@@ -58,7 +58,8 @@ int run(int argc, char** argv) {
   app.add_flag("--quick", quick, "small arrays");
   CLI11_PARSE(app, argc, argv);
   const stridefill::ScopeGuard guard;
-  if (for_each_trial(backend, quick, [&](const Trial& trial) { measure(trial, seconds); })) return 0;
+  if (for_each_trial(backend, quick, [&](const Trial& trial) { measure(trial, seconds); }))
+    return 0;
   std::cerr << "the peers are Kokkos kernels, and " << backend << " is not a backend of Kokkos\n";
   return 2;
 }
