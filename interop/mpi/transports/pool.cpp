@@ -116,9 +116,13 @@ class Claims {
  private:
   static constexpr unsigned no_window = 1U << most_candidates;
 
+  /// The sizes are compared too, since MPICH 5.0 takes a communicator's first ranks for all of it.
   bool has_same_ranks(int64_t place) const {
+    const Channel& channel = *pool().channels.at(place);
+    int size = 0;
     int result = MPI_UNEQUAL;
-    MPI_Comm_compare(parent_, pool().channels.at(place)->handle(), &result);
+    MPI_Comm_size(parent_, &size);
+    if (size == channel.size()) MPI_Comm_compare(parent_, channel.handle(), &result);
     return result == MPI_CONGRUENT;
   }
 
