@@ -61,13 +61,13 @@ void add_atomically(const Space& space, double* to, const int* indices, const do
 /// The first and the last interior cell of a line along `Axis` of a cube, and the line's step.
 template <int Axis>
 struct Line {
-  KOKKOS_FUNCTION Line(double* cube, int side, int a, int b)
+  KOKKOS_FUNCTION Line(double* cube, std::ptrdiff_t side, int a, int b)
       : step(Axis == 2   ? 1
              : Axis == 1 ? side
                          : side * side),
         first(cube + a * (Axis == 0 ? side : side * side) + b * (Axis == 2 ? side : 1) +
               width * step),
-        last(first + (side - 2 * width - 1) * step) {}
+        last(first + (side - width - width - 1) * step) {}
 
   std::ptrdiff_t step;
   double* first;

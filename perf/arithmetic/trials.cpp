@@ -31,11 +31,13 @@ class Trials {
   template <class T>
   using Array = Kokkos::View<T*, typename Space::memory_space>;
 
-  static std::size_t cubed(int side) { return static_cast<std::size_t>(side * side * side); }
+  static std::size_t cubed(std::int64_t side) {
+    return static_cast<std::size_t>(side * side * side);
+  }
 
   template <class T>
   Array<T> scrambled(std::size_t count, unsigned range = 1000) const {
-    const Array<T> array("array", count);
+    Array<T> array("array", count);
     scramble(space_, array.data(), count, range);
     return array;
   }

@@ -110,7 +110,9 @@ static void arrays_are_reshaped_and_give_their_diagonals(void) {
   REFUSED(stridefill_array_reshape(&a, 9, (int64_t[]){8}), "rank is 9");
   REFUSED(stridefill_array_diagonal(&a, 0, 2, 0), "2");
   REFUSED(stridefill_array_slice(&a, 0, 0, 3, 1), "3");
-  CHECK(memcmp(&a, &before, sizeof a) == 0);
+  CHECK(a.rank == before.rank && a.byte_offset == before.byte_offset &&
+        memcmp(a.extents, before.extents, sizeof a.extents) == 0 &&
+        memcmp(a.strides, before.strides, sizeof a.strides) == 0);
 }
 
 static void wrong_copies_are_refused_and_write_nothing(void) {

@@ -110,9 +110,12 @@ void take_part(Input& input, stridefill_array& array) {
   } else {
     status = stridefill_array_diagonal(&array, axis, input.field(0, 2), numbers[0]);
   }
-  require(status == STRIDEFILL_SUCCESS || (status == STRIDEFILL_ERROR_INVALID_ARGUMENT &&
-                                           std::memcmp(&array, &before, sizeof(array)) == 0),
-          "a refused part leaves the array alone");
+  constexpr std::size_t without_padding = offsetof(stridefill_array, device) + sizeof array.device;
+  const bool is_unchanged = std::memcmp(static_cast<const void*>(&array),
+                                        static_cast<const void*>(&before), without_padding) == 0;
+  require(
+      status == STRIDEFILL_SUCCESS || (status == STRIDEFILL_ERROR_INVALID_ARGUMENT && is_unchanged),
+      "a refused part leaves the array alone");
 }
 
 /// The number of elements, or 0 if it is absurd.
