@@ -35,11 +35,11 @@ static_assert(!is_temporary<Ints&> && !is_temporary<const Ints&> && !is_temporar
               !is_temporary<View<int>> && !is_temporary<Buffer<int>>);
 
 // A mark or a slice does not hide one.
-static_assert(is_temporary<decltype(view(Ints()).slice(0, 0, 1))> &&
-              is_temporary<decltype(channels(Ints()))> &&
-              is_temporary<decltype(inverted(Ints()))> &&
-              is_temporary<decltype(negated(Reals()))> &&
-              is_temporary<decltype(counting_from(skipping(along(Ints(), {0})), 1))>);
+static_assert(is_temporary<decltype(view(Ints()).slice(0, 0, 1))>);
+static_assert(is_temporary<decltype(channels(Ints()))>);
+static_assert(is_temporary<decltype(inverted(Ints()))>);
+static_assert(is_temporary<decltype(negated(Reals()))>);
+static_assert(is_temporary<decltype(counting_from(skipping(along(Ints(), {0})), 1))>);
 static_assert(!is_temporary<decltype(skipping(channels(std::declval<Ints&>())))>);
 
 TEST(Temporaries, ServeADirectCallAndATemporaryWindowServesABatch) {

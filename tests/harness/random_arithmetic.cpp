@@ -34,8 +34,9 @@ double random_number(Random& random, ElementType type, bool extremes) {
   if (random.one_in(10)) return sign * 0.0;
   // Few digits give ties and exact sums, and many give every rounding.
   const int digits = random.pick({3, 9, 12, 25, 26, 53});
-  double size = std::ldexp(
-      static_cast<double>(random.between(1LL << (digits - 1), (1LL << digits) - 1)), -digits);
+  double size = std::ldexp(static_cast<double>(random.between(std::int64_t{1} << (digits - 1),
+                                                              (std::int64_t{1} << digits) - 1)),
+                           -digits);
   if (random.one_in(8)) size = std::nextafter(size, random.one_in(2) ? 0.0 : 2.0);
   int exponent = static_cast<int>(random.between(-3, 3));
   if (random.one_in(8))
