@@ -84,7 +84,11 @@ void Channel::look() {
           "MPI_Improbe");
     if (has_come == 0) return;
     MPI_Count bytes = 0;
+#if MPI_VERSION >= 4
+    MPI_Get_elements_c(&status, MPI_BYTE, &bytes);
+#else
     MPI_Get_elements_x(&status, MPI_BYTE, &bytes);
+#endif
     Neighbour& from = neighbour(status.MPI_SOURCE);
     Letter letter{message, status.MPI_TAG, bytes};
     if (letter.tag == farewell_tag) {
