@@ -1,7 +1,8 @@
 # Compiles the code blocks of the README and the manual; extract_blocks.py tells how.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 file(GLOB pages CONFIGURE_DEPENDS
-  "${stridefill_SOURCE_DIR}/README.md" "${stridefill_SOURCE_DIR}/docs/*.md")
+  "${stridefill_SOURCE_DIR}/README.md" "${stridefill_SOURCE_DIR}/docs/*.md"
+  "${stridefill_SOURCE_DIR}/docs/developers/*.md")
 set(tutorial "${stridefill_SOURCE_DIR}/docs/tutorial.md")
 list(REMOVE_ITEM pages "${tutorial}") # Its blocks are one program, which a test builds and runs.
 add_custom_command(OUTPUT blocks.cpp blocks.c blocks.F90

@@ -35,7 +35,7 @@ def main() -> None:
     parser.add_argument("checkout", type=Path)
     checkout = parser.parse_args().checkout
 
-    pages = [*checkout.glob("*.md"), *checkout.glob("docs/*.md")]
+    pages = [*checkout.glob("*.md"), *checkout.glob("docs/**/*.md")]
     broken = [message for page in pages for message in broken_links(page)]
     if broken:
         sys.exit("\n".join(broken))
