@@ -45,7 +45,7 @@ class Holdings : public std::enable_shared_from_this<Holdings> {
   bool hooked_ = false;
 };
 
-const KokkosForks watch;
+[[maybe_unused]] const KokkosForks watch;
 
 }  // namespace
 

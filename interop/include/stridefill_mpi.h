@@ -1,5 +1,5 @@
 /** \file
- * The C form of `stridefill::HaloExchange` (C99). Link `stridefill::mpi` or `::mpi_host`.
+ * The C form of `stridefill::HaloExchange` (C99). Link `stridefill::mpi`, or its host-only form.
  *
  * Each function does what the C++ member of its name does, and reports errors as the functions of
  * `stridefill.h` do. The arrays' memory must outlive the exchange's use of it.
