@@ -1,4 +1,4 @@
-"""Checks that each folder of the library includes only what docs/developers/architecture.md allows it.
+"""Checks that each folder includes only what docs/developers/architecture.md allows it.
 
 usage: check_includes.py FILE...   (from the root of the checkout)
 """
