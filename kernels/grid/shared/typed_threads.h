@@ -93,8 +93,8 @@ STRIDEFILL_FUNCTION int items_before(uint32_t end, uint32_t position, uint32_t s
   return count;
 }
 
-/// In a tile, a thread's items are one column's. With a `row_shift` of 3, a warp's first items are
-/// 8 by 4, and so whole sectors of both operands.
+/// In a tile, a thread's items are one column's. With a `row_shift` of 4, a warp's first items are
+/// 16 by 2: whole sectors of the destination, while its next items use up the source's.
 STRIDEFILL_FUNCTION OwnItems find_own_items(STRIDEFILL_IN_JOB TypedJob* job, uint32_t thread) {
   const int row_shift = job->row_shift;
   const uint32_t number = row_shift == 0 ? thread : thread >> typed_tile_threads_shift;
