@@ -6,7 +6,9 @@
  * A wrong call writes nothing. No exception crosses this interface.
  *
  * Each struct begins with its own size, and zero is the default of every other field. Set
- * `struct_size` to `sizeof` the struct, or use the macros. A struct of another size is refused.
+ * `struct_size` to `sizeof` the struct, or use the macros. A struct of another size is refused, so
+ * a binding that declares the structs itself learns when they have changed. The constants never
+ * change their numbers.
  */
 #ifndef STRIDEFILL_H
 #define STRIDEFILL_H
@@ -30,7 +32,7 @@ typedef enum stridefill_status {
   STRIDEFILL_ERROR_INVALID_ARGUMENT = 1, /**< The call is wrong. Nothing was written. */
   STRIDEFILL_ERROR_UNAVAILABLE = 2,      /**< The backend is not built, installed or running. */
   STRIDEFILL_ERROR_OUT_OF_MEMORY = 3,    /**< An allocation failed. */
-  STRIDEFILL_ERROR_DEVICE = 4            /**< The driver or Kokkos refused the work. */
+  STRIDEFILL_ERROR_DEVICE = 4            /**< The driver refused, or an index was out of range. */
 } stridefill_status;
 
 /** Element types. 0 is none, so that a forgotten type is refused. */
@@ -234,8 +236,10 @@ STRIDEFILL_API stridefill_status stridefill_initialize(void);
 /** Undoes one `stridefill_initialize`. The last stops what the first started, for good. */
 STRIDEFILL_API stridefill_status stridefill_finalize(void);
 
-/* Queues. A function that makes a handle sets it to null when it fails, and one that destroys a
- * handle accepts null. */
+/** \name Queues
+ * A function that makes a handle sets it to null when it fails, and one that destroys a handle
+ * accepts null.
+ * @{ */
 
 /** A queue on "cuda", "hip", "sycl", "opencl", "openmp", "threads", "serial" or "host"; null is the
  * default one. */
@@ -248,7 +252,7 @@ STRIDEFILL_API stridefill_status stridefill_queue_from_stream(void* stream,
 /** A queue on your `cl_command_queue`, which it retains. */
 STRIDEFILL_API stridefill_status stridefill_queue_from_opencl(void* command_queue,
                                                               stridefill_queue** queue);
-/** Waits for all the work on the queue. */
+/** Waits for all the work on the queue, and reports an index out of range that a device has met. */
 STRIDEFILL_API stridefill_status stridefill_queue_fence(const stridefill_queue* queue);
 /** Frees a queue or a dry run. */
 STRIDEFILL_API void stridefill_queue_destroy(stridefill_queue* queue);
@@ -261,8 +265,11 @@ STRIDEFILL_API stridefill_status stridefill_dry_run_create(const stridefill_queu
 STRIDEFILL_API stridefill_status stridefill_dry_run_text(const stridefill_queue* dry_run,
                                                          const char** text);
 
-/* Parts of an array. Each function changes the struct, and touches no element. It leaves the
- * strides in bytes. When it fails, the struct stays as it was. */
+/** @} */
+/** \name Describing arrays
+ * Each function changes the struct, and touches no element. It leaves the strides in bytes. When it
+ * fails, the struct stays as it was.
+ * @{ */
 
 /** Keeps the indices `begin`, `begin + step`, ... before `end` of one axis. */
 STRIDEFILL_API stridefill_status stridefill_array_slice(stridefill_array* array, int32_t axis,
@@ -277,16 +284,19 @@ STRIDEFILL_API stridefill_status stridefill_array_diagonal(stridefill_array* arr
                                                            int64_t offset);
 
 /** Describes the `DLTensor` or `DLManagedTensor` at `tensor` in `array`, whose `struct_size` must
- * be set. Unavailable if the library was built without DLPack's header. */
+ * be set. It sets `device` too. Unavailable if the library was built without DLPack's header. */
 STRIDEFILL_API stridefill_status stridefill_array_from_dlpack(const void* tensor,
                                                               stridefill_array* array);
 /** The same for a `DLManagedTensorVersioned`. A tensor flagged read-only sets `read_only`. */
 STRIDEFILL_API stridefill_status stridefill_array_from_dlpack_versioned(const void* tensor,
                                                                         stridefill_array* array);
 
-/* Operations. Each is ordered on its queue, and may return before the work is done. A source has
- * the destination's element type, unless it is `converted`. A mask or source must not overlap the
- * destination, unless it is the very same array. */
+/** @} */
+/** \name Operations
+ * Each is ordered on its queue, and may return before the work is done. A source has the
+ * destination's element type, unless it is `converted`. A mask or source must not overlap the
+ * destination, unless it is the very same array.
+ * @{ */
 
 /** Writes `value` into every element of `dst`. */
 STRIDEFILL_API stridefill_status stridefill_fill(stridefill_queue* queue,
@@ -368,8 +378,11 @@ STRIDEFILL_API stridefill_status stridefill_download(stridefill_queue* queue,
                                                      const stridefill_array* dst,
                                                      const stridefill_array* src);
 
-/* Batches. Entries count from 0 in the order recorded. Their arrays must outlive the batch's work;
- * the structs that describe them need not. A wrong call fails at once, and is not recorded. */
+/** @} */
+/** \name Batches
+ * Entries count from 0 in the order recorded. Their arrays must outlive the batch's work; the
+ * structs that describe them need not. A wrong call fails at once, and is not recorded.
+ * @{ */
 
 /** An empty batch that runs on `queue`. */
 STRIDEFILL_API stridefill_status stridefill_batch_create(const stridefill_queue* queue,
@@ -454,7 +467,10 @@ STRIDEFILL_API stridefill_status stridefill_batch_launches(stridefill_batch* bat
 /** Frees a batch. */
 STRIDEFILL_API void stridefill_batch_destroy(stridefill_batch* batch);
 
-/* Memory on a queue's device, for programs that run unchanged on every backend. */
+/** @} */
+/** \name Buffers
+ * Memory on a queue's device, for programs that run unchanged on every backend.
+ * @{ */
 
 /** Allocates `bytes` bytes, and does not initialise them. */
 STRIDEFILL_API stridefill_status stridefill_buffer_create(const stridefill_queue* queue,
@@ -472,6 +488,8 @@ STRIDEFILL_API stridefill_status stridefill_buffer_download(const stridefill_buf
                                                             size_t byte_offset);
 /** Frees a buffer. */
 STRIDEFILL_API void stridefill_buffer_destroy(stridefill_buffer* buffer);
+
+/** @} */
 
 #ifdef __cplusplus
 }

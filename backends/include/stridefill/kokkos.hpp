@@ -1,5 +1,18 @@
 /// \file
 /// The interface, with Kokkos execution space instances as queues and Kokkos Views as arrays.
+///
+/// - On `OpenMP` and `Serial`, from Kokkos 4.4 on, a call waits for a kernel that another thread is
+///   running on the same instance, as `parallel_for` does.
+/// - On `HPX`, or a host space of your own, each call is one `parallel_for` over a `RangePolicy`,
+///   and then a fence of that instance. `OpenACC` and `OpenMPTarget` are not supported.
+/// - A call runs on its queue's GPU, and leaves the thread's current GPU as it was. If the process
+///   sees several GPUs, a queue asks the driver where each pointer lies. CUDA then refuses another
+///   GPU's memory unless peer access is enabled, and HIP unless the two can be peers.
+/// - A launch that CUDA or HIP refuses throws `Error` with the code `device`. An error that your
+///   own code left pending stays pending.
+/// - A call throws while Kokkos is not running.
+/// - A View of `Kokkos::Array`s has those as its elements. With an older Kokkos that stores their
+///   components apart, it needs `LayoutRight`.
 #pragma once
 
 #include <Kokkos_Core.hpp>

@@ -45,8 +45,9 @@ STRIDEFILL_EXPORT void opencl_wait_for(const Queue& queue, const std::vector<cl_
 /// An event that completes with all earlier calls on `queue`. Release it with `clReleaseEvent`.
 STRIDEFILL_EXPORT cl_event opencl_marker(const Queue& queue);
 
-/// Calls on a raw `cl_command_queue` cache their programs, which keeps the last few contexts
-/// alive. This drops what that cache holds of `context`.
+/// Drops what the cache of raw queues holds of `context`. A compiled program keeps its context
+/// alive. A `Queue` owns its programs, but calls on a raw `cl_command_queue` share a cache of the
+/// last eight contexts.
 STRIDEFILL_EXPORT void opencl_release_context(cl_context context);
 
 }  // namespace without_adl

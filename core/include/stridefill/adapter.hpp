@@ -1,5 +1,6 @@
 /// \file
-/// How other array types become arrays, and the marks `channels`, `inverted` and `along`.
+/// How other array types become arrays, and the marks `channels`, `inverted`, `exclusive` and
+/// `along`.
 #pragma once
 
 #include <memory>

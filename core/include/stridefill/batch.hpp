@@ -15,8 +15,9 @@ namespace stridefill {
 
 /// Calls that are recorded once and run many times, with the result of making them in order.
 /// Independent entries share a launch. Masks, sources, indices and wall arrays are read at each
-/// run. A batch keeps the Kokkos Views, `Buffer`s and `cl_mem`s that it was given alive. A
-/// temporary container, which it could not keep, does not compile. One thread uses it at a time.
+/// run. A batch keeps the Kokkos Views, `Buffer`s and `cl_mem`s that it was given alive, though
+/// Views no longer than `Kokkos::finalize`. A temporary container, which it could not keep, does
+/// not compile. One thread uses it at a time.
 class STRIDEFILL_EXPORT Batch {
  public:
   /// Names a recorded call: they count from 0.
@@ -162,6 +163,7 @@ class STRIDEFILL_EXPORT Batch {
   /// @}
 
   /// Changes an entry's value, or an identity's diagonal, for later runs, without planning again.
+  /// On a device it enqueues a small write to the batch's table.
   /// \param entry What recording the call returned.
   /// \param value Converted as `fill` converts it. A `per_channel` value can replace only a
   ///   `per_channel` value.
@@ -172,15 +174,30 @@ class STRIDEFILL_EXPORT Batch {
 
   /// Groups the entries into launches, and uploads a table of them to the device. This may allocate
   /// and block. `run` and `launches` do it when an entry is new. Call it yourself before you
-  /// capture `run` into a graph. \throws Error if memory runs out. The batch is then as it was
-  /// before.
+  /// capture `run` into a graph.
+  /// \throws Error if memory runs out. The batch is then as it was before.
   void prepare();
 
   /// Enqueues every entry. Once prepared, it allocates and copies nothing.
   /// \throws Error on a host queue if an index is out of range, unless its list is `skipping`.
+  ///   Nothing is then written. But if the batch writes one of its own lists, each list is checked
+  ///   just before its launch, when the earlier launches have run. A device reports such an index
+  ///   as it does for a direct call.
   void run();
 
-  /// How many kernels one `run` launches.
+  /// How many kernels one `run` launches. An entry starts a new launch if it may write what an
+  /// earlier entry of the launch reads or writes, or read what one writes.
+  /// - Ghost cells under a rule count as writing the interior cells that they read. An accumulating
+  ///   entry reads its destination, and a rule reads its array.
+  /// - More than 48 interleaved destinations that no common stride separates are taken to conflict.
+  /// - On a device, each kind of arithmetic takes a launch of its own: conversions and sums,
+  ///   scatters, walls, and reductions. Successive halos share theirs axis by axis, so five arrays
+  ///   cost the launches of one.
+  /// - On a GPU, a transpose of 2 MiB or more takes a launch of its own, at a direct call's speed.
+  /// - OpenCL 1.2 has no tables of pointers, so each `cl_mem` is an argument of the kernel. One
+  ///   launch takes at most 251 buffers, or fewer if the device allows fewer arguments.
+  /// - SYCL would take minutes to compile one kernel for every kind of entry. So there, entries
+  ///   share a launch only if they have the same kind of work and width of store.
   std::size_t launches();
   /// How many entries are recorded.
   std::size_t size() const;

@@ -9,10 +9,10 @@
 
 namespace stridefill {
 
-/// A rule for each side of each axis. A side that is not named is skipped. Axes are numbered with
-/// the channel axis left out, so that one `Boundary` serves `channels(u)` and a plain field alike.
-/// Each setter returns the object, so that calls chain, and throws `Error` for an axis outside 0
-/// to 7.
+/// A rule for each side of each axis. A side that is not named is skipped. The two ends of an axis
+/// are independent, so one of them alone may be periodic. Axes are numbered with the channel axis
+/// left out, so that one `Boundary` serves `channels(u)` and a plain field alike. Each setter
+/// returns the object, so that calls chain, and throws `Error` for an axis outside 0 to 7.
 ///
 ///     const auto walls = sf::Boundary()
 ///                            .both(0, sf::Side::periodic())

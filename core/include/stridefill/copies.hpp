@@ -40,9 +40,12 @@ auto converted(A&& source) {
 
 /// Marks a destination of `copy`, `unpack` or `scatter` that becomes `op(dst, src)`, after any
 /// conversion and negation. Every repeat of a scatter's index counts. On a device the repeats come
-/// in any order, so their sum may round differently from run to run.
+/// in any order, so their sum may round differently from run to run, and a GPU's atomics may flush
+/// a subnormal `float`. An OpenCL device that lacks doubles, subnormals or 64-bit atomics refuses
+/// the calls that need them.
 /// \param destination Aligned `float`, `double` or integers of 32 or 64 bits; for sums, complexes
-/// too. \param op How the two are combined.
+///   too.
+/// \param op How the two are combined.
 template <class A>
 auto accumulating(A&& destination, Op op = Op::sum) {
   Descriptor descriptor = detail::borrow(destination).descriptor();
@@ -52,8 +55,8 @@ auto accumulating(A&& destination, Op op = Op::sum) {
 }
 
 /// Marks an index list whose indices may be out of range, as -1 for "no neighbour" is. Such an
-/// index is skipped. Without this mark, or a count of skipped indices, it is an error. \param
-/// indices The list of `fill_indexed`, `gather` or `scatter`.
+/// index is skipped. Without this mark, or a count of skipped indices, it is an error.
+/// \param indices The list of `fill_indexed`, `gather` or `scatter`.
 template <class A>
 auto skipping(A&& indices) {
   Descriptor descriptor = detail::borrow(indices).descriptor();
@@ -165,8 +168,13 @@ void scatter(Q&& queue, Dst&& dst, Indices&& indices, Src&& src, Count&& skipped
 }
 
 /// Copies a host array to the queue's device, whatever their layouts. It comes after the queue's
-/// earlier work, and blocks until the data has arrived. The first transfer allocates 24 MiB of
-/// staging, which a `Queue` keeps and raw queues share. On a host queue it is `copy`.
+/// earlier work, and blocks until the data has arrived. On a host queue it is `copy`.
+///
+/// A strided array passes through staging buffers of 24 MiB in all, which are allocated at first
+/// use. On CUDA with several OpenMP threads, so does a dense one of 1 MiB or more in ordinary host
+/// memory, since those threads fill a pinned buffer sooner than the driver's single thread does. A
+/// `Queue` keeps its own buffers. Raw Kokkos instances share one set for each device, under a lock,
+/// until `Kokkos::finalize`. Raw OpenCL queues share one for each context.
 /// \param queue The device's queue.
 /// \param device_array The destination, in memory that the queue reaches.
 /// \param host_array The source, in host memory. It broadcasts as for `copy`.

@@ -13,8 +13,8 @@ namespace stridefill {
 /// Who can reach an array's memory.
 enum class MemoryKind : std::uint8_t {
   host,    ///< A pointer for CPU threads.
-  device,  ///< A CUDA, HIP or SYCL device pointer.
-  shared,  ///< A pointer for both: managed or pinned memory.
+  device,  ///< A CUDA or HIP device pointer, or one from SYCL's `malloc_device`.
+  shared,  ///< A pointer for both: managed or pinned memory, `malloc_shared` or `malloc_host`.
   opencl   ///< A `cl_mem`.
 };
 

@@ -1,3 +1,5 @@
+/// \file
+/// The types of an array's elements.
 #pragma once
 
 #include <complex>

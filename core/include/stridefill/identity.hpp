@@ -15,7 +15,8 @@ enum class Part {
   lower   ///< The diagonal, and those below it.
 };
 
-/// The options of `set_identity`. Each setter returns the object, so that calls chain.
+/// The options of `set_identity`. Each setter returns the object, so that calls chain. Either value
+/// may be `per_channel`.
 class Identity {
  public:
   /// What the setters have set.
@@ -45,7 +46,8 @@ class Identity {
     return *this;
   }
 
-  /// Puts the diagonal at (i, i + k), as `numpy.eye` does.
+  /// Puts the diagonal at (i, i + k), as `numpy.eye` does. An offset outside the matrix leaves no
+  /// diagonal.
   Identity& offset(std::int64_t k) noexcept {
     settings_.offset = k;
     return *this;

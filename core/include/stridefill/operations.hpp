@@ -9,8 +9,13 @@
 ///   the work; values need not.
 /// - A value is converted to the destination's element once. A number that an integer element
 ///   cannot hold exactly is refused, unless it is wrapped in `saturate`.
-/// - Bad input throws `Error` before anything is written. That includes a destination whose
-///   elements overlap each other, and memory that the queue cannot reach.
+/// - Bad input throws `Error` before anything is written. That includes a destination that is
+///   flagged read-only, or whose elements overlap each other.
+/// - Memory that the queue cannot reach is refused. The library goes by the `MemoryKind` that a
+///   view gives, and trusts it. An OpenCL view must lie within its `cl_mem`, belong to the queue's
+///   context, and keep to the buffer's read-only or write-only flag.
+/// - A mask, an index list and a count must be aligned to their element size. So must the source of
+///   a destination that is its own mask, and an `accumulating` destination.
 #pragma once
 
 #include <stridefill/copies.hpp>
@@ -91,12 +96,12 @@ void set_identity(Q&& queue, Dst&& dst) {
 /// \param low How many of each axis's first indices are ghosts. It may leave out a channel axis.
 /// \param high How many of its last.
 /// \param filling A `Boundary`, one `Side` for all sides, or a value as for `fill`. Under a value,
-///   widths that meet cover the axis.
+///   widths that meet or cross cover the axis.
 /// \throws Error if the lists do not suit the rank, a width is negative, or a channel axis has one.
-/// Under rules, also
-///   if the widths exceed an extent, a copying side has an empty interior, a rule names an axis or
-///   a channel that `dst` lacks, or one negates elements that are not floating or complex. A rule
-///   that computes needs `float` or `double`, and a ghost layer that folds only once.
+///   Under rules, it also throws if the widths exceed an extent, a copying side has an empty
+///   interior, a rule names an axis or a channel that `dst` lacks, or one negates elements that are
+///   not floating or complex. A rule that computes needs `float` or `double`, and unless it is
+///   `nearest`, a ghost layer no wider than the interior.
 template <class Q, class Dst, class V = detail::Braced<Dst>>
 void fill_halo(Q&& queue, Dst&& dst, const IndexList& low, const IndexList& high,
                const V& filling) {
@@ -117,8 +122,9 @@ void fill_halo(Q&& queue, Dst&& dst, const IndexList& widths, const V& filling) 
 /// Each such cell takes its own value, and then each of its ghosts, with its sign, in row-major
 /// order of their indices. The ghosts of a skipped side count as data. All others stay as they are,
 /// and those under a constant count for nothing. Last of all, the two end points of an axis on
-/// nodes that is periodic on both sides both become `op(low, high)`. \param queue Where the work
-/// runs. \param dst The whole array, ghost cells included, of a type that `accumulating` takes.
+/// nodes that is periodic on both sides both become `op(low, high)`.
+/// \param queue Where the work runs.
+/// \param dst The whole array, ghost cells included, of a type that `accumulating` takes.
 /// \param low As for `fill_halo`.
 /// \param high Likewise.
 /// \param rules A `Boundary`, or one `Side` for all sides.
@@ -145,8 +151,7 @@ void reduce_halo(Q&& queue, Dst&& dst, const IndexList& widths, const Rules& rul
 ///   than the first. Repeats are fine.
 /// \param value As for `fill`.
 /// \throws Error if the list overlaps `dst`, or names an axis that it lacks. An index out of range
-/// is
-///   an error too, unless the list is marked `skipping`. A host queue throws before it writes. A
+///   is an error too, unless the list is marked `skipping`. A host queue throws before it writes. A
 ///   device skips the index, and then `Queue::fence` or a later indexed call throws once.
 template <class Q, class Dst, class Indices, class V = detail::Braced<Dst>>
 void fill_indexed(Q&& queue, Dst&& dst, Indices&& indices, const V& value) {

@@ -63,8 +63,20 @@ class STRIDEFILL_EXPORT Queue {
   /// Drops this handle.
   ~Queue() = default;
 
-  /// Waits for all the work on this queue. Throws `Error` with the code `device`, once, if a kernel
-  /// of a GPU or of OpenCL has met an index out of range in a list that is not marked `skipping`.
+  /// Waits for all the work on this queue.
+  ///
+  /// It also reports an index out of range that a kernel of a GPU or of OpenCL has met. A later
+  /// indexed call may report it first, and that call is then not made. One error stands for all the
+  /// calls before it, and the queue stays usable. The report belongs to the stream or
+  /// `cl_command_queue`, whether that was passed raw or in a `Queue`.
+  /// - A replay of a captured graph reports to the queue that it was captured on.
+  /// - On OpenCL a report takes a read to reach the host, so the next indexed call may not yet see
+  ///   it. A raw queue's report is dropped with its context's programs.
+  /// - HIP, CUDA before 12, and CUDA during a capture cannot tell a new stream from a destroyed one
+  ///   with the same handle. A report that was never collected may then be thrown by the new one.
+  ///
+  /// \throws Error with the code `device`, once, for such an index in a list that is not marked
+  ///   `skipping`.
   void fence() const;
 
   /// "cuda", "hip", "sycl", "opencl", "openmp", "threads", "serial" or "host". For any other Kokkos
@@ -78,7 +90,8 @@ class STRIDEFILL_EXPORT Queue {
   /// The default options, or those given to `with_options`.
   const QueueOptions& options() const noexcept { return options_; }
 
-  /// The same queue with another policy. Throws if the policy is not legal.
+  /// The same queue with another policy.
+  /// \throws Error if the policy is not legal.
   Queue with_policy(const Policy& policy) const;
   /// The same queue with other options.
   Queue with_options(const QueueOptions& options) const;

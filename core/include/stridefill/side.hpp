@@ -45,7 +45,8 @@ using IfChannelList = decltype(std::begin(std::declval<const Container&>()));
 }  // namespace detail
 
 /// The rule for the ghost cells on one side of one axis. The comments show the two low ghosts of
-/// the interior `a b c d`. A ghost layer wider than the interior folds again at its far end.
+/// the interior `a b c d`. A ghost layer wider than the interior folds again at its far end. With
+/// an interior of one cell, every rule that copies gives that cell.
 ///
 /// `dirichlet`, `neumann`, `plus` and `outward` compute, in the element's type, which is `float` or
 /// `double`. Each operation is rounded on its own. Below, `x` is the cell that the rule copies.
@@ -84,9 +85,9 @@ class STRIDEFILL_EXPORT Side {
   /// The ghosts are `2 * value - x`, with the `x` of `mirror()`, so that the wall has this value.
   static Side dirichlet(const SideValue& value) noexcept { return {Kind::dirichlet, value}; }
   /// Ghost layer `k` = 1, 2, ... is `x + ((2k - 1) * h) * slope`, with the `x` of `mirror()`. On an
-  /// axis on nodes, `2k` takes the place of `2k - 1`. \param slope The derivative at the wall, in
-  /// the direction out of the domain. \param h The size of a cell. It is first rounded to the
-  /// element's type.
+  /// axis on nodes, `2k` takes the place of `2k - 1`.
+  /// \param slope The derivative at the wall, in the direction out of the domain.
+  /// \param h The size of a cell. It is first rounded to the element's type.
   static Side neumann(const SideValue& slope, double h = 1) noexcept {
     Side side(Kind::neumann, slope);
     side.cell_size_ = h;

@@ -1,3 +1,5 @@
+/// \file
+/// The values that operations write.
 #pragma once
 
 #include <cstddef>
@@ -103,7 +105,8 @@ namespace without_adl {
 /// saturates into `float8_e4m3`, which has no infinity. Takes a number or a `per_channel` list.
 inline Value saturate(const Value& value) noexcept { return value.saturated(); }
 
-/// One scalar for each channel of a destination marked with `channels`.
+/// One scalar for each channel of a destination marked with `channels`. Once converted, they have
+/// at most 256 bytes together.
 template <class... Scalars>
 Value per_channel(const Scalars&... scalars) {
   Value value = Value::no_channels();

@@ -1,3 +1,5 @@
+/// \file
+/// Strided arrays in memory that you already have.
 #pragma once
 
 #include <cstdint>
@@ -100,7 +102,7 @@ View<T> view(T* pointer, const IndexList& extents, const Strides& strides = {},
   return View<T>(detail::describe({kind, handle}, element_of<T>(), extents, strides));
 }
 
-/// A view of CUDA or HIP device memory.
+/// A view of CUDA, HIP or SYCL device memory.
 template <class T>
 View<T> device_view(T* pointer, const IndexList& extents, const Strides& strides = {}) {
   return view(pointer, extents, strides, MemoryKind::device);

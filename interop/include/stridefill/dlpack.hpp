@@ -1,6 +1,11 @@
 /// \file
 /// `DLTensor`, `DLManagedTensor` and `DLManagedTensorVersioned` as arrays. They are borrowed: the
-/// deleter is never called.
+/// deleter is never called. `DLManagedTensorVersioned` needs the header of DLPack 1.0 or later.
+///
+/// A tensor may be on the CPU, on CUDA, ROCm, oneAPI or OpenCL, or in pinned or managed memory. One
+/// on another GPU than the queue's, or on another maker's than the library was built for, is
+/// refused. It holds bool, integers, `float16`, `bfloat16`, `float`, `double`, complexes, or the
+/// 8-bit floats `e4m3fn` and `e5m2`, with one lane.
 #pragma once
 
 #include <dlpack/dlpack.h>

@@ -28,6 +28,10 @@ struct ArrayAdapter<Mat, std::enable_if_t<std::is_base_of_v<cv::Mat, Mat>>> {
 /// Replacements for OpenCV's calls. They take what the original takes, and run on the calling
 /// thread as it does. A mask holds integers, for each pixel or for each channel; an empty one, or
 /// `cv::noArray()`, selects everything. A wrong call throws `Error` and leaves `dst` as it was.
+///
+/// An image may be whole or a region, and of any depth, OpenCV 5's included. It has at most eight
+/// dimensions, or seven if it has several channels. As in OpenCV, a plain 2 given for a
+/// `cv::Scalar` means (2, 0, 0, 0).
 namespace opencv {
 
 /// What OpenCV writes for `scalar` into an image of `type`: a number for each channel, saturated.
@@ -92,7 +96,9 @@ inline void set_identity(cv::InputOutputArray dst, const cv::Scalar& scalar = cv
 
 /// `cv::copyMakeBorder(src, dst, top, bottom, left, right, border_type, value)`: `dst` becomes
 /// `src` inside a border. Where `src` is a region, the pixels round it are used first, unless
-/// `border_type` includes `cv::BORDER_ISOLATED`. `src` may be `dst` or exactly its interior.
+/// `border_type` includes `cv::BORDER_ISOLATED`. `src` may be `dst` or exactly its interior. The
+/// border may be wider than the image. In `fill_halo`, `BORDER_REPLICATE` is `Side::nearest`,
+/// `BORDER_REFLECT` is `Side::mirror`, and `BORDER_REFLECT_101` is `Side::reflect`.
 /// Throws for any other overlap, a negative width, an unknown border type, or a `dst` that has
 /// another size or type and cannot be allocated anew.
 inline void copy_make_border(cv::InputArray src, cv::OutputArray dst, int top, int bottom, int left,

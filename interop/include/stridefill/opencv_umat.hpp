@@ -1,6 +1,11 @@
 /// \file
 /// `cv::UMat` as an array, and the replacements of <stridefill/opencv.hpp> for it.
 /// Its memory is a `cl_mem` of OpenCV's context, or host memory where OpenCV runs without OpenCL.
+/// The calling thread then writes it. A mask or source in host memory is uploaded first.
+///
+/// OpenCV learns of a write when the call is made or recorded. So if you map the image with
+/// `getMat` between runs of a batch, call `image.handle(cv::ACCESS_RW)` before the next run. An
+/// image that is still mapped is refused.
 #pragma once
 
 #include <opencv2/core/ocl.hpp>

@@ -1,12 +1,15 @@
 /// \file
 /// Identity rows in a `KokkosSparse::CrsMatrix`, as Dirichlet conditions need them.
 /// `space` is a Kokkos execution space instance. The pattern never changes, and rows need not be
-/// sorted. A selected row without a stored diagonal throws `Error` before anything is written;
-/// looking for one fences `space`.
+/// sorted. If a row stores its diagonal twice, the first entry gets the value. A selected row
+/// without a stored diagonal throws `Error` before anything is written; looking for one fences
+/// `space`.
 ///
 /// In a square matrix the diagonal of row i is in column i. To put it elsewhere, call
 /// `.diagonal_offset(k)` or `.diagonal_columns(view)` on what `masked_rows`, `listed_rows` or
 /// `all_rows` returns. Any other matrix, such as one rank's part of a distributed one, needs that.
+/// The first puts it in column i + k. The second takes a rank-1 View of integers, with the column
+/// for each row.
 #pragma once
 
 #include <KokkosSparse_CrsMatrix.hpp>
@@ -44,13 +47,15 @@ detail::Selection<detail::AllRows> all_rows(const Matrix& matrix) {
   return {{static_cast<std::int64_t>(matrix.numRows())}, {}};
 }
 
-/// What `checked_rows` returns. Copies share its table, and `size()` counts its rows.
+/// What `checked_rows` returns. Copies share its table, which has 40 bytes for each selected row.
+/// `size()` counts its rows.
 template <class Matrix>
 using CheckedRows = detail::CheckedRows<Matrix>;
 
 /// Finds the diagonals of the selected rows once, for every matrix that shares this one's graph.
 /// `set_identity` on the result is one launch, with no fence and no allocation. The mask or list is
-/// read now. The rows may be sorted afterwards. Throws as `set_identity` would.
+/// read now. The rows may be sorted afterwards. A matrix with another graph refuses the result.
+/// \throws Error as `set_identity` would, and for a row without a stored diagonal in any case.
 template <class Space, class Matrix, class Rows>
 CheckedRows<Matrix> checked_rows(const Space& space, const Matrix& matrix, const Rows& selection) {
   return detail::find_rows(space, matrix, selection);
