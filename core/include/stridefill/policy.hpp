@@ -27,9 +27,11 @@ enum class LaneStrategy {
 ///
 /// The counts never change which kernel a call gets. They are for wide stores that are easy to
 /// place: a GPU's thread takes up to eight times as many if its stores are narrow, masked or costly
-/// to place, and twice that again in a batch. Most direct fills and copies on a GPU work out their
-/// own count, from one to eight, which a `stores_per_thread` of 4 doubles and one of 1 makes the
-/// fewest. Transposes and ghost cells take only `store_bytes` from a GPU's policy.
+/// to place, and twice that again in a batch.
+///
+/// Most direct fills and copies on a GPU work out their own count from the layout, from one to
+/// eight. That count is for a `stores_per_thread` of 2. So 4 doubles it, and 1 gives the fewest.
+/// Transposes and ghost cells take only `store_bytes` from a GPU's policy.
 struct Policy {
   /// The widest store, in bytes: a power of two from 1 to 64. A GPU's stores have at most 16 bytes,
   /// and the host's vectors 16, 32 or 64, as far as the CPU allows.
