@@ -1,7 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(stridefill_exchange_benchmark
-  case.cpp main.cpp mpi_clock.cpp own_exchange.cpp subarray_peer.cpp)
+  blocks.cpp contest.cpp grid.cpp hand_packed_blocks.cpp hand_packed_grid.cpp hand_packed_mesh.cpp
+  main.cpp mesh.cpp own_exchanges.cpp subarray_peer.cpp)
 target_link_libraries(stridefill_exchange_benchmark PRIVATE stridefill::mpi CLI11::CLI11)
 target_compile_options(stridefill_exchange_benchmark PRIVATE ${STRIDEFILL_HOST_ONLY_FLAG})
 stridefill_warnings(stridefill_exchange_benchmark)
@@ -21,7 +22,7 @@ endif()
 
 include("${stridefill_SOURCE_DIR}/cmake/petsc.cmake")
 if(TARGET PkgConfig::stridefill_petsc)
-  target_sources(stridefill_exchange_benchmark PRIVATE petsc_peer.cpp)
+  target_sources(stridefill_exchange_benchmark PRIVATE petsc_peers.cpp)
   target_link_libraries(stridefill_exchange_benchmark PRIVATE PkgConfig::stridefill_petsc)
   target_compile_definitions(stridefill_exchange_benchmark PRIVATE PERF_HAS_PETSC)
 endif()

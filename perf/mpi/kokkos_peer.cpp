@@ -1,7 +1,5 @@
 #include <Kokkos_Core.hpp>
 
-#include <memory>
-
 #include "contender.hpp"
 
 namespace perf::exchange {
@@ -19,19 +17,19 @@ using PinnedSpace = Kokkos::HostSpace;
 template <class Space>
 class Faces {
  public:
-  Faces(const Case& problem, bool gpu_aware)
-      : problem_(problem),
+  Faces(const Grid& grid, bool gpu_aware)
+      : grid_(grid),
         is_staged_(!gpu_aware && !Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible),
-        u_("u", layout_of(problem.extents())) {
-    std::vector<double> values = problem.before();
-    Kokkos::deep_copy(u_, HostArray(values.data(), layout_of(problem.extents())));
+        u_("u", layout_of(grid.extents())) {
+    std::vector<double> values = grid.before();
+    Kokkos::deep_copy(u_, HostArray(values.data(), layout_of(grid.extents())));
     for (size_t axis = 0; axis < 3; ++axis) {
       for (const size_t side : {0U, 1U}) {
         const int step = side == 0 ? -1 : 1;
         Triple steps{};
         steps[axis] = step;
-        faces_[axis][side] = {problem.neighbour(steps), layer(axis, problem.first_sent(step)),
-                              layer(axis, problem.first_received(step))};
+        faces_[axis][side] = {grid.ranks.neighbour(steps), layer(axis, grid.first_sent(step)),
+                              layer(axis, grid.first_received(step))};
       }
     }
   }
@@ -39,7 +37,7 @@ class Faces {
   void run() {
     for (size_t axis = 0; axis < 3; ++axis) {
       const Face(&faces)[2] = faces_[axis];
-      if (problem_.ranks[axis] > 1) {
+      if (grid_.ranks.counts[axis] > 1) {
         swap(faces);
       } else {
         Kokkos::deep_copy(space_, faces[0].received.cells, faces[1].sent.cells);
@@ -51,7 +49,7 @@ class Faces {
 
   std::vector<double> array() const {
     std::vector<double> values(u_.size());
-    Kokkos::deep_copy(HostArray(values.data(), layout_of(problem_.extents())), u_);
+    Kokkos::deep_copy(HostArray(values.data(), layout_of(grid_.extents())), u_);
     return values;
   }
 
@@ -82,12 +80,12 @@ class Faces {
     Triple lengths{};
     for (size_t other = 0; other < 3; ++other) {
       starts[other] = other < axis ? 0 : width;
-      lengths[other] = other < axis ? problem_.extent() : problem_.interior;
+      lengths[other] = other < axis ? grid_.extent() : grid_.interior;
     }
     starts[axis] = first;
     lengths[axis] = width;
-    const Quadruple begin = problem_.with_field(starts, 0);
-    const Quadruple extents = problem_.with_field(lengths, fields);
+    const Quadruple begin = grid_.with_field(starts, 0);
+    const Quadruple extents = grid_.with_field(lengths, fields);
     const auto range = [&](size_t i) { return Kokkos::make_pair(begin[i], begin[i] + extents[i]); };
     return {Kokkos::subview(u_, range(0), range(1), range(2), range(3)),
             Array("packed", layout_of(extents)),
@@ -108,11 +106,11 @@ class Faces {
     const auto count = static_cast<int>(faces[0].sent.packed.size());
     for (const int side : {0, 1}) {
       MPI_Irecv(for_mpi(faces[side].received), count, MPI_DOUBLE, faces[side].neighbour,
-                first_tag + 1 - side, problem_.grid, &requests[side]);
+                first_tag + 1 - side, grid_.ranks.grid, &requests[side]);
     }
     for (const int side : {0, 1}) {
       MPI_Isend(for_mpi(faces[side].sent), count, MPI_DOUBLE, faces[side].neighbour,
-                first_tag + side, problem_.grid, &requests[2 + side]);
+                first_tag + side, grid_.ranks.grid, &requests[2 + side]);
     }
     MPI_Waitall(4, requests, MPI_STATUSES_IGNORE);
     for (const Face& face : faces) {
@@ -123,7 +121,7 @@ class Faces {
 
   static constexpr int first_tag = 100;  ///< Above those of the subarrays.
 
-  Case problem_;
+  Grid grid_;
   bool is_staged_;
   Space space_;
   Array u_;
@@ -131,28 +129,26 @@ class Faces {
 };
 
 template <class Space>
-Contender on(const Case& problem, bool gpu_aware) {
-  const auto peer = std::make_shared<Faces<Space>>(problem, gpu_aware);
-  return {"deep_copy and MPI_Isend", [peer] { peer->run(); }, [peer] { return peer->array(); }};
+Contender on(const Grid& grid, bool gpu_aware) {
+  return contender_of<Faces<Space>>("deep_copy and MPI_Isend", grid, gpu_aware);
 }
 
 }  // namespace
 
-std::optional<Contender> kokkos_peer(const Case& problem, const std::string& backend,
-                                     bool gpu_aware) {
+std::optional<Contender> kokkos_peer(const Grid& grid, const std::string& backend, bool gpu_aware) {
 #ifdef KOKKOS_ENABLE_SERIAL
-  if (backend == "serial" || backend == "host") return on<Kokkos::Serial>(problem, gpu_aware);
+  if (backend == "serial" || backend == "host") return on<Kokkos::Serial>(grid, gpu_aware);
 #endif
 #ifdef KOKKOS_ENABLE_OPENMP
-  if (backend == "openmp") return on<Kokkos::OpenMP>(problem, gpu_aware);
+  if (backend == "openmp") return on<Kokkos::OpenMP>(grid, gpu_aware);
 #endif
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
   if (backend == "cuda" || backend == "hip" || backend == "sycl") {
-    return on<Kokkos::DefaultExecutionSpace>(problem, gpu_aware);
+    return on<Kokkos::DefaultExecutionSpace>(grid, gpu_aware);
   }
 #endif
 #ifdef KOKKOS_ENABLE_THREADS
-  if (backend == "threads") return on<Kokkos::Threads>(problem, gpu_aware);
+  if (backend == "threads") return on<Kokkos::Threads>(grid, gpu_aware);
 #endif
   return std::nullopt;
 }

@@ -1,7 +1,7 @@
 // Times the halo exchange against its peers, for the suite `exchange` of stridefill-compare.
 // The first rank prints a line for each contender of each case:
 //
-//     result;exchange;CASE;CONTENDER;MICROSECONDS;GHOST BYTES;LABEL[;SHARE OF THE TIME INSIDE MPI]
+//     result;OPERATION;CASE;CONTENDER;MICROSECONDS;GHOST BYTES;LABEL[;SHARE OF THE TIME WAITING]
 
 #include <CLI/CLI.hpp>
 
@@ -10,115 +10,130 @@
 
 #include <stridefill/stridefill.hpp>
 
-#include "contender.hpp"
-#include "mpi_clock.hpp"
+#include "contest.hpp"
 
 namespace perf::exchange {
 namespace {
 
 namespace sf = stridefill;
 
-/// A sample repeats the exchange for about this long, so that the barrier before it does not count.
-constexpr double sample_seconds = 0.01;
-constexpr std::size_t least_samples = 3;
+const std::vector<std::string> all_operations{"exchange",     "messages", "reduce", "lists",
+                                              "reduce_lists", "parts",    "connect"};
 
 struct Options {
   std::string backend = "host";
   double seconds = 0.5;
-  std::vector<int> sizes{32, 128};
+  std::vector<std::string> operations = all_operations;
+  std::vector<int> sizes{16, 32, 64, 128};
+  std::vector<int> mesh_sizes{8, 32};
   bool quick = false;
   bool gpu_aware = false;
 };
 
-bool is_first_rank() {
-  int rank = 0;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  return rank == 0;
-}
+/// Makes the contests that the options ask for.
+class Suite {
+ public:
+  Suite(const Options& options, const Ranks& ranks)
+      : options_(options),
+        ranks_(ranks),
+        setup_{sf::make_queue(options.backend), options.gpu_aware, true},
+        is_host_(sf::Buffer<char>(setup_.queue, {1}).view().descriptor().memory.kind ==
+                 sf::MemoryKind::host) {}
 
-double over_ranks(double value, MPI_Op operation) {
-  MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, operation, MPI_COMM_WORLD);
-  return value;
-}
+  /// Returns whether all the results were right.
+  bool run() {
+    for (const int size : options_.quick ? std::vector<int>{8} : options_.sizes) {
+      for (const bool is_interleaved : {false, true}) {
+        const Grid filled{{size}, ranks_, is_interleaved, false};
+        if (wants("exchange")) hold(fills_of(filled));
+        if (wants("messages") && is_host_) hold(messages_of(filled));
+        if (wants("reduce")) hold(reductions_of({{size}, ranks_, is_interleaved, true}));
+      }
+    }
+    for (const int size : options_.quick ? std::vector<int>{6} : options_.mesh_sizes) {
+      for (const int values : {1, 60}) {
+        if (wants("lists")) hold(lists_of({ranks_, size, values, false}));
+        if (wants("reduce_lists")) hold(lists_of({ranks_, size, values, true}));
+      }
+    }
+    if (wants("parts") || wants("connect"))
+      hold(parts_of(options_.quick ? Blocks(ranks_, 3, 4) : Blocks(ranks_, 8, 16)));
+    return are_right_;
+  }
 
-/// The seconds that this rank takes for so many runs.
-double seconds_for(const Contender& contender, int runs) {
-  MPI_Barrier(MPI_COMM_WORLD);
-  const double start = MPI_Wtime();
-  for (int run = 0; run < runs; ++run) contender.run();
-  return MPI_Wtime() - start;
-}
+ private:
+  bool wants(const std::string& operation) const {
+    return std::count(options_.operations.begin(), options_.operations.end(), operation) > 0;
+  }
 
-/// The seconds for one run, on the slowest rank.
-double sample(const Contender& contender, int runs) {
-  return over_ranks(seconds_for(contender, runs), MPI_MAX) / runs;
-}
+  void hold(const Contest& contest) {
+    are_right_ = exchange::hold(contest, options_.seconds) && are_right_;
+  }
 
-double share_inside_mpi(const Contender& contender, int runs) {
-  double whole = 0;
-  const double inside = seconds_inside_mpi([&] { whole = seconds_for(contender, runs); });
-  return over_ranks(inside, MPI_SUM) / over_ranks(whole, MPI_SUM);
-}
+  template <class Problem>
+  static Contest contest_of(const char* operation, const Problem& problem,
+                            const std::vector<Contender>& contenders) {
+    Contest contest{problem.label(), problem.ghost_bytes(), problem.after(), {}};
+    for (const Contender& contender : contenders)
+      contest.entries.push_back({operation, problem.name(), contender});
+    return contest;
+  }
 
-/// Ours is the first.
-std::vector<Contender> contenders_for(const Case& problem, const Options& options,
-                                      const sf::Queue& queue) {
-  std::vector<Contender> all{own_exchange(problem, queue, options.gpu_aware)};
-  if (sf::Buffer<char>(queue, {1}).view().descriptor().memory.kind == sf::MemoryKind::host) {
-    all.push_back(subarray_peer(problem));
+  /// Ours, and on the host the hand-packed peer and PETSc's.
+  template <class Problem>
+  std::vector<Contender> beside_peers(const Contender& own, const Problem& problem) const {
+    if (!is_host_) return {own};
+    std::vector<Contender> all{own, hand_packed_peer(problem)};
 #ifdef PERF_HAS_PETSC
     all.push_back(petsc_peer(problem));
 #endif
+    return all;
   }
+
+  Contest fills_of(const Grid& grid) const {
+    std::vector<Contender> all = beside_peers(own_halo(grid, setup_), grid);
+    if (is_host_) all.push_back(subarray_peer(grid));
 #ifdef PERF_HAS_KOKKOS
-  if (auto peer = kokkos_peer(problem, options.backend, options.gpu_aware)) all.push_back(*peer);
+    if (auto peer = kokkos_peer(grid, options_.backend, options_.gpu_aware)) all.push_back(*peer);
 #endif
-  return all;
-}
-
-bool all_are_right(const Case& problem, const std::vector<Contender>& contenders) {
-  const std::vector<double> expected = problem.after();
-  return std::all_of(contenders.begin(), contenders.end(), [&](const Contender& contender) {
-    contender.run();
-    const bool is_right = over_ranks(contender.array() == expected ? 1 : 0, MPI_MIN) == 1;
-    if (!is_right && is_first_rank()) {
-      std::cerr << contender.name << " leaves wrong values in " << problem.name() << '\n';
-    }
-    return is_right;
-  });
-}
-
-/// Times the contenders in alternation, and prints the median of each.
-void measure(const Case& problem, const std::vector<Contender>& contenders, double seconds) {
-  struct Timing {
-    int runs;
-    std::vector<double> samples;
-  };
-  std::vector<Timing> timings;
-  timings.reserve(contenders.size());
-  for (const Contender& contender : contenders) {
-    const double runs = std::min(seconds, sample_seconds) / sample(contender, 2);
-    timings.push_back({static_cast<int>(std::clamp(runs, 2.0, 10000.0)), {}});
+    Contest contest = contest_of("exchange", grid, all);
+    contest.entries.push_back({"exchange", "field-of-" + grid.name(), own_field(grid, setup_)});
+    return contest;
   }
-  const double end = MPI_Wtime() + seconds * static_cast<double>(contenders.size());
-  while (timings[0].samples.size() < least_samples || over_ranks(end - MPI_Wtime(), MPI_MIN) > 0) {
-    for (std::size_t i = 0; i < contenders.size(); ++i) {
-      timings[i].samples.push_back(sample(contenders[i], timings[i].runs));
-    }
-  }
-  const double share = share_inside_mpi(contenders[0], 5 * timings[0].runs);
 
-  if (!is_first_rank()) return;
-  for (std::size_t i = 0; i < contenders.size(); ++i) {
-    std::vector<double>& samples = timings[i].samples;
-    std::sort(samples.begin(), samples.end());
-    std::cout << "result;exchange;" << problem.name() << ';' << contenders[i].name << ';'
-              << samples[samples.size() / 2] * 1e6 << ';' << problem.ghost_bytes() << ';'
-              << problem.label();
-    if (i == 0) std::cout << ';' << share;
-    std::cout << std::endl;
+  /// As between nodes.
+  Contest messages_of(const Grid& grid) const {
+    return contest_of("messages", grid,
+                      {own_halo(grid, {setup_.queue, false, false}), hand_packed_peer(grid)});
   }
-}
+
+  Contest reductions_of(const Grid& grid) const {
+    return contest_of("reduce", grid, beside_peers(own_halo(grid, setup_), grid));
+  }
+
+  Contest lists_of(const Mesh& mesh) const {
+    return contest_of(mesh.reduces ? "reduce_lists" : "lists", mesh,
+                      beside_peers(own_lists(mesh, setup_), mesh));
+  }
+
+  Contest parts_of(const Blocks& blocks) const {
+    std::vector<Contender> all{own_parts(blocks, setup_)};
+    if (is_host_) all.push_back(hand_packed_peer(blocks));
+    Contest contest = contest_of("parts", blocks, all);
+    if (!wants("connect")) return contest;
+    contest.entries.push_back(
+        {"parts", "connect-of-" + blocks.name(), own_connect(blocks, setup_, false)});
+    contest.entries.push_back(
+        {"parts", "connect-and-first-run-of-" + blocks.name(), own_connect(blocks, setup_, true)});
+    return contest;
+  }
+
+  const Options& options_;
+  Ranks ranks_;
+  Setup setup_;
+  bool is_host_;
+  bool are_right_ = true;
+};
 
 void print_library() {
   char text[MPI_MAX_LIBRARY_VERSION_STRING] = {};
@@ -134,27 +149,17 @@ bool run_cases(const Options& options) {
 #ifdef PERF_HAS_PETSC
   const PetscSession petsc;
 #endif
-  const sf::Queue queue = sf::make_queue(options.backend);
-  Case problem{};
-  int ranks = 0;
-  const Triple periodic{1, 1, 1};
-  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  MPI_Dims_create(ranks, 3, problem.ranks.data());
-  MPI_Cart_create(MPI_COMM_WORLD, 3, problem.ranks.data(), periodic.data(), 0, &problem.grid);
-  Triple unused{};
-  MPI_Cart_get(problem.grid, 3, problem.ranks.data(), unused.data(), problem.coordinates.data());
-
-  for (const int size : options.quick ? std::vector<int>{8} : options.sizes) {
-    for (const bool interleaved : {false, true}) {
-      problem.interior = size;
-      problem.interleaved = interleaved;
-      const std::vector<Contender> contenders = contenders_for(problem, options, queue);
-      if (!all_are_right(problem, contenders)) return false;
-      measure(problem, contenders, options.seconds);
-    }
-  }
-  MPI_Comm_free(&problem.grid);
-  return true;
+  Ranks ranks{};
+  int count = 0;
+  Triple periodic{1, 1, 1};
+  MPI_Comm_size(MPI_COMM_WORLD, &count);
+  MPI_Dims_create(count, 3, ranks.counts.data());
+  MPI_Cart_create(MPI_COMM_WORLD, 3, ranks.counts.data(), periodic.data(), 0, &ranks.grid);
+  MPI_Cart_get(ranks.grid, 3, ranks.counts.data(), periodic.data(), ranks.coordinates.data());
+  MPI_Comm_rank(ranks.grid, &ranks.own);
+  const bool are_right = Suite(options, ranks).run();
+  MPI_Comm_free(&ranks.grid);
+  return are_right;
 }
 
 int run(int argc, char** argv) {
@@ -164,9 +169,16 @@ int run(int argc, char** argv) {
   app.add_option("--seconds", options.seconds, "for each contender of each case")
       ->check(CLI::Range(0.0, 3600.0))
       ->capture_default_str();
-  app.add_option("--sizes", options.sizes, "each rank's interior along an axis")
+  app.add_option("--operations", options.operations, "only these")
+      ->delimiter(',')
+      ->check(CLI::IsMember(all_operations));
+  app.add_option("--sizes", options.sizes, "each rank's part of a grid, along an axis")
       ->delimiter(',')
       ->check(CLI::Range(width + 1, 512))
+      ->capture_default_str();
+  app.add_option("--mesh-sizes", options.mesh_sizes, "the same for a mesh with lists")
+      ->delimiter(',')
+      ->check(CLI::Range(2, 256))
       ->capture_default_str();
   app.add_flag("--quick", options.quick, "one small size");
   app.add_flag("--gpu-aware", options.gpu_aware, "pass device pointers to MPI");

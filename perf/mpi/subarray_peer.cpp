@@ -1,27 +1,22 @@
-#include <memory>
-
 #include "contender.hpp"
 
 namespace perf::exchange {
 namespace {
 
-constexpr int directions = 27;
-constexpr int centre = directions / 2;
-
 class Subarrays {
  public:
-  explicit Subarrays(const Case& problem) : array(problem.before()) {
+  explicit Subarrays(const Grid& grid) : array_(grid.before()) {
     // A message's tag is the direction in which it travels.
     for (int direction = 0; direction < directions; ++direction) {
       if (direction == centre) continue;
-      MPI_Recv_init(array.data(), 1, type_of(problem, direction, &Case::first_received),
-                    problem.neighbour(steps_of(direction)), directions - 1 - direction,
-                    problem.grid, &requests_.emplace_back());
+      MPI_Recv_init(array_.data(), 1, type_of(grid, direction, &Cube::first_received),
+                    grid.ranks.neighbour(steps_of(direction)), directions - 1 - direction,
+                    grid.ranks.grid, &requests_.emplace_back());
     }
     for (int direction = 0; direction < directions; ++direction) {
       if (direction == centre) continue;
-      MPI_Send_init(array.data(), 1, type_of(problem, direction, &Case::first_sent),
-                    problem.neighbour(steps_of(direction)), direction, problem.grid,
+      MPI_Send_init(array_.data(), 1, type_of(grid, direction, &Cube::first_sent),
+                    grid.ranks.neighbour(steps_of(direction)), direction, grid.ranks.grid,
                     &requests_.emplace_back());
     }
   }
@@ -40,38 +35,31 @@ class Subarrays {
     MPI_Waitall(count, requests_.data(), MPI_STATUSES_IGNORE);
   }
 
-  std::vector<double> array;
+  std::vector<double> array() const { return array_; }
 
  private:
-  static Triple steps_of(int direction) {
-    return {direction / 9 - 1, direction / 3 % 3 - 1, direction % 3 - 1};
-  }
-
-  MPI_Datatype type_of(const Case& problem, int direction, int (Case::*first)(int) const) {
+  MPI_Datatype type_of(const Grid& grid, int direction, int (Cube::*first)(int) const) {
     const Triple steps = steps_of(direction);
     Triple lengths{};
     Triple starts{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      lengths[axis] = problem.length(steps[axis]);
-      starts[axis] = (problem.*first)(steps[axis]);
+      lengths[axis] = grid.length(steps[axis]);
+      starts[axis] = (grid.*first)(steps[axis]);
     }
     MPI_Datatype& type = types_.emplace_back();
-    MPI_Type_create_subarray(4, problem.extents().data(),
-                             problem.with_field(lengths, fields).data(),
-                             problem.with_field(starts, 0).data(), MPI_ORDER_C, MPI_DOUBLE, &type);
+    MPI_Type_create_subarray(4, grid.extents().data(), grid.with_field(lengths, fields).data(),
+                             grid.with_field(starts, 0).data(), MPI_ORDER_C, MPI_DOUBLE, &type);
     MPI_Type_commit(&type);
     return type;
   }
 
+  std::vector<double> array_;
   std::vector<MPI_Datatype> types_;
   std::vector<MPI_Request> requests_;
 };
 
 }  // namespace
 
-Contender subarray_peer(const Case& problem) {
-  const auto peer = std::make_shared<Subarrays>(problem);
-  return {"MPI subarrays", [peer] { peer->run(); }, [peer] { return peer->array; }};
-}
+Contender subarray_peer(const Grid& grid) { return contender_of<Subarrays>("MPI subarrays", grid); }
 
 }  // namespace perf::exchange

@@ -14,7 +14,7 @@ SUITES = tuple(TITLES)
 
 
 def _table(run: Run, backend: str, suite: str, with_arrays: bool) -> Section:
-    header = ["case", "time", "of the limit", "inside MPI", "best peer", "ratio"]
+    header = ["case", "time", "of the limit", "waiting", "best peer", "ratio"]
     rows = [[row.key.case, duration(row.own.seconds), percent(row.speedup(row.limit)),
              percent(row.mpi_share), row.best_peer.name if row.best_peer else "",
              times(row.speedup(row.best_peer))] + [row.own.label] * with_arrays

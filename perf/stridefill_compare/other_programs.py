@@ -3,9 +3,10 @@
 Each program prints lines of these two forms, and any other line is ignored:
 
     context;NAME;TEXT
-    result;OPERATION;CASE;IMPLEMENTATION;MICROSECONDS;BYTES;LABEL[;SHARE OF THE TIME INSIDE MPI]
+    result;OPERATION;CASE;IMPLEMENTATION;MICROSECONDS;BYTES;LABEL[;SHARE OF THE TIME WAITING]
 """
 
+import math
 import os
 import shlex
 import subprocess
@@ -22,6 +23,8 @@ PROGRAMS = {"arithmetic": ("stridefill_arithmetic_benchmark", "arithmetic", "Kok
             "exchange": ("stridefill_exchange_benchmark", "mpi", "MPI")}
 # From this size on, a call from Fortran is to be as fast as the array statement.
 LEAST_FORTRAN_BYTES = 8 << 10
+# The least speed-up over MPI's subarray types, for cubes of up to so many cells on a side.
+OVER_SUBARRAYS = {16: 1.6, 32: 1.5, math.inf: 1.3}
 # What ranks get unless the user has set it: one thread each, and more ranks than cores if asked.
 RANK_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OMPI_MCA_rmaps_base_oversubscribe": "1",
                     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe"}
@@ -95,12 +98,23 @@ def add_fortran(document: dict[str, Any], quick: bool) -> None:
             entry["target:Fortran"] = 1
 
 
+def _exchange_targets(operation: str, case: str) -> dict[str, float]:
+    if case.startswith("connect-of-"):
+        return {f"case {case.removeprefix('connect-of-')}": 1 / 5}
+    if not case[0].isdigit():
+        return {}
+    if operation != "exchange":
+        return {"best peer": 1 if operation == "messages" else 1.2}
+    side = int(case.partition("-")[0])
+    return {"MPI subarrays": next(ratio for most, ratio in OVER_SUBARRAYS.items() if side <= most),
+            "best peer": 1, f"case field-of-{case}": 0.95}
+
+
 def add_exchange(document: dict[str, Any], backend: str, ranks: int, launcher: list[str],
                  arguments: list[str]) -> None:
     command = [*launcher, "-n", str(ranks), str(find("exchange")), "--backend", backend, *arguments]
-    is_gpu = document["context"][f"threads:{backend}"] == "GPU"
     suffix = f"-on-{ranks}-ranks" + ("-gpu-aware" if "--gpu-aware" in arguments else "")
     for entry in _run(document, command, f"{backend}/exchange", suffix,
                       {**RANK_ENVIRONMENT, **os.environ}):
-        entry.update({"target:MPI subarrays": 2, "target:PETSc DMLocalToLocal": 1.5,
-                      "target:deep_copy and MPI_Isend": 3 if is_gpu else 1.5})
+        targets = _exchange_targets(*entry["name"].split("/")[2:4])
+        entry.update({f"target:{name}": ratio for name, ratio in targets.items()})

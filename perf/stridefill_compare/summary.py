@@ -37,7 +37,7 @@ def _context(run: Run) -> Section:
 
 def _cases(run: Run, title: str, rows: list[Row], all_peers: bool, targets: bool) -> Section:
     has_mpi = any(row.mpi_share is not None for row in rows)
-    section = Section(title, HEADER + ["inside MPI"] * has_mpi + ["target"] * targets
+    section = Section(title, HEADER + ["waiting"] * has_mpi + ["target"] * targets
                       + ["array", "peers"] * all_peers)
     for row in rows:
         peers = ", ".join(f"{other.name} {duration(other.seconds)}"

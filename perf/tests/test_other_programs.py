@@ -32,11 +32,17 @@ class OtherPrograms(ProgramTest):
                       self.call(*self.QUICK, "-s", "fortran", "--quick", "-c", "x"))
 
     @unittest.skipUnless(HAS_MPI, "this build has no MPI")
-    def test_the_exchange_has_its_peers_and_its_share_inside_mpi(self):
+    def test_the_exchange_has_its_peers_its_targets_and_its_share_of_waiting(self):
         with mock.patch.dict(os.environ, AS_ROOT):
             names = self.timed("-s", "exchange", "-b", "host", "--ranks=2", "--quick")
-        self.assertIn("MPI subarrays", names)
-        self.assertRegex(self.call("show", "run.json"), r"inside MPI\nexchange/.*-on-2-ranks.*\d%")
+        self.assertLessEqual({"MPI subarrays", "hand-packed"}, set(names))
+        self.assertRegex(self.call("show", "run.json"), r"waiting\nexchange/.*-on-2-ranks.*\d%")
+        judged = self.call("show", "run.json", "--targets")
+        for row in (r"exchange/8.*case field-of-8", r"messages/8.*best peer \(needs 1",
+                    r"reduce/8.*best peer", r"\nlists/.*-of-60.*best peer",
+                    r"reduce_lists/.*best peer", r"parts/27.*best peer",
+                    r"parts/connect-of.*case 27-blocks"):
+            self.assertRegex(judged, row)
 
     @unittest.skipUnless(HAS_MPI, "this build has no MPI")
     def test_a_launcher_that_fails_or_is_missing_is_reported(self):
