@@ -47,6 +47,7 @@ class Array(ctypes.Structure):
         ("read_only", ctypes.c_int32),
         ("has_device", ctypes.c_int32),
         ("device", ctypes.c_int32),
+        ("counting_from", ctypes.c_int32),
     ]
 
 

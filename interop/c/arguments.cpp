@@ -71,6 +71,7 @@ View<void> to_view(const char* name, const stridefill_array* array) {
                                      {std::data(given.extents), rank}, to_strides(name, given));
     if (given.has_channels != 0) result = channels(result, given.channel_axis);
     if (given.has_along != 0) result = along(result, {std::data(given.along), rank});
+    if (given.counting_from != 0) result = counting_from(result, given.counting_from);
     Descriptor descriptor = result.descriptor();
     descriptor.inverted = given.inverted != 0;
     descriptor.negated = given.negated != 0;
@@ -159,6 +160,7 @@ void write_array(const Descriptor& descriptor, stridefill_array* array) {
   result.accumulating = descriptor.accumulating ? 1 : 0;
   result.op = number_of(ops, descriptor.op);
   result.read_only = descriptor.read_only ? 1 : 0;
+  result.counting_from = descriptor.first_index;
   *array = result;
 }
 

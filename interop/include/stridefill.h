@@ -134,11 +134,12 @@ typedef struct stridefill_array {
   int32_t skipping;  /**< Whether an index list's indices that are out of range are skipped. */
   int32_t exclusive; /**< Whether a masked call may rewrite its unselected elements, unchanged. */
   int32_t converted; /**< Whether a source is converted to the destination's floating type. */
-  int32_t accumulating; /**< Whether a destination becomes `op` of itself and the source. */
-  int32_t op;           /**< See `accumulating`: a STRIDEFILL_OP_ constant. */
-  int32_t read_only;    /**< Whether the array is refused as a destination. */
-  int32_t has_device;   /**< Whether `device` is known. */
-  int32_t device;       /**< The GPU that holds device memory. Queues on others refuse it. */
+  int32_t accumulating;  /**< Whether a destination becomes `op` of itself and the source. */
+  int32_t op;            /**< See `accumulating`: a STRIDEFILL_OP_ constant. */
+  int32_t read_only;     /**< Whether the array is refused as a destination. */
+  int32_t has_device;    /**< Whether `device` is known. */
+  int32_t device;        /**< The GPU that holds device memory. Queues on others refuse it. */
+  int32_t counting_from; /**< The index, in an index list, that names an axis's first element. */
 } stridefill_array;
 
 /** What is to be written, in host memory. It is converted to the element's type, or refused. */

@@ -74,6 +74,9 @@ static void rows_are_gathered_and_scattered(void) {
   columns.along[0] = 1;
   SUCCEEDS(stridefill_gather(queue, &a, &src, &columns, NULL));
   CHECK(holds(0, "120356479081"));
+  matrix(2, "231455555555");
+  columns.counting_from = 1;
+  SUCCEEDS(stridefill_array_slice(&columns, 0, 0, 4, 1));
   SUCCEEDS(stridefill_scatter(queue, &a, &columns, &src, NULL));
   CHECK(holds(0, "201364570891"));
 }
