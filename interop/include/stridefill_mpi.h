@@ -1,8 +1,9 @@
 /** \file
  * The C form of `stridefill::HaloExchange` (C99). Link `stridefill::mpi`, or its host-only form.
  *
- * Each function does what the C++ member of its name does, and reports errors as the functions of
- * `stridefill.h` do. The arrays' memory must outlive the exchange's use of it.
+ * Each function stands for the C++ member of its name. A suffix chooses among that member's
+ * overloads, as in `run_halos` and `connect_lists`, and `get_costs` is `costs`. Errors are reported
+ * as in `stridefill.h`. The arrays' memory must outlive the exchange's use of it.
  */
 #ifndef STRIDEFILL_MPI_H
 #define STRIDEFILL_MPI_H

@@ -99,8 +99,8 @@ class STRIDEFILL_EXPORT HaloExchange {
     double seconds_unpacking;        ///< The rest of `finish`. On a device that only enqueues.
   };
 
-  /// This is collective: it duplicates the communicator, so that its messages never meet the
-  /// program's.
+  /// Makes an exchange among the ranks of a communicator. This is collective: it works on a
+  /// duplicate, so that its messages never meet the program's.
   /// \param queue Where packing and unpacking run.
   /// \param communicator Any intracommunicator, which may be freed afterwards. Halos with widths
   ///   need one from `MPI_Cart_create` or `MPI_Cart_sub`, which also says what is periodic.
@@ -116,8 +116,8 @@ class STRIDEFILL_EXPORT HaloExchange {
   HaloExchange(HaloExchange&& other) noexcept;
   /// Likewise.
   HaloExchange& operator=(HaloExchange&& other) noexcept;
-  /// This is not collective. If a run is in flight, it writes no ghost, and waits up to two seconds
-  /// for its own messages to leave. The neighbours can still finish that run.
+  /// Drops the exchange on this rank alone. If a run is in flight, it writes no ghost, and waits up
+  /// to two seconds for its own messages to leave. The neighbours can still finish that run.
   ~HaloExchange();
 
   /// Checks lists against those of the ranks that they name. This is collective.
