@@ -8,7 +8,7 @@ stridefill_component(core SOURCES
   validate/checked_call.cpp validate/operand_checks.cpp validate/overlap.cpp
   plan/faces.cpp plan/pieces.cpp plan/plan.cpp plan/planner.cpp plan/reduction.cpp
   plan/simplify.cpp
-  batch/batch.cpp batch/recorded_calls.cpp batch/schedule.cpp
+  batch/batch.cpp batch/recorded_calls.cpp batch/schedule.cpp batch/twins.cpp
   launch/backend.cpp launch/dense_fill.cpp launch/shared_staging.cpp launch/submit.cpp
   launch/transfer.cpp)
 add_subdirectory(values)

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 #include "core/batch/schedule.hpp"
+#include "core/batch/twins.hpp"
 #include "core/interface/message.hpp"
 #include "core/plan/planner.hpp"
 
@@ -42,20 +44,61 @@ std::vector<Plans> RecordedCalls::stages() {
         has_sequence || entry.end_step > (entry_ends.empty() ? 0 : entry_ends.back()) + 1;
     entry_ends.push_back(entry.end_step);
   }
+  arranged_.clear();
+  places_.clear();
+  twins_.clear();
   if (!has_sequence) return schedule(plans_, step_ends_);
-  interleaved_.clear();
-  interleaved_.reserve(plans_.size());
+  arranged_.reserve(plans_.size());
   places_.resize(plans_.size());
   std::vector<std::size_t> ends;
   for (const std::size_t step : interleave(plans_, step_ends_, entry_ends)) {
     for (std::size_t plan = step == 0 ? 0 : step_ends_[step - 1]; plan < step_ends_[step]; ++plan) {
-      places_[plan] = interleaved_.size();
-      interleaved_.push_back(plans_[plan]);
+      places_[plan] = arranged_.size();
+      arranged_.push_back(plans_[plan]);
     }
-    ends.push_back(interleaved_.size());
+    ends.push_back(arranged_.size());
   }
-  return schedule(interleaved_, ends);
+  return schedule(arranged_, ends);
 }
+
+void RecordedCalls::join_twins_in(std::vector<Plans>& stages) {
+  const Plan* const scheduled = stages.front().first;
+  // Here plans are numbered as they are scheduled.
+  std::vector<std::size_t> twins;
+  for (const Plans& stage : stages) {
+    const auto first = static_cast<std::size_t>(stage.first - scheduled);
+    for (const auto& [a, b] : find_twins(stage)) {
+      if (twins.empty()) {
+        twins.resize(plans_.size());
+        std::iota(twins.begin(), twins.end(), 0);
+      }
+      std::swap(twins[first + a], twins[first + b]);
+    }
+  }
+  if (twins.empty() || &queue_.backend()->host() != queue_.backend().get()) return;
+
+  std::vector<std::size_t> recorded_as(plans_.size());
+  for (std::size_t i = 0; i < plans_.size(); ++i) recorded_as[places_.empty() ? i : places_[i]] = i;
+  places_.resize(plans_.size());
+  twins_.resize(plans_.size());
+  std::vector<Plan> joined;
+  joined.reserve(plans_.size());
+  for (Plans& stage : stages) {
+    const std::size_t before = joined.size();
+    for (const Plan& plan : stage) {
+      const auto i = static_cast<std::size_t>(&plan - scheduled);
+      twins_[recorded_as[i]] = recorded_as[twins[i]];
+      if (twins[i] < i) continue;
+      places_[recorded_as[i]] = places_[recorded_as[twins[i]]] = joined.size();
+      joined.push_back(plan);
+      if (twins[i] > i) join_twins(plan, scheduled[twins[i]], joined.back());
+    }
+    stage = {joined.data() + before, joined.size() - before};
+  }
+  arranged_.swap(joined);
+}
+
+bool RecordedCalls::are_independent() const { return schedule(plans_, step_ends_).size() <= 1; }
 
 void RecordedCalls::change(const char* operation, std::size_t entry, const Value& value,
                            bool off_diagonal) {
@@ -137,7 +180,9 @@ void RecordedCalls::prepare() {
   Backend& backend = *queue_.backend();
   backend.check_running("Batch");
   if (table_ != nullptr || plans_.empty()) return;
-  table_ = backend.tabulate(stages(), {queue_.policy(), queue_.options()});
+  std::vector<Plans> scheduled = stages();
+  join_twins_in(scheduled);
+  table_ = backend.tabulate(scheduled, {queue_.policy(), queue_.options()});
 }
 
 void RecordedCalls::run() {
@@ -150,17 +195,24 @@ std::size_t RecordedCalls::launches() {
   return table_ != nullptr ? table_->launches() : 0;
 }
 
-void RecordedCalls::shift(std::size_t entry, std::int64_t dst_bytes,
-                          std::int64_t src_bytes) noexcept {
+void RecordedCalls::shift(const std::array<std::size_t, 2>* places,
+                          const std::int64_t* distances) noexcept {
   const auto move = [](Operand& operand, std::int64_t bytes) {
     operand.handle =
         reinterpret_cast<void*>(reinterpret_cast<std::intptr_t>(operand.handle) + bytes);
     operand.placement.address += bytes;
   };
-  for (std::size_t i = entries_[entry].first_plan; i < entries_[entry].end_plan; ++i) {
-    Plan& plan = places_.empty() ? plans_[i] : interleaved_[places_[i]];
-    move(plan.dst, dst_bytes);
-    if (plan.src.handle != nullptr) move(plan.src, src_bytes);
+  for (const Recorded& entry : entries_) {
+    const std::int64_t dst_bytes = distances[(*places)[0]];
+    const std::int64_t src_bytes = distances[(*places++)[1]];
+    if (dst_bytes == 0 && src_bytes == 0) continue;
+    for (std::size_t i = entry.first_plan; i < entry.end_plan; ++i) {
+      const bool has_twin = !twins_.empty() && twins_[i] != i;
+      Plan& plan = places_.empty() || has_twin ? plans_[i] : arranged_[places_[i]];
+      move(plan.dst, dst_bytes);
+      if (plan.src.handle != nullptr) move(plan.src, src_bytes);
+      if (has_twin) join_twins(plan, plans_[twins_[i]], arranged_[places_[i]]);
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 /// The work behind `Batch`. The exchange uses it too.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <initializer_list>
 #include <memory>
@@ -30,12 +31,17 @@ class STRIDEFILL_EXPORT RecordedCalls {
   std::size_t launches();
   std::size_t size() const noexcept { return entries_.size(); }
 
+  /// How many launches the calls would take if they were made one by one.
+  std::size_t steps() const noexcept { return step_ends_.size(); }
+  /// Whether no call touches bytes that another writes, as far as a quick search can tell.
+  bool are_independent() const;
+
   /// Stops keeping the arrays alive. The caller sees to it that they exist at each run.
   void release_arrays() noexcept { owners_.clear(); }
-  /// Moves an entry's destination and source by so many bytes, without planning again. It is for a
-  /// prepared batch on the host, whose kernels read addresses through the plans. The arrays must
-  /// stay as aligned as they were, and overlap no more than they did.
-  void shift(std::size_t entry, std::int64_t dst_bytes, std::int64_t src_bytes) noexcept;
+  /// Moves each entry's destination and source, without planning again: by the `distances` that its
+  /// `places` name. It is for a prepared batch on the host, whose kernels read addresses through
+  /// the plans. The arrays must stay as aligned as they were, and overlap no more than they did.
+  void shift(const std::array<std::size_t, 2>* places, const std::int64_t* distances) noexcept;
 
  private:
   /// What an entry's plans point to, and what changing its value needs.
@@ -54,6 +60,7 @@ class STRIDEFILL_EXPORT RecordedCalls {
 
   [[gnu::visibility("hidden")]] void add_plans(const CheckedCall& checked, Recorded& recorded);
   [[gnu::visibility("hidden")]] std::vector<Plans> stages();
+  [[gnu::visibility("hidden")]] void join_twins_in(std::vector<Plans>& stages);
 
   Queue queue_;
   std::vector<std::shared_ptr<const void>> owners_;
@@ -61,10 +68,12 @@ class STRIDEFILL_EXPORT RecordedCalls {
   std::vector<Plan> plans_;
   /// Where each step's plans end. An entry is one step, but for a halo that takes several launches.
   std::vector<std::size_t> step_ends_;
-  /// If any entry has several steps: the plans in the order of the table, and each one's place
+  /// If the table has other plans than those, or another order: its plans, and each one's place
   /// there.
-  std::vector<Plan> interleaved_;
+  std::vector<Plan> arranged_;
   std::vector<std::size_t> places_;
+  /// If any plans are joined: the one that shares each one's place, or itself.
+  std::vector<std::size_t> twins_;
   std::unique_ptr<Backend::Table> table_;
 };
 

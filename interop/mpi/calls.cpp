@@ -22,24 +22,6 @@ std::int64_t distance(const Location& from, const Location& to) noexcept {
   return address(to.memory) - address(from.memory);
 }
 
-/// An axis that computes or has an array takes a launch, and the axes between such share one.
-size_t launches_of(const Boundary& rules) {
-  const auto is_wall = [](const Side& side) {
-    return side.computes() || (side.value() != nullptr && side.value()->array() != nullptr);
-  };
-  size_t launches = 0;
-  bool can_join = false;
-  for (int axis = 0; axis < rules.named_axes(); ++axis) {
-    const Side& first = rules.low_side(axis);
-    const Side& last = rules.high_side(axis);
-    if (first.kind() == Side::Kind::skip && last.kind() == Side::Kind::skip) continue;
-    const bool is_plain = !is_wall(first) && !is_wall(last);
-    if (!is_plain || !can_join) ++launches;
-    can_join = is_plain;
-  }
-  return launches;
-}
-
 }  // namespace
 
 bool Location::operator==(const Location& other) const noexcept {
@@ -75,10 +57,7 @@ View<void> Calls::resolve(const Place& place) const noexcept {
 }
 
 void Calls::submit(const detail::Call& call, Slot to, Slot from) {
-  if (recording_ == nullptr) {
-    launches_ += call.boundary != nullptr ? launches_of(*call.boundary) : 1;
-    return detail::QueueAdapter<Queue>::submit(queue_, call);
-  }
+  if (recording_ == nullptr) return detail::QueueAdapter<Queue>::submit(queue_, call);
   recording_->calls.record(call, {});
   recording_->entries.push_back({slots_.index_of(to), slots_.index_of(from)});
 }
@@ -127,38 +106,42 @@ const unsigned char* Calls::values_of(int rank) noexcept {
 }
 
 bool Recordings::recall(const Slots& slots) noexcept {
-  const auto is_in_place = [&](const Recording& recording) {
-    const auto stays = [&](size_t slot) {
-      return slot == Slots::none || recording.locations[slot] == slots.locations[slot];
-    };
-    return std::all_of(recording.entries.begin(), recording.entries.end(),
-                       [&](const auto& entry) { return stays(entry[0]) && stays(entry[1]); });
-  };
-  const auto found = std::find_if(latest_.begin(), latest_.end(), is_in_place);
-  if (found != latest_.end()) {
-    latest_.splice(latest_.begin(), latest_, found);
+  if (shifts_) {
+    shift_to(slots);
     return true;
   }
-  if (!shifts_) return false;
-  Recording& recording = latest_.front();
-  const auto moved = [&](size_t slot) {
-    return slot == Slots::none ? 0 : distance(recording.locations[slot], slots.locations[slot]);
+  const auto is_in_place = [&](const Recording& recording) {
+    return std::all_of(recording.used.begin(), recording.used.end(), [&](size_t slot) {
+      return recording.locations[slot] == slots.locations[slot];
+    });
   };
-  for (size_t entry = 0; entry < recording.entries.size(); ++entry) {
-    recording.calls.shift(entry, moved(recording.entries[entry][0]),
-                          moved(recording.entries[entry][1]));
-  }
-  for (const auto& entry : recording.entries) {
-    for (const size_t slot : entry) {
-      if (slot != Slots::none) recording.locations[slot] = slots.locations[slot];
-    }
-  }
+  const auto found = std::find_if(latest_.begin(), latest_.end(), is_in_place);
+  if (found == latest_.end()) return false;
+  latest_.splice(latest_.begin(), latest_, found);
   return true;
+}
+
+void Recordings::shift_to(const Slots& slots) noexcept {
+  Recording& recording = latest_.front();
+  bool has_moved = false;
+  for (const size_t slot : recording.used) {
+    distances_[slot] = distance(recording.locations[slot], slots.locations[slot]);
+    if (distances_[slot] == 0) continue;
+    recording.locations[slot] = slots.locations[slot];
+    has_moved = true;
+  }
+  if (has_moved) recording.calls.shift(recording.entries.data(), distances_.data());
 }
 
 void Recordings::keep(const Queue& queue, const Slots& slots, std::list<Recording>& fresh) {
   Recording& recording = fresh.front();
-  recording.calls.prepare();
+  recording.launches = recording.calls.launches();
+  std::vector<bool> is_used(slots.locations.size());
+  for (const auto& [to, from] : recording.entries) is_used[to] = is_used[from] = true;
+  for (size_t slot = Slots::scratch; slot < is_used.size(); ++slot) {
+    if (is_used[slot]) recording.used.push_back(slot);
+  }
+  distances_.resize(is_used.size());
   recording.calls.release_arrays();
   recording.locations = slots.locations;
   for (size_t i = 0; recording.reads_values && i < slots.values.size(); ++i) {
@@ -182,9 +165,10 @@ bool Recordings::has_same_inputs(const Slots& slots) const noexcept {
     if (!std::equal(values.first, values.first + values.count, recorded)) return false;
     recorded += values.count;
   }
-  return std::all_of(recording.inputs.begin(), recording.inputs.end(), [&](size_t slot) {
-    return recording.locations[slot] == slots.locations[slot];
-  });
+  return recording.inputs.empty() ||
+         std::all_of(recording.inputs.begin(), recording.inputs.end(), [&](size_t slot) {
+           return recording.locations[slot] == slots.locations[slot];
+         });
 }
 
 Program::Program(Script& script) : groups_(script.take_groups()), recordings_(groups_.size()) {}
@@ -192,9 +176,11 @@ Program::Program(Script& script) : groups_(script.take_groups()), recordings_(gr
 size_t Program::run(const Queue& queue, const Slots& slots, bool rehearses) {
   size_t launches = 0;
   for (size_t i = 0; i < groups_.size(); ++i) {
-    launches += recordings_[i].run(queue, slots, rehearses, [&](Calls& calls) {
+    const auto make_all = [&](Calls& calls) {
       for (const Step& step : groups_[i]) calls.make(step);
-    });
+    };
+    recordings_[i].prepare(queue, slots, make_all);
+    launches += recordings_[i].run(queue, slots, rehearses, make_all);
   }
   return launches;
 }

@@ -29,15 +29,16 @@ struct Span {
 struct Slots {
   int own_rank = 0;
   const std::vector<int>* peers = nullptr;  ///< In ascending order, without this rank.
-  /// The scratch, this rank's message to itself, the message of each peer, and then the arrays.
+  /// None, the scratch, this rank's message to itself, the message of each peer, and then the
+  /// arrays.
   std::vector<Location> locations;
   /// The values in the rules of this rank, and then of each peer.
   std::vector<Span> values;
 
-  static constexpr std::size_t scratch = 0;
-  static constexpr std::size_t own_message = 1;
-  static constexpr std::size_t first_peer = 2;
-  static constexpr std::size_t none = SIZE_MAX;
+  static constexpr std::size_t none = 0;
+  static constexpr std::size_t scratch = 1;
+  static constexpr std::size_t own_message = 2;
+  static constexpr std::size_t first_peer = 3;
 
   std::size_t index_of(Slot slot) const noexcept;
 };
@@ -48,7 +49,9 @@ struct Recording {
 
   detail::RecordedCalls calls;
   std::vector<std::array<std::size_t, 2>> entries;  ///< The slots that each call writes and reads.
+  std::vector<std::size_t> used;                    ///< Those slots, once each.
   std::vector<Location> locations;                  ///< Where the calls now have the slots.
+  std::size_t launches = 0;
   /// What must be as it was: the slots of walls' arrays, and the values if a rule has read them.
   std::vector<std::size_t> inputs;
   bool reads_values = false;
@@ -71,9 +74,6 @@ class Calls {
   /// The values of a rank's rules.
   const unsigned char* values_of(int rank) noexcept;
 
-  /// How many launches the calls that were made at once have taken.
-  std::size_t launches() const noexcept { return launches_; }
-
  private:
   View<void> resolve(const Place& place) const noexcept;
   void submit(const detail::Call& call, Slot to, Slot from = {});
@@ -81,7 +81,6 @@ class Calls {
   const Queue& queue_;
   const Slots& slots_;
   Recording* recording_;
-  std::size_t launches_ = 0;
 };
 
 /// Whether the queue's kernels run on the host, and so read addresses through their plans.
@@ -93,24 +92,28 @@ inline bool runs_on_host(const Queue& queue) {
 /// other arrays. A device's table holds addresses, so it has one for each set of them.
 class Recordings {
  public:
-  /// Runs the calls that `make(Calls&)` makes, or with `rehearses` only gets ready to. Returns the
-  /// count of launches. If the rules have other values than were recorded, the calls are made at
-  /// once.
+  /// Gets ready to run the calls that `make(Calls&)` makes. Only this can find them wrong.
+  template <class Make>
+  void prepare(const Queue& queue, const Slots& slots, const Make& make) {
+    if (recall(slots)) return;
+    std::list<Recording> fresh;
+    Calls calls(queue, slots, &fresh.emplace_back(queue));
+    make(calls);
+    keep(queue, slots, fresh);
+  }
+
+  /// Runs them, unless it `rehearses`, and returns the count of launches. If the rules have other
+  /// values than were recorded, the calls are made at once.
   template <class Make>
   std::size_t run(const Queue& queue, const Slots& slots, bool rehearses, const Make& make) {
-    if (!recall(slots)) {
-      std::list<Recording> fresh;
-      Calls calls(queue, slots, &fresh.emplace_back(queue));
-      make(calls);
-      keep(queue, slots, fresh);
+    Recording& recording = latest_.front();
+    if (has_same_inputs(slots)) {
+      if (!rehearses && recording.launches > 0) recording.calls.run();
+      return recording.launches;
     }
-    if (!has_same_inputs(slots)) {
-      Calls calls(queue, slots, nullptr);
-      if (!rehearses) make(calls);
-      return calls.launches();
-    }
-    if (!rehearses) latest_.front().calls.run();
-    return latest_.front().calls.launches();
+    Calls calls(queue, slots, nullptr);
+    if (!rehearses) make(calls);
+    return recording.calls.steps();
   }
 
   /// How many calls are kept.
@@ -121,11 +124,13 @@ class Recordings {
  private:
   /// Makes a recording for these slots the first, if there is one.
   bool recall(const Slots& slots) noexcept;
+  void shift_to(const Slots& slots) noexcept;
   void keep(const Queue& queue, const Slots& slots, std::list<Recording>& fresh);
   bool has_same_inputs(const Slots& slots) const noexcept;
 
   bool shifts_ = false;
   std::list<Recording> latest_;
+  std::vector<std::int64_t> distances_;  ///< Room for how far each slot has moved.
 };
 
 /// The steps of a script, ready to run.
@@ -134,7 +139,7 @@ class Program {
   Program() = default;
   explicit Program(Script& script);
 
-  /// As `Recordings::run`.
+  /// As `Recordings::prepare`, and then `run`.
   std::size_t run(const Queue& queue, const Slots& slots, bool rehearses);
   std::size_t weight() const noexcept;
 

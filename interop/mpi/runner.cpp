@@ -46,9 +46,9 @@ void Runner::start(bool rehearses) {
   running_.messages = peers;
   slots_.own_rank = setting_.topology.rank;
   slots_.peers = &plan_->peers();
-  slots_.locations.resize(Slots::first_peer + peers);
-  slots_.locations.insert(slots_.locations.end(), manifest_.arrays().begin(),
-                          manifest_.arrays().end());
+  const std::vector<Location>& arrays = manifest_.arrays();
+  slots_.locations.resize(Slots::first_peer + peers + arrays.size());
+  std::copy_backward(arrays.begin(), arrays.end(), slots_.locations.end());
   slots_.values.resize(1 + peers);
   slots_.values.front() = span_of(manifest_.description().values);
   told_.resize(peers);
@@ -110,9 +110,12 @@ void Runner::unpack() {
       apply_rules(grid.around, grid.array, grid.sweeps, calls);
   };
   // Recording the rules may throw, and then nothing is to be written.
-  reception_->rules.run(queue, slots_, true, apply_all_rules);
+  const bool has_rules = !reception_->grids.empty();
+  if (has_rules) reception_->rules.prepare(queue, slots_, apply_all_rules);
   running_.launches_to_finish = reception_->unpacking.run(queue, slots_, rehearses_);
-  running_.launches_to_finish += reception_->rules.run(queue, slots_, rehearses_, apply_all_rules);
+  if (has_rules)
+    running_.launches_to_finish +=
+        reception_->rules.run(queue, slots_, rehearses_, apply_all_rules);
 }
 
 void Runner::finish(const char* operation) {

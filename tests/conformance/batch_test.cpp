@@ -1,5 +1,6 @@
 // What a batch promises beyond its bytes, which the sweeps and properties check.
 
+#include <numeric>
 #include <utility>
 
 #include "harness/backend_test.hpp"
@@ -129,6 +130,39 @@ TEST_P(Batches, ALargeTransposeKeepsItsPlaceAmongTheOtherEntries) {
     EXPECT_EQ(
         stage.play(scene, oracle(scene.steps, scene.allocations), queue.policy(), Way::as_batch),
         "");
+  }
+}
+
+// A host takes the two in one pass. The longest arrays are divided among threads.
+TEST_P(Batches, BothEndsOfRowsArePackedAndUnpackedAndAdded) {
+  for (const int width : {1, 2, 3, 7, 16, 17, 32, 33}) {
+    const int planes = width % 2 == 0 ? 3 : 150;
+    const int rows = 37;
+    const int length = 2 * width + 5;
+    Ints expected(static_cast<std::size_t>(planes * (rows + 1) * length));
+    std::iota(expected.begin(), expected.end(), 0);
+    const Buffer<int> cells = buffer_of(expected);
+    const View<int> array = view_as<int>(cells, {planes, rows + 1, length}).slice(1, 0, rows);
+    const View<int> low = array.slice(2, 0, width);
+    const View<int> high = array.slice(2, length - width, length);
+    const Buffer<int> from_low(queue, {planes, rows, width});
+    const Buffer<int> from_high(queue, {planes, rows, width});
+    Batch batch(queue);
+    batch.copy(from_high, high);
+    batch.copy(from_low, low);
+    batch.copy(low, from_high);
+    batch.copy(high, from_low);
+    batch.copy(accumulating(high), from_low);
+    batch.copy(accumulating(low), from_high);
+    batch.run();
+    for (int row = 0; row < planes * (rows + 1); ++row) {
+      int* const first = expected.data() + std::ptrdiff_t{row} * length;
+      for (int i = 0; i < width && row % (rows + 1) < rows; ++i) {
+        int& last = first[length - width + i];
+        first[i] = 2 * std::exchange(last, 2 * first[i]);
+      }
+    }
+    EXPECT_TRUE(contents(cells) == expected) << "width " << width;
   }
 }
 

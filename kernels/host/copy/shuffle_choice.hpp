@@ -37,7 +37,7 @@ inline bool shuffles_planes(int64_t planes, int64_t run) noexcept {
          (planes <= most_transposed_planes && planes * run >= transposed_bytes);
 }
 
-inline ShuffleChoice choose_shuffle(const Plan& plan, Stores stores) noexcept {
+inline ShuffleChoice shuffle_of_lanes(const Plan& plan, Stores stores) noexcept {
   const Axis& row = plan.axes[0];
   const int64_t run = plan.run;
   if (plan.rank == 0 || !fits_lane(run) || row.dst != run) return {};
@@ -60,6 +60,31 @@ inline ShuffleChoice choose_shuffle(const Plan& plan, Stores stores) noexcept {
   }
   const int field_axis = field_axis_of(plan);
   return field_axis < 0 ? ShuffleChoice{} : ShuffleChoice{Shuffle::fields, field_axis};
+}
+
+/// The axis of extent 2 that is the innermost of either operand, if they have the other axes in one
+/// order; or -1. So it is with the two ends of an array's rows, and with a ghost layer of width 2.
+inline int pair_axis_of(const Plan& plan, Stores stores) noexcept {
+  if (plan.rank < 2 || plan.run > 2 * cache_line || plan.signs != nullptr) return -1;
+  const auto innermost_without = [&](int left_out) {
+    int found = left_out == 0 ? 1 : 0;
+    for (int i = found + 1; i < plan.rank; ++i) {
+      const int64_t step = std::abs(plan.axes[i].src);
+      if (i != left_out && step < std::abs(plan.axes[found].src)) found = i;
+    }
+    return found;
+  };
+  const int axis = innermost_without(-1);
+  if (axis > 0 && plan.axes[axis].extent == 2 && innermost_without(axis) == 0) return axis;
+  // Tiles can stream a destination that has no gaps.
+  if (stores.streaming && plan.axes[0].dst == plan.run) return -1;
+  return plan.axes[0].extent == 2 && innermost_without(0) == 1 ? 0 : -1;
+}
+
+inline ShuffleChoice choose_shuffle(const Plan& plan, Stores stores) noexcept {
+  const ShuffleChoice choice = shuffle_of_lanes(plan, stores);
+  const int pair_axis = choice.order == Shuffle::none ? pair_axis_of(plan, stores) : -1;
+  return pair_axis < 0 ? choice : ShuffleChoice{Shuffle::pairs, pair_axis};
 }
 
 }  // namespace stridefill::detail::host

@@ -1,5 +1,6 @@
 // Copies rows whose *units* lie next to each other in the destination. A unit is one run, or one of
 // each plane where planes are joined. A row that is streamed or negated is made in a buffer.
+#include "kernels/host/copy/paired_runs.hpp"
 #include "kernels/host/copy/shuffle_choice.hpp"
 #include "kernels/host/kernels.hpp"
 #include "kernels/host/memory/loops.hpp"
@@ -96,8 +97,9 @@ Axis take_plane_axis(Plan& plan, ShuffleChoice choice) noexcept {
 }  // namespace
 
 void copy_shuffled(const Piece& piece, Stores stores) noexcept {
+  const ShuffleChoice choice = choose_shuffle(piece.plan, stores);
+  if (choice.order == Shuffle::pairs) return PairedRuns(piece, choice.plane_axis).copy(stores);
   Plan plan = piece.plan;
-  const ShuffleChoice choice = choose_shuffle(plan, stores);
   const Axis planes = take_plane_axis(plan, choice);
   const ShuffledCopier copier(plan, choice.order, planes, stores);
   const Range units = piece.portion_of(plan.runs());

@@ -29,10 +29,21 @@ struct Lookahead {
   int64_t src = 0;
 };
 
+/// Rows of runs, each with a second run that is one step `across` further.
+struct PairSheet {
+  int64_t dst;
+  int64_t src;
+  Axis across;
+  Axis row;
+  Axis rows;
+  Lookahead ahead;
+};
+
 /// These write runs of `run` bytes through the cache. A run may be its own source.
 using FillRuns = void (*)(const StridedRuns& runs, int64_t run, Lookahead ahead,
                           const UnrolledPattern& pattern);
 using CopyRuns = void (*)(const StridedRuns& runs, int64_t run, Lookahead ahead, Signs signs);
+using CopyPairs = void (*)(const PairSheet& sheet, int64_t run);
 /// Copies `n` contiguous bytes and flips their signs. `to` may equal `from`.
 using CopyBytes = void (*)(Byte* to, const Byte* from, int64_t n, Signs signs);
 
@@ -41,8 +52,9 @@ struct VectorLoops {
   void (*fill)(Byte* to, int64_t n, const UnrolledPattern& pattern, bool streaming);
   CopyBytes copy;
   CopyBytes stream;    ///< Streams every cache line that it writes whole.
-  FillRuns fill_runs;  ///< This and the next need runs of a cache line or more.
+  FillRuns fill_runs;  ///< This and the next two need runs of a cache line or more.
   CopyRuns copy_runs;
+  CopyPairs copy_pairs;
   /// `fill` from a plain value, and `fill_runs` with `visit_with_lookahead`. They unroll
   /// the
   /// value with the vectors that then load it, which saves a small call a tenth of its time.
@@ -59,6 +71,7 @@ const VectorLoops& vector_loops(int store_bytes) noexcept;
 /// The scalar or the vector loop, whichever suits the length.
 FillRuns fill_runs_for(int64_t run, const VectorLoops& vectors) noexcept;
 CopyRuns copy_runs_for(int64_t run, const VectorLoops& vectors) noexcept;
+CopyPairs copy_pairs_for(int64_t run, const VectorLoops& vectors) noexcept;
 
 /// For each set bit `i`, moves a short run from `src + i * src_stride` to `dst + i * dst_stride`.
 using MoveSelected = void (*)(uint64_t bits, Byte* dst, int64_t dst_stride, const Byte* src,

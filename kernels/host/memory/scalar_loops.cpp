@@ -2,6 +2,7 @@
 
 #include "kernels/host/memory/copier.hpp"
 #include "kernels/host/memory/loops.hpp"
+#include "kernels/host/memory/pair_walk.hpp"
 #include "kernels/host/memory/prefetch.hpp"
 
 namespace stridefill::detail::host {
@@ -93,6 +94,13 @@ void copy_runs(const StridedRuns& runs, int64_t run, Lookahead ahead, Signs sign
 }
 
 template <class Copier>
+void copy_pairs(const PairSheet& sheet, int64_t run) {
+  const Copier copier{run};
+  if (sheet.ahead.dst == 0) return for_each_paired_run<0>(sheet, run, copier);
+  for_each_paired_run<(Copier::moves > 2 ? 2 : 1)>(sheet, run, copier);
+}
+
+template <class Copier>
 void move_selected(uint64_t bits, Byte* dst, int64_t dst_stride, const Byte* src,
                    int64_t src_stride, int64_t run) {
   const Copier copier{run};
@@ -116,6 +124,11 @@ FillRuns fill_runs_for(int64_t run, const VectorLoops& vectors) noexcept {
 CopyRuns copy_runs_for(int64_t run, const VectorLoops& vectors) noexcept {
   if (run > cache_line) return vectors.copy_runs;
   return with_copier(run, [](auto copier) -> CopyRuns { return copy_runs<decltype(copier)>; });
+}
+
+CopyPairs copy_pairs_for(int64_t run, const VectorLoops& vectors) noexcept {
+  if (run > cache_line) return vectors.copy_pairs;
+  return with_copier(run, [](auto copier) -> CopyPairs { return copy_pairs<decltype(copier)>; });
 }
 
 MoveSelected move_selected_for(int64_t run) noexcept {

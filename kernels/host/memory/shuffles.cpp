@@ -271,6 +271,7 @@ ShuffleRow shuffle_of(Shuffle order, int64_t planes) {
   switch (order) {
     case Shuffle::none:
     case Shuffle::fields:
+    case Shuffle::pairs:
       break;
     case Shuffle::reversed:
       return reverse<T>;

@@ -31,6 +31,7 @@ enum class Shuffle {
   from_planes,  ///< `x x x`, `y y y` become `x y x y x y`.
   to_planes,    ///< The other way.
   fields,       ///< The same with more planes, or with only some fields of each record. No shuffle.
+  pairs,        ///< Two runs of each row, which need not be contiguous on either side. No shuffle.
 };
 
 /// The most planes that one shuffle joins or splits. More are transposed, for which a record must

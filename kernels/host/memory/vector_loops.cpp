@@ -8,6 +8,7 @@
 #include "kernels/host/mask/mask_bits-inl.hpp"
 #include "kernels/host/memory/copier.hpp"
 #include "kernels/host/memory/loops.hpp"
+#include "kernels/host/memory/pair_walk.hpp"
 #include "kernels/host/memory/prefetch.hpp"
 #include "kernels/host/runs/row_lookahead.hpp"
 
@@ -254,14 +255,28 @@ void copy_runs(const StridedRuns& runs, int64_t run, Lookahead ahead, Signs sign
   });
 }
 
+/// A run has at most two cache lines, so it is one at its start and one at its end.
+template <class D>
+HWY_FLATTEN void copy_pairs(const PairSheet& sheet, int64_t run) {
+  const auto copy_run = [last = run - cache_line](Byte* to, const Byte* from) HWY_ATTR {
+    const D d;
+    for (const int64_t line : {int64_t{0}, last}) {
+      for (int64_t i = 0; i < cache_line; i += width_of<D>())
+        hn::StoreU(hn::LoadU(d, from + line + i), d, to + line + i);
+    }
+  };
+  if (sheet.ahead.dst == 0) return for_each_paired_run<0>(sheet, run, copy_run);
+  for_each_paired_run<2>(sheet, run, copy_run);
+}
+
 const char* target_name() { return hwy::TargetName(HWY_TARGET); }
 
 template <std::size_t Width, class D = hn::CappedTag<Byte, Width> >
-constexpr VectorLoops loops{fill<D>,       copy<D, false>,
-                            copy<D, true>, fill_runs<D>,
-                            copy_runs<D>,  fill_value<D>,
-                            fill_rows<D>,  STRIDEFILL_MASKED_STORES != 0 && Width == cache_line,
-                            width_of<D>,   target_name};
+constexpr VectorLoops loops{
+    fill<D>,       copy<D, false>, copy<D, true>,
+    fill_runs<D>,  copy_runs<D>,   copy_pairs<D>,
+    fill_value<D>, fill_rows<D>,   STRIDEFILL_MASKED_STORES != 0 && Width == cache_line,
+    width_of<D>,   target_name};
 
 const VectorLoops* loops_on_target(int store_bytes) {
   if (store_bytes >= 64) return &loops<64>;
