@@ -67,6 +67,20 @@ class GridBackend final : public Backend {
     return allocate_in<typename Space::memory_space>(bytes, space());
   }
 
+  Allocation allocate_mappable(std::size_t bytes) override {
+    if constexpr (Runtime::allocates_mappable) {
+      const KeepCurrentDevice<Space> keep;
+      const std::shared_ptr<void> memory = Runtime::allocate_mappable(*instance_, bytes);
+      if (memory == nullptr) {
+        fail(ErrorCode::out_of_memory, "HaloExchange", "cannot allocate ", bytes,
+             " bytes: ", Runtime::take_error());
+      }
+      return {{MemoryKind::device, memory.get()}, hold_until_finalize(memory)};
+    } else {
+      return allocate(bytes);
+    }
+  }
+
   Allocation allocate_pinned(std::size_t bytes) override {
     return allocate_in<PinnedSpaceOf<Space>>(bytes);
   }

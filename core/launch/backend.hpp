@@ -92,6 +92,8 @@ class Backend {
     std::shared_ptr<const void> owner;
   };
   virtual Allocation allocate(std::size_t bytes) = 0;
+  /// The same, such that another process can map it, as a GPU-aware MPI does within a node.
+  virtual Allocation allocate_mappable(std::size_t bytes) { return allocate(bytes); }
   /// Host memory that the driver moves to and from the device at full speed, and without blocking.
   virtual Allocation allocate_pinned(std::size_t bytes) = 0;
 

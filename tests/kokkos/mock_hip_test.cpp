@@ -63,6 +63,8 @@ int hipGetStreamDeviceId(void*);
 int hipStreamIsCapturing(void*, void*);
 int hipThreadExchangeStreamCaptureMode(void*);
 int hipHostFree(void*);
+int hipFree(void*);
+hipError_t hipMalloc(void**, std::size_t);
 template <class... Arguments>
 hipError_t hipHostMalloc(Arguments... /*arguments*/) {
   return hipErrorInvalidValue;

@@ -17,9 +17,16 @@ MessageBuffer::MessageBuffer(const Queue& queue, std::int64_t bytes, Use use) {
   if (bytes == 0) return;
   const auto size = static_cast<std::size_t>(bytes);
   const bool is_host = runs_on_host(queue);
-  // Kokkos takes its memory along when it stops, and a dropped message may outlast that.
-  Storage storage{bytes, (is_host ? host_queue() : queue).backend()->allocate(size), {}};
-  if (!is_host && use != Use::kernels) storage.pinned = queue.backend()->allocate_pinned(size);
+  Storage storage{bytes, {}, {}};
+  if (is_host) {
+    // Kokkos takes its memory along when it stops, and a dropped message may outlast that.
+    storage.for_kernels = host_queue().backend()->allocate(size);
+  } else if (use == Use::kernels) {
+    storage.for_kernels = queue.backend()->allocate(size);
+  } else {
+    storage.for_kernels = queue.backend()->allocate_mappable(size);
+    storage.pinned = queue.backend()->allocate_pinned(size);
+  }
   if (use == Use::sending) {
     fill(queue, untyped_view(storage.for_kernels.memory, element_of<std::uint8_t>(), {bytes}), 0);
   }
@@ -27,8 +34,7 @@ MessageBuffer::MessageBuffer(const Queue& queue, std::int64_t bytes, Use use) {
   storage_ = std::make_shared<const Storage>(std::move(storage));
 }
 
-void MessageBuffer::reserve(const Queue& queue, std::int64_t bytes, Use use) {
-  if (bytes <= size() && storage_.use_count() <= 1) return;
+void MessageBuffer::replace(const Queue& queue, std::int64_t bytes, Use use) {
   detail::wait_for(queue);
   storage_.reset();
   *this = MessageBuffer(queue, bytes, use);

@@ -15,7 +15,7 @@ class MessageBuffer {
   enum class Use {
     sending,  ///< It starts as zeros, since the gaps between parcels travel too.
     receiving,
-    kernels  ///< It has no twin.
+    kernels  ///< It has no twin, and MPI never sees it.
   };
 
   MessageBuffer() = default;
@@ -24,7 +24,9 @@ class MessageBuffer {
 
   std::int64_t size() const noexcept { return storage_ != nullptr ? storage_->bytes : 0; }
   /// Replaces the memory if it has fewer bytes, or if a message that was given up still uses it.
-  void reserve(const Queue& queue, std::int64_t bytes, Use use);
+  void reserve(const Queue& queue, std::int64_t bytes, Use use) {
+    if (bytes > size() || storage_.use_count() > 1) replace(queue, bytes, use);
+  }
 
   /// Where kernels find the byte at `offset`.
   Memory for_kernels(std::int64_t offset) const noexcept;
@@ -45,6 +47,7 @@ class MessageBuffer {
     detail::Backend::Allocation pinned;
   };
 
+  void replace(const Queue& queue, std::int64_t bytes, Use use);
   bool has_twin() const noexcept {
     return storage_ != nullptr && storage_->pinned.owner != nullptr;
   }

@@ -22,10 +22,6 @@ std::optional<bool> ask_mpi_about(const std::string& backend) {
                                        : -1;
   int is_supported = 0;
   if (kind < 0 || MPIX_GPU_query_support(kind, &is_supported) != MPI_SUCCESS) return std::nullopt;
-#if defined(CRAY_MPICH_VERSION)
-  // Kokkos 4.2 to 4.4 allocate from a pool that this MPI cannot share between processes.
-  if (backend == "cuda" && is_supported != 0) return std::nullopt;
-#endif
   return is_supported != 0;
 #else
   return std::nullopt;
