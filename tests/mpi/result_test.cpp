@@ -419,7 +419,8 @@ TEST_F(Result, EachNeighbourGetsOneMessageForAllFields) {
     EXPECT_LE(costs.launches_to_finish, 2U);
     const size_t sends_before = mpi_calls().sends;
     exchange.run();
-    EXPECT_EQ(mpi_calls().sends - sends_before, costs.messages + costs.gpu_messages);
+    EXPECT_EQ(mpi_calls().sends - sends_before,
+              costs.messages - costs.shared_messages + costs.gpu_messages);
   }
 }
 

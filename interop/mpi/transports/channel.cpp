@@ -18,6 +18,12 @@ using std::size_t;
 /// A poll takes about 50 ns. Yielding sooner would delay a rank that has a core to itself, and
 /// later would hold up the neighbour that it waits for, if they share one.
 constexpr int polls_before_yielding = 256;
+/// While no message is due from MPI, it is called once in so many looks that find nothing. That
+/// moves the program's own messages, and costs as much as several looks.
+constexpr int idle_looks_between_probes = 16;
+/// So much of a shared message is prefetched once its notice is seen. The hardware follows the
+/// rest.
+constexpr int64_t prefetched_bytes = 1024;
 /// The most that a neighbour has on its way at once: a head and a body, for this run and the next.
 constexpr size_t usual_letters = 4;
 
@@ -52,6 +58,8 @@ void Channel::free() noexcept {
 
 void Channel::reopen() noexcept {
   neighbours_.clear();
+  on_this_node_.clear();
+  uses_window_ = false;
   is_closed_ = false;
   if (window_ == nullptr) return;
   window_->take_back_all();
@@ -59,6 +67,7 @@ void Channel::reopen() noexcept {
 }
 
 void Channel::open_window() {
+  uses_window_ = true;
   if (has_tried_window_ || size_ == 1) return;
   has_tried_window_ = true;
   window_ = SharedWindow::open(handle_);
@@ -72,10 +81,35 @@ Neighbour& Channel::neighbour(int rank) {
   found.letters.reserve(usual_letters);
   found.sends.reserve(usual_letters);
   found.receives.reserve(1);
+  NodeMate* const mate = window() != nullptr ? window_->mate(rank) : nullptr;
+  if (mate != nullptr) on_this_node_.push_back(&found);
+  found.mate = mate;
   return found;
 }
 
+void Channel::take_notices(Neighbour& from) {
+  while (const std::optional<Notice> notice = from.mate->inbox.take()) {
+    unsigned char* const first = from.mate->part + notice->at;
+    for (int64_t i = 0; i < std::min<int64_t>(notice->bytes, prefetched_bytes);
+         i += message_alignment)
+      __builtin_prefetch(first + i);
+    from.letters.push_back({MPI_MESSAGE_NULL, notice->tag, notice->bytes, first});
+    ++letter_count_;
+    idle_looks_ = 0;
+  }
+}
+
 void Channel::look() {
+  bool is_due = on_this_node_.size() < neighbours_.size();
+  for (Neighbour* from : on_this_node_) {
+    take_notices(*from);
+    is_due = is_due || from->mate->inbox.awaits_mpi();
+  }
+  if (is_due || ++idle_looks_ == idle_looks_between_probes) probe();
+}
+
+void Channel::probe() {
+  idle_looks_ = 0;
   while (!neighbours_.empty()) {
     int has_come = 0;
     MPI_Message message = MPI_MESSAGE_NULL;
@@ -90,6 +124,11 @@ void Channel::look() {
     MPI_Get_elements_x(&status, MPI_BYTE, &bytes);
 #endif
     Neighbour& from = neighbour(status.MPI_SOURCE);
+    if (from.mate != nullptr) {
+      window_->synchronize();
+      take_notices(from);
+      from.mate->inbox.count_seen();
+    }
     Letter letter{message, status.MPI_TAG, bytes};
     if (letter.tag == farewell_tag) {
       from.has_left = true;
@@ -122,14 +161,24 @@ void Channel::send(Neighbour& to, int tag, const void* first, int64_t bytes,
   to.sends.push_back({MPI_REQUEST_NULL, std::move(owner)});
   check(MPI_Isend(first, count.units, count.unit, to.rank, tag, handle_, &to.sends.back().request),
         "MPI_Isend");
+  if (to.mate != nullptr) to.mate->outbox->count_sent();
+}
+
+void Channel::post(Neighbour& to, int tag, int64_t at, int64_t bytes) noexcept {
+  to.mate->outbox->post({static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(bytes), tag});
+}
+
+Letter Channel::take(Neighbour& from) noexcept {
+  Letter letter = std::move(from.letters.front());
+  from.letters.erase(from.letters.begin());
+  --letter_count_;
+  return letter;
 }
 
 void Channel::receive(Neighbour& from, void* room, std::shared_ptr<const void> owner) {
   const Count count = count_of(from.letters.front().bytes);
   from.receives.push_back({MPI_REQUEST_NULL, std::move(owner)});
-  Letter letter = std::move(from.letters.front());
-  from.letters.erase(from.letters.begin());
-  --letter_count_;
+  Letter letter = take(from);
   if (letter.handle != MPI_MESSAGE_NULL) {
     check(MPI_Imrecv(room, count.units, count.unit, &letter.handle, &from.receives.back().request),
           "MPI_Imrecv");
@@ -138,13 +187,18 @@ void Channel::receive(Neighbour& from, void* room, std::shared_ptr<const void> o
   }
 }
 
-void Channel::open(Letter& letter) {
-  if (letter.handle == MPI_MESSAGE_NULL) return;
+const unsigned char* Channel::open(Letter& letter) {
+  if (letter.shared != nullptr) {
+    window_->synchronize();
+    return letter.shared;
+  }
+  if (letter.handle == MPI_MESSAGE_NULL) return letter.contents.data();
   const Count count = count_of(letter.bytes);
   letter.contents.resize(static_cast<size_t>(letter.bytes));
   check(
       MPI_Mrecv(letter.contents.data(), count.units, count.unit, &letter.handle, MPI_STATUS_IGNORE),
       "MPI_Mrecv");
+  return letter.contents.data();
 }
 
 bool Channel::have_ended(std::vector<Transfer>& transfers) {
@@ -178,6 +232,7 @@ void Channel::close(const Bytes& last_words) noexcept {
 
 void Channel::discard(Neighbour& from) {
   Letter& letter = from.letters.front();
+  if (letter.shared != nullptr) return void(take(from));
   const std::shared_ptr<unsigned char[]> room(
       new (std::nothrow) unsigned char[static_cast<size_t>(letter.bytes)]);
   if (room == nullptr) letter.bytes = 0;  // MPI then cuts the message off.

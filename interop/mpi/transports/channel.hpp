@@ -6,6 +6,9 @@
 /// its exchange, or fails, sends each neighbour a last message: a *farewell*. The channel then
 /// lives on until it has *settled*: it has all their farewells, and has thrown away what came
 /// before them.
+///
+/// A message to a rank of the same node may lie in the shared window instead, and bypass MPI. The
+/// receiver sees it as a letter like any other, and in its turn.
 #pragma once
 
 #include <mpi.h>
@@ -31,7 +34,8 @@ struct Letter {
   MPI_Message handle;
   int tag;
   std::int64_t bytes;
-  Bytes contents = {};  ///< If it had to be opened early. It then has no handle.
+  unsigned char* shared = nullptr;  ///< If it lies in the window. It then has no handle.
+  Bytes contents = {};              ///< If it had to be opened early. It then has no handle either.
 };
 
 /// A send or a receive, and what keeps its buffer alive.
@@ -42,6 +46,7 @@ struct Transfer {
 
 struct Neighbour {
   int rank = 0;
+  NodeMate* mate = nullptr;     ///< Null unless the two share a window.
   std::vector<Letter> letters;  ///< The oldest first.
   std::vector<Transfer> sends;
   std::vector<Transfer> receives;
@@ -66,7 +71,7 @@ class Channel {
   void free() noexcept;
   /// Makes a channel that has settled on all ranks as good as new.
   void reopen() noexcept;
-  /// Collective. Only the first call does anything.
+  /// Collective, while it has no neighbours. Uses a window until `reopen`, if the node has room.
   void open_window();
 
   MPI_Comm handle() const noexcept { return handle_; }
@@ -74,22 +79,26 @@ class Channel {
   int size() const noexcept { return size_; }
   /// How many tags there are for runs.
   std::uint64_t run_tags() const noexcept { return run_tags_; }
-  SharedWindow* window() const noexcept { return window_.get(); }
+  SharedWindow* window() const noexcept { return uses_window_ ? window_.get() : nullptr; }
 
   /// Makes a rank a neighbour, if it is none yet. That rank does the same.
   Neighbour& neighbour(int rank);
   std::map<int, Neighbour>& neighbours() noexcept { return neighbours_; }
 
-  /// Lets MPI make progress, and notes the letters and farewells that have come.
+  /// Notes the letters and farewells that have come. A loop over it lets MPI make progress.
   void look();
   bool has_letters() const noexcept { return letter_count_ > 0; }
 
   void send(Neighbour& to, int tag, const void* first, std::int64_t bytes,
             std::shared_ptr<const void> owner);
-  /// Starts to receive the neighbour's oldest letter.
+  /// Sends what has been written at this place of the window, which was lent to the neighbour.
+  static void post(Neighbour& to, int tag, std::int64_t at, std::int64_t bytes) noexcept;
+  /// Takes the neighbour's oldest letter.
+  Letter take(Neighbour& from) noexcept;
+  /// The same for one that is not shared, and starts to receive it.
   void receive(Neighbour& from, void* room, std::shared_ptr<const void> owner);
-  /// Receives a letter into its own `contents`, and waits for that.
-  void open(Letter& letter);
+  /// Returns a letter's bytes. If need be it receives them into its `contents`, and waits for that.
+  const unsigned char* open(Letter& letter);
   /// Forgets the transfers that have ended. Returns whether that is all of them.
   static bool have_ended(std::vector<Transfer>& transfers);
 
@@ -108,6 +117,8 @@ class Channel {
 
   Count count_of(std::int64_t bytes);
   void discard(Neighbour& from);
+  void take_notices(Neighbour& from);
+  void probe();
 
   MPI_Comm handle_ = MPI_COMM_NULL;
   int rank_ = 0;
@@ -116,7 +127,10 @@ class Channel {
   MPI_Datatype large_unit_ = MPI_DATATYPE_NULL;
   std::unique_ptr<SharedWindow> window_;
   bool has_tried_window_ = false;
+  bool uses_window_ = false;
   std::map<int, Neighbour> neighbours_;
+  std::vector<Neighbour*> on_this_node_;
+  int idle_looks_ = 0;
   std::size_t letter_count_ = 0;
   bool is_closed_ = false;
   Bytes last_words_;

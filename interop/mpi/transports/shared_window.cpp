@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <new>
 
 #include "interop/mpi/bytes.hpp"
 
@@ -24,7 +25,8 @@ constexpr int64_t share_of_free_memory = 4;
 /// Further exchanges of one process send messages.
 constexpr int most_windows = 8;
 /// No two loans share a cache line.
-constexpr int64_t loan_alignment = 128;
+constexpr int64_t loan_alignment = alignof(Mailbox);
+static_assert(most_bytes <= UINT32_MAX, "a notice has 32 bits for a place");
 
 std::atomic<int> open_windows{0};
 
@@ -81,28 +83,46 @@ std::unique_ptr<SharedWindow> SharedWindow::open(MPI_Comm communicator) {
   MPI_Win_set_errhandler(shared->window_, MPI_ERRORS_RETURN);
   MPI_Win_lock_all(MPI_MODE_NOCHECK, shared->window_);
 
-  std::vector<int> ranks(static_cast<std::size_t>(count));
-  MPI_Allgather(&own_rank, 1, MPI_INT, ranks.data(), 1, MPI_INT, node);
-  bool is_usable = is_unified(shared->window_);
-  for (int i = 0; i < count; ++i) {
-    MPI_Aint size = 0;
-    int unit = 0;
-    unsigned char* part = nullptr;
-    is_usable =
-        is_usable && MPI_Win_shared_query(shared->window_, i, &size, &unit, &part) == MPI_SUCCESS;
-    // Every process maps whole pages, so all of them skip the same bytes.
-    const auto address = static_cast<int64_t>(reinterpret_cast<std::intptr_t>(part));
-    shared->parts_[ranks[static_cast<std::size_t>(i)]] =
-        part + (round_up(address, loan_alignment) - address);
-  }
+  const bool is_usable = shared->map_parts(own_rank, bytes);
+  shared->synchronize();
   if (!all_say(is_usable, node)) {
     shared->free();
     return nullptr;
   }
-  shared->own_ = shared->parts_[own_rank];
-  shared->size_ = bytes - loan_alignment;
-  shared->loans_.reserve(2 * ranks.size());
+  shared->synchronize();
   return shared;
+}
+
+/// Collective. Each part begins with a mailbox for each rank of the node.
+bool SharedWindow::map_parts(int own_rank, int64_t bytes) {
+  int count = 0;
+  int own_place = 0;
+  MPI_Comm_size(node_, &count);
+  MPI_Comm_rank(node_, &own_place);
+  std::vector<int> ranks(static_cast<std::size_t>(count));
+  MPI_Allgather(&own_rank, 1, MPI_INT, ranks.data(), 1, MPI_INT, node_);
+  if (!is_unified(window_)) return false;
+  for (int i = 0; i < count; ++i) {
+    MPI_Aint size = 0;
+    int unit = 0;
+    unsigned char* part = nullptr;
+    if (MPI_Win_shared_query(window_, i, &size, &unit, &part) != MPI_SUCCESS) return false;
+    // Every process maps whole pages, so all of them skip the same bytes.
+    const auto address = static_cast<int64_t>(reinterpret_cast<std::intptr_t>(part));
+    mates_[ranks[static_cast<std::size_t>(i)]].part =
+        part + (round_up(address, loan_alignment) - address);
+  }
+  own_ = mates_[own_rank].part;
+  size_ = bytes - loan_alignment;
+  used_.reserve(1 + Mailbox::room * ranks.size());
+  used_.push_back({0, count * int64_t{sizeof(Mailbox)}});
+  if (!commit(used_.front().end)) return false;
+  for (std::size_t i = 0; i < ranks.size(); ++i) {
+    NodeMate& mate = mates_[ranks[i]];
+    mate.outbox = new (own_ + i * sizeof(Mailbox)) Mailbox;
+    mate.inbox = MailboxReader(reinterpret_cast<const Mailbox*>(mate.part) + own_place);
+  }
+  return true;
 }
 
 void SharedWindow::free() noexcept {
@@ -129,19 +149,55 @@ bool SharedWindow::commit(int64_t bytes) noexcept {
   return bytes <= committed_;
 }
 
-std::optional<int64_t> SharedWindow::lend(int rank, int64_t bytes, std::uint64_t run) {
-  if (parts_.count(rank) == 0) return std::nullopt;
-  int64_t begin = 0;
-  auto next = loans_.begin();
-  for (; next != loans_.end() && next->begin - begin < bytes; ++next) begin = next->end;
-  if (bytes > size_ - begin || !commit(begin + bytes)) return std::nullopt;
-  loans_.insert(next, {begin, round_up(begin + bytes, loan_alignment), rank, run});
-  return begin;
+NodeMate* SharedWindow::mate(int rank) noexcept {
+  const auto found = mates_.find(rank);
+  return found != mates_.end() ? &found->second : nullptr;
 }
 
-void SharedWindow::take_back(int rank, std::uint64_t run) noexcept {
-  const auto is_read = [&](const Loan& loan) { return loan.rank == rank && loan.run < run; };
-  loans_.erase(std::remove_if(loans_.begin(), loans_.end(), is_read), loans_.end());
+/// Takes the first gap that is large enough.
+bool SharedWindow::place(NodeMate::Loan& loan, int64_t bytes) {
+  const auto leaves_room = [&](const Stretch& a, const Stretch& b) {
+    return b.begin - a.end >= bytes;
+  };
+  const auto before =
+      std::min(std::adjacent_find(used_.begin(), used_.end(), leaves_room), used_.end() - 1);
+  const int64_t begin = before->end;
+  if (bytes > size_ - begin || !commit(begin + bytes)) return false;
+  used_.insert(before + 1, {begin, begin + bytes});
+  loan = {begin, bytes};
+  return true;
+}
+
+void SharedWindow::end(NodeMate::Loan& loan) noexcept {
+  if (loan.bytes == 0) return;
+  const auto is_it = [&](const Stretch& stretch) { return stretch.begin == loan.begin; };
+  used_.erase(std::find_if(used_.begin(), used_.end(), is_it));
+  loan = {};
+}
+
+std::optional<int64_t> SharedWindow::lend(NodeMate& mate, int64_t bytes, std::uint64_t run) {
+  const auto is_idle = [](const NodeMate::Loan& loan) { return loan.run == 0; };
+  const auto loan = std::find_if(mate.loans.begin(), mate.loans.end(), is_idle);
+  if (loan == mate.loans.end() || bytes > size_) return std::nullopt;
+  if (loan->bytes < bytes) {
+    const int64_t rounded = round_up(bytes, loan_alignment);
+    end(*loan);
+    if (!place(*loan, rounded)) {
+      for (auto& [rank, other] : mates_) {
+        for (NodeMate::Loan& kept : other.loans) {
+          if (is_idle(kept)) end(kept);
+        }
+      }
+      if (!place(*loan, rounded)) return std::nullopt;
+    }
+  }
+  loan->run = run;
+  return loan->begin;
+}
+
+void SharedWindow::take_back_all() noexcept {
+  for (auto& [rank, mate] : mates_) mate.loans = {};
+  used_.resize(1);
 }
 
 }  // namespace stridefill::mpi

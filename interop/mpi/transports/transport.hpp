@@ -2,10 +2,12 @@
 /// Moves the messages of one run after another. It knows nothing of what is in them.
 ///
 /// A message has a *head*, which the host reads, and a *body*, which kernels read. The sender alone
-/// chooses how the body travels, and the head says which way it took.
+/// chooses how they travel: through the shared window or through MPI, and the body from a GPU's
+/// memory or with the head.
 #pragma once
 
 #include <cstdint>
+#include <list>
 #include <vector>
 
 #include "buffers.hpp"
@@ -55,14 +57,13 @@ class Transport {
   /// Enqueues what the kernels need before they read the bodies.
   void deliver();
 
-  std::size_t shared_messages() const noexcept { return count_of(Way::shared); }
-  std::size_t gpu_messages() const noexcept { return count_of(Way::from_device); }
+  std::size_t shared_messages() const noexcept { return shared_messages_; }
+  std::size_t gpu_messages() const noexcept { return gpu_messages_; }
 
  private:
   enum class Way : std::int64_t {
     with_head,    ///< In the same message.
     from_device,  ///< In a second message, from a GPU's memory.
-    shared,       ///< In the sender's part of the window.
     rehearsed     ///< Not at all.
   };
 
@@ -72,7 +73,6 @@ class Transport {
   struct Envelope {
     std::uint64_t run;
     Way way;
-    std::int64_t shared_at;
     std::int64_t body_bytes;
     std::uint32_t told_bytes;
     std::uint32_t value_bytes;
@@ -87,13 +87,13 @@ class Transport {
     Neighbour* neighbour = nullptr;
 
     Envelope sent{};
-    std::int64_t sent_at = 0;
+    bool is_shared = false;
+    std::int64_t sent_at = 0;  ///< In the window if it is shared, and otherwise in `outgoing_`.
     Memory packed;
 
     Stage stage = Stage::head_awaited;
-    /// Where its message lies: in `incoming_`, or in a buffer of its own if it was too large for
-    /// that.
-    MessageBuffer buffer;
+    /// Where MPI puts its message: `incoming_`, or a buffer of its own if it is too large for that.
+    const MessageBuffer* buffer = nullptr;
     std::int64_t at = 0;
     std::int64_t room = 0;
     std::int64_t body_at = 0;
@@ -101,12 +101,13 @@ class Transport {
     Arrival arrival;
   };
 
-  std::size_t count_of(Way way) const noexcept;
   int tag_of(std::uint64_t run) const noexcept;
   void lay_out_incoming();
   void make_room(Peer& peer, std::int64_t bytes);
   bool has_letter(const char* operation, const Peer& peer);
-  void read_head(const char* operation, Peer& peer);
+  Envelope read_head(const char* operation, Peer& peer, const unsigned char* head);
+  void take_shared(const char* operation, Peer& peer);
+  void place_body(Peer& peer, const Envelope& envelope);
   bool advance(const char* operation, Peer& peer);
   void refuse_strays(const char* operation);
 
@@ -120,6 +121,8 @@ class Transport {
   const std::vector<int>* ranks_ = nullptr;
   std::vector<std::int64_t>* rooms_ = nullptr;
   std::vector<Peer> peers_;
+  std::size_t shared_messages_ = 0;
+  std::size_t gpu_messages_ = 0;
   Span told_;
   Span values_;
   MessageBuffer outgoing_;
@@ -127,7 +130,7 @@ class Transport {
   MessageBuffer incoming_;
   bool has_laid_out_incoming_ = false;
   /// Buffers that this run reads, and the next will not.
-  std::vector<MessageBuffer> passing_;
+  std::list<MessageBuffer> passing_;
 };
 
 }  // namespace stridefill::mpi
