@@ -10,13 +10,19 @@ namespace stridefill::mpi {
 
 using Bytes = std::vector<unsigned char>;
 
+[[gnu::noinline]] inline void put_bits(Bytes& bytes, std::uint64_t bits) {
+  for (; bits >= 0x80; bits >>= 7U) bytes.push_back(static_cast<unsigned char>(bits | 0x80U));
+  bytes.push_back(static_cast<unsigned char>(bits));
+}
+
 /// Appends an integer, seven bits to a byte with the sign first: -64 to 63 take one byte.
 template <class Integer>
-void put(Bytes& bytes, Integer number) {
+[[gnu::always_inline]] inline void put(Bytes& bytes, Integer number) {
   const auto value = static_cast<std::int64_t>(number);
   std::uint64_t bits = static_cast<std::uint64_t>(value) << 1U;
   if (value < 0) bits = ~bits;
-  for (; bits >= 0x80; bits >>= 7U) bytes.push_back(static_cast<unsigned char>(bits | 0x80U));
+  // Each run describes its halos in dozens of these.
+  if (bits >= 0x80 || bytes.size() == bytes.capacity()) return put_bits(bytes, bits);
   bytes.push_back(static_cast<unsigned char>(bits));
 }
 

@@ -19,15 +19,20 @@ void upload_table(const Queue& queue, const std::vector<Index>& table, Connectio
   connection.owners.push_back(buffer.view().owner());
 }
 
-/// Lets a copy check the part. `element` is memory for one element, which stands in for the
-/// message.
+/// What stands in for the message of some cells: memory for one element.
+Descriptor stand_in(const Memory& element, const Descriptor& cells) noexcept {
+  Descriptor message;
+  message.memory = element;
+  message.element = cells.element;
+  return message;
+}
+
+/// Lets a copy check the part.
 void check_part(const Queue& queue, const detail::GivenPart& part, bool is_received,
                 const Memory& element) {
   const Descriptor& cells = part.cells;
   if (cells.has_along) refuse_halo("it is marked with along; ", Term::permute);
-  Descriptor message;
-  message.memory = element;
-  message.element = cells.element;
+  Descriptor message = stand_in(element, cells);
   if (is_received) {
     Batch(queue).copy(View<void>(cells), View<void>(message));
     return;
@@ -76,6 +81,25 @@ Connection connection_of(const Queue& queue, int ranks, const std::vector<detail
   }
   connection.parts = plan_parts(sent, received, ranks);
   return connection;
+}
+
+bool may_copy_directly(const Queue& queue, int own_rank, const Parts& parts) {
+  const auto is_own = [&](const Parts::Part& part) { return part.rank == own_rank; };
+  if (std::none_of(parts.received.begin(), parts.received.end(), is_own)) return false;
+  const Buffer<unsigned char> element(queue, {max_element_size});
+  detail::RecordedCalls trial(queue);
+  try {
+    for (const Parts::Part& part : parts.received) {
+      const Descriptor& cells = part.place.cells;
+      const Descriptor source = is_own(part) ? source_of(parts, part).place.cells
+                                             : stand_in(element.view().descriptor().memory, cells);
+      trial.record(
+          detail::copy_call(detail::Operation::copy, View<void>(cells), View<void>(source)), {});
+    }
+  } catch (const Error&) {
+    return false;  // A part overlaps its own source.
+  }
+  return trial.are_independent();
 }
 
 }  // namespace stridefill::mpi

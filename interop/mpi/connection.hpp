@@ -34,4 +34,8 @@ Connection connection_of(const Queue& queue, int ranks, const std::vector<detail
 Connection connection_of(const Queue& queue, int ranks, const std::vector<detail::GivenPart>& sent,
                          const std::vector<detail::GivenPart>& received);
 
+/// Whether this rank sends itself parts, and no received part overlaps one of those or another
+/// received one. The parts have been paired.
+bool may_copy_directly(const Queue& queue, int own_rank, const Parts& parts);
+
 }  // namespace stridefill::mpi

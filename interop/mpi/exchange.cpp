@@ -192,7 +192,11 @@ Halo HaloExchange::connect(const HaloParts& parts) {
         return mpi::connection_of(exchange.setting.queue, ranks, parts.sent_, parts.received_);
       },
       [](const detail::Connection& made) { return mpi::offers_of(made.parts); },
-      [](detail::Connection& made, const auto& offers) { mpi::accept_offers(made.parts, offers); });
+      [&](detail::Connection& made, const auto& offers) {
+        mpi::accept_offers(made.parts, offers);
+        made.parts.may_copy_directly = mpi::may_copy_directly(
+            exchange.setting.queue, exchange.setting.topology.rank, made.parts);
+      });
   return halo;
 }
 

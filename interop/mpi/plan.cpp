@@ -97,13 +97,18 @@ void Plan::take_arrays(Halo& halo, const detail::HaloFacts& facts, const Block& 
   }
 }
 
+/// A later halo is unpacked after others, which may have written what it sends.
+int Plan::direct_rank(size_t halo) const {
+  return halo == 0 && halos_[0].connection.lock()->parts.may_copy_directly ? topology_.rank : -1;
+}
+
 Script Plan::pack(const Outline& outline) const {
   Script script;
   for (size_t i = 0; i < halos_.size(); ++i) {
     const Halo& halo = halos_[i];
     const HaloOutline& own = outline.halos[i];
     if (own.kind == HaloKind::parts) {
-      pack_parts(halo.connection.lock()->parts, script);
+      pack_parts(halo.connection.lock()->parts, direct_rank(i), script);
     } else if (own.kind == HaloKind::lists) {
       pack_lists(halo.connection.lock()->lists, halo.array, static_cast<int>(own.listed_axis),
                  outline.op.has_value(), script);
@@ -174,7 +179,8 @@ void Plan::unpack(size_t halo, Reception& reception, Script& script) const {
   const Place& array = halos_[halo].array;
   const auto connection = halos_[halo].connection.lock();
   script.write_fixed_memory(own.kind == HaloKind::parts);
-  if (own.kind == HaloKind::parts) return unpack_parts(connection->parts, script);
+  if (own.kind == HaloKind::parts)
+    return unpack_parts(connection->parts, direct_rank(halo), script);
   if (own.kind == HaloKind::lists) {
     std::map<int, const Block*> senders{{topology_.rank, &own.block}};
     for (size_t peer = 0; peer < peers_.size(); ++peer) {

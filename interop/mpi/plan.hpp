@@ -79,6 +79,7 @@ class Plan {
   };
 
   void take_arrays(Halo& halo, const detail::HaloFacts& facts, const Block& block, int& slot) const;
+  int direct_rank(std::size_t halo) const;
   Script pack(const Outline& outline) const;
   Sending sending_of(const Outline& outline, Script& script) const;
   std::size_t place_of(int rank) const noexcept;

@@ -26,6 +26,7 @@ struct Options {
   std::vector<std::string> operations = all_operations;
   std::vector<int> sizes{16, 32, 64, 128};
   std::vector<int> mesh_sizes{8, 32};
+  Triple grid{};
   bool quick = false;
   bool gpu_aware = false;
 };
@@ -149,7 +150,7 @@ bool run_cases(const Options& options) {
 #ifdef PERF_HAS_PETSC
   const PetscSession petsc;
 #endif
-  Ranks ranks{};
+  Ranks ranks{MPI_COMM_NULL, 0, options.grid, {}};
   int count = 0;
   Triple periodic{1, 1, 1};
   MPI_Comm_size(MPI_COMM_WORLD, &count);
@@ -180,6 +181,9 @@ int run(int argc, char** argv) {
       ->delimiter(',')
       ->check(CLI::Range(2, 256))
       ->capture_default_str();
+  app.add_option("--grid", options.grid, "the ranks along z, y and x; MPI chooses each 0")
+      ->delimiter(',')
+      ->check(CLI::NonNegativeNumber);
   app.add_flag("--quick", options.quick, "one small size");
   app.add_flag("--gpu-aware", options.gpu_aware, "pass device pointers to MPI");
   try {

@@ -146,14 +146,8 @@ class Halo {
   ///   other axis that has several ranks refuses `periodic`.
   template <class A, class Filling, class = IfFilling<Filling>>
   Halo(A&& array, const IndexList& low, const IndexList& high, const Filling& filling)
-      : facts_{detail::HaloKind::grid,
-               descriptor_of(array),
-               detail::AnyOwner(detail::owner_of<A>(array)),
-               low,
-               high,
-               {},
-               rules_of<detail::ElementOf<A>>(filling),
-               {}} {}
+      : facts_(descriptor_of(array), detail::owner_of<A>(array), low, high,
+               [&] { return rules_of<detail::ElementOf<A>>(filling); }) {}
 
   /// The same with one width for both sides of each axis.
   template <class A, class Filling, class = IfFilling<Filling>>
@@ -163,12 +157,13 @@ class Halo {
   /// The same with no rules: the sides with no neighbour are skipped.
   template <class A>
   explicit Halo(A&& array, const IndexList& low, const IndexList& high)
-      : Halo(std::forward<A>(array), low, high, Boundary()) {}
+      : facts_(descriptor_of(array), detail::owner_of<A>(array), low, high,
+               [] { return Boundary(); }) {}
 
   /// The same with no rules, and one width for both sides of each axis.
   template <class A>
   explicit Halo(A&& array, const IndexList& widths)
-      : Halo(std::forward<A>(array), widths, widths, Boundary()) {}
+      : Halo(std::forward<A>(array), widths, widths) {}
 
   /// The slices of `array` that connected lists name along one axis. Axes are numbered with a
   /// marked channel axis left out.

@@ -2,8 +2,10 @@
 //
 // A rank sends each neighbour the ghosts that stand for its cells, and the points that the two
 // share. It first folds its walls within the parcel, so that its own ghosts stay as they are. The
-// receiver takes the parcels in the order of their directions. That order is the same from wherever
-// one looks, so all the ranks that share a point add the same numbers in the same order.
+// receiver takes the parcels in groups, by the axes on cells that they have crossed, and within a
+// group in the order of their directions. That order is the same from wherever one looks, so all
+// the ranks that share a point add the same numbers in the same order. The parcels of a group
+// seldom overlap, so they share a launch.
 
 #include "grid.hpp"
 
@@ -12,7 +14,7 @@ namespace {
 
 using std::int64_t;
 
-/// The phases of unpacking. That of a parcel is `first_parcel` plus its direction's place.
+/// The phases of unpacking. That of a parcel is `first_parcel` plus its place in the order.
 enum : int { folding, saving, clearing, first_parcel };
 
 /// A bit for each axis.
@@ -160,6 +162,14 @@ void postpone_shared_points(const Block& block, const Place& array, int phase, S
   }
 }
 
+/// The axes that `direction` steps along, but for those on nodes. The last axis has the lowest bit.
+int group_of(const Block& block, const Direction& direction) noexcept {
+  int group = 0;
+  for (const BlockAxis& axis : block.axes)
+    group = 2 * group + (axis.step(direction) != 0 && !axis.on_nodes ? 1 : 0);
+  return group;
+}
+
 /// What to add to an index of the block in `direction` to get the same point's index here.
 int64_t shift_from(const BlockAxis& theirs, const BlockAxis& ours, int step) noexcept {
   const Range from = theirs.interior();
@@ -197,11 +207,12 @@ void unpack_deposits(const Neighbourhood& around, const Place& array, Op op, Scr
        script);
   const bool order_matters = op == Op::sum && !detail::is_integer_or_bool(block.type);
   // The sender sees each direction from the other end, so its order is the reverse of ours.
-  int phase = first_parcel + static_cast<int>(around.size());
+  const auto count = static_cast<int>(around.size());
+  int place = count;
   for (auto entry = around.rbegin(); entry != around.rend(); ++entry) {
     const Direction& direction = entry->first;
     const Block& sender = *entry->second.block;
-    --phase;
+    const int phase = first_parcel + group_of(block, direction) * count + --place;
     if (direction == here) {
       if (order_matters) postpone_shared_points(block, array, phase, script);
       continue;

@@ -1,6 +1,7 @@
 #include "parts.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "interop/mpi/errors.hpp"
 
@@ -10,6 +11,10 @@ namespace {
 using Part = Parts::Part;
 using std::int64_t;
 using std::size_t;
+
+bool comes_before(const Part& a, const Part& b) noexcept {
+  return std::pair(a.rank, a.key) < std::pair(b.rank, b.key);
+}
 
 std::vector<Part> sorted(const std::vector<detail::GivenPart>& calls, int ranks, const char* verb) {
   std::vector<Part> parts;
@@ -22,11 +27,8 @@ std::vector<Part> sorted(const std::vector<detail::GivenPart>& calls, int ranks,
     parts.push_back(
         {call.rank, call.key, {{}, call.cells}, memory_order_of(call.cells), parts.size()});
   }
-  const auto name = [](const Part& part) { return std::pair(part.rank, part.key); };
-  std::sort(parts.begin(), parts.end(),
-            [&](const Part& a, const Part& b) { return name(a) < name(b); });
-  const auto twice = std::adjacent_find(
-      parts.begin(), parts.end(), [&](const Part& a, const Part& b) { return name(a) == name(b); });
+  std::sort(parts.begin(), parts.end(), comes_before);
+  const auto twice = std::adjacent_find(parts.begin(), parts.end(), std::not_fn(comes_before));
   if (twice != parts.end()) {
     refuse_halo("two parts with key ", twice->key, " are ", verb, " rank ", twice->rank,
                 "; give each its own key");
@@ -107,15 +109,29 @@ void accept_offers(Parts& parts, const std::map<int, Bytes>& offers) {
   if (part != end) refuse_unsent(*part);
 }
 
-void pack_parts(const Parts& parts, Script& script) {
-  for (const Part& part : parts.received) script.meet(part.rank);
-  for (const Part& part : parts.sent) script.copy(parcel_of(part, script), part.place);
+const Part& source_of(const Parts& parts, const Part& received) noexcept {
+  return *std::lower_bound(parts.sent.begin(), parts.sent.end(), received, comes_before);
 }
 
-void unpack_parts(const Parts& parts, Script& script) {
+void pack_parts(const Parts& parts, int direct_rank, Script& script) {
+  for (const Part& part : parts.received) script.meet(part.rank);
+  std::vector<std::pair<const Part*, Place>> in_order(parts.sent.size());
+  for (const Part& part : parts.sent) {
+    if (part.rank != direct_rank) in_order[part.call] = {&part, parcel_of(part, script)};
+  }
+  // The parts of one block are mostly given together, and then share its cache lines.
+  for (const auto& [part, parcel] : in_order) {
+    if (part != nullptr) script.copy(parcel, part->place);
+  }
+}
+
+void unpack_parts(const Parts& parts, int direct_rank, Script& script) {
   std::vector<std::pair<const Part*, Place>> in_order(parts.received.size());
-  for (const Part& part : parts.received) in_order[part.call] = {&part, parcel_of(part, script)};
-  for (const auto& [part, parcel] : in_order) script.copy(part->place, parcel);
+  for (const Part& part : parts.received) {
+    in_order[part.call] = {
+        &part, part.rank == direct_rank ? source_of(parts, part).place : parcel_of(part, script)};
+  }
+  for (const auto& [part, source] : in_order) script.copy(part->place, source);
 }
 
 }  // namespace stridefill::mpi

@@ -23,6 +23,8 @@ struct Parts {
   /// Each is sorted by rank and then by key, as the messages are.
   std::vector<Part> sent;
   std::vector<Part> received;
+  /// Whether what this rank sends itself can be read as late as it is received.
+  bool may_copy_directly = false;
 };
 
 /// Checks the ranks and the keys of parts whose arrays are sound. The communicator has so many
@@ -35,7 +37,11 @@ std::map<int, Bytes> offers_of(const Parts& parts);
 /// Throws unless `offers` are what this rank receives, and takes their orders.
 void accept_offers(Parts& parts, const std::map<int, Bytes>& offers);
 
-void pack_parts(const Parts& parts, Script& script);
-void unpack_parts(const Parts& parts, Script& script);
+/// The part that this rank sends itself for one that it receives from itself.
+const Parts::Part& source_of(const Parts& parts, const Parts::Part& received) noexcept;
+
+/// The parts between `direct_rank`, which is this rank or -1, and itself are in no message.
+void pack_parts(const Parts& parts, int direct_rank, Script& script);
+void unpack_parts(const Parts& parts, int direct_rank, Script& script);
 
 }  // namespace stridefill::mpi

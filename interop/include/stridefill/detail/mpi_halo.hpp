@@ -68,6 +68,19 @@ class AnyOwner {
 enum class HaloKind : std::uint8_t { none, grid, lists, parts, field };
 
 struct HaloFacts {
+  // An aggregate would be zeroed first, with the room of all its rules.
+  HaloFacts() noexcept {}  // NOLINT(modernize-use-equals-default)
+  /// `make_rules()` returns the `Boundary`, which is then not copied.
+  template <class Owner, class MakeRules>
+  HaloFacts(const Descriptor& cells, const Owner& keeper, const IndexList& lows,
+            const IndexList& highs, const MakeRules& make_rules)
+      : kind(HaloKind::grid),
+        array(cells),
+        owner(keeper),
+        low(lows),
+        high(highs),
+        rules(make_rules()) {}
+
   HaloKind kind = HaloKind::none;
   Descriptor array;
   AnyOwner owner;
