@@ -27,9 +27,10 @@ class HostBackend::Stages final : public Backend::Table {
   Stages(HostBackend& backend, const std::vector<Plans>& stages, const Policy& policy)
       : backend_(backend),
         checks_first_(stages.size() > 1 && !may_write_a_checked_list(stages)),
-        ends_(static_cast<std::size_t>(stages.back().end() - stages[0].first)) {
+        loads_(static_cast<std::size_t>(stages.back().end() - stages[0].first)) {
     for (const Plans& stage : stages) {
-      work_.emplace_back(stage, ends_.data() + (stage.first - stages[0].first), policy);
+      work_.emplace_back(stage, loads_.data() + (stage.first - stages[0].first), policy,
+                         backend.threads());
     }
   }
 
@@ -48,7 +49,7 @@ class HostBackend::Stages final : public Backend::Table {
  private:
   HostBackend& backend_;
   bool checks_first_;  ///< Whether every list is checked before the first stage, or before its own.
-  std::vector<std::int64_t> ends_;
+  std::vector<HostWork::Load> loads_;
   std::vector<HostWork> work_;
 };
 
@@ -61,15 +62,15 @@ Placement HostBackend::locate(const Memory& memory, ByteRange /*range*/, Argumen
 }
 
 void HostBackend::enqueue(Plans plans, Tuning tuning) {
-  std::int64_t ends[max_plans_at_once];
-  check_and_launch(HostWork(plans, ends, tuning.policy), &plans.first->operation);
+  HostWork::Load loads[max_plans_at_once];
+  check_and_launch(HostWork(plans, loads, tuning.policy, threads()), &plans.first->operation);
 }
 
 bool HostBackend::enqueue_whole_halo(const Plan& outermost_face, Tuning tuning) {
   host::HaloGrid halo;
   if (!halo.lay_out(outermost_face)) return false;
   const HostWork work(halo, tuning.policy);
-  if (!work.is_small() && threads() > 1) return false;
+  if (!work.is_small() && threads() > 1 && !HostWork::divides(halo, threads())) return false;
   launch(work, &outermost_face.operation);
   return true;
 }

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <fstream>
+#include <numeric>
 
 #include "core/interface/message.hpp"
+#include "kernels/host/ghosts/halo_slabs.hpp"
 #include "kernels/host/kernel_choice.hpp"
 #include "kernels/host/runs/index_check.hpp"
 
@@ -19,6 +21,13 @@ constexpr int64_t inline_bytes = int64_t{256} << 10;
 /// Shares meet at multiples of this, so that few cache lines have two writers.
 constexpr int64_t share_unit = 4096;
 
+/// Weights miss a plan's cost by a factor of several, so a plan is heavy once a share has room for
+/// only so few like it. Each thread then has a piece of it to start, which needs a least weight.
+constexpr int64_t light_plans_in_share = 8;
+constexpr int64_t least_piece_weight = 2048;
+/// A whole halo costs threads much less than its faces do, even if one slab takes so many shares.
+constexpr int64_t most_shares_in_slab = 3;
+
 /// The cost of one of a plan's bytes, as a multiple of one in a long fill.
 int64_t weight_of_byte(const Plan& plan) noexcept {
   const int64_t shortness =
@@ -29,14 +38,6 @@ int64_t weight_of_byte(const Plan& plan) noexcept {
   const bool row_ends = plan.work.where == where_folded && plan.run < host::cache_line &&
                         plan.face.axis_of[plan.face.own] == 0;
   return shortness * (row_ends ? 3 : 2);
-}
-
-/// The faces of one halo differ in cost by more than weights can tell, and touch the same cache
-/// lines. So each thread takes the same portion of each.
-bool is_one_halo(Plans plans) noexcept {
-  return plans.count <= most_folded_axes &&
-         std::all_of(plans.begin(), plans.end(),
-                     [](const Plan& plan) { return plan.work.where == where_folded; });
 }
 
 /// Where the share of this number starts, when `total` is divided into so many.
@@ -68,14 +69,18 @@ std::string host_name() {
   return concatenate(model, " (", host::simd_target(), ")");
 }
 
-HostWork::HostWork(Plans plans, int64_t* ends, const Policy& policy) : plans_(plans), ends_(ends) {
+HostWork::HostWork(Plans plans, Load* loads, const Policy& policy, int threads)
+    : plans_(plans), loads_(loads) {
+  bool has_faces = false;
   int64_t weight = 0;
   int64_t bytes = 0;
   for (const Plan& plan : plans) {
     const int64_t plan_bytes = plan.bytes();
     host::check_has_kernel(plan);
-    weight += plan_bytes * weight_of_byte(plan);
-    ends[&plan - plans.first] = weight;
+    Load& load = loads[&plan - plans.first];
+    load = {plan_bytes * weight_of_byte(plan)};
+    weight += load.end;
+    has_faces = has_faces || plan.work == works::ghost_cells;
     // A source takes its part of the cache too.
     const bool copies = plan.work == works::copy || plan.work == works::combine;
     bytes += plan_bytes + (copies ? plan.source_bytes(plan_bytes) : 0);
@@ -85,14 +90,56 @@ HostWork::HostWork(Plans plans, int64_t* ends, const Policy& policy) : plans_(pl
   }
   const bool streaming = bytes >= policy.streaming_bytes;
   stores_ = {policy.store_bytes, streaming, !streaming && bytes <= host::first_level_budget()};
+  if (has_faces) weight = join_faces(loads, weight, weight < policy.inline_bytes ? 1 : threads);
   small_ = weight < policy.inline_bytes;
   lists_are_small_ = list_bytes_ < policy.inline_bytes;
+  if (!small_) lay_end_to_end(loads, weight, threads);
+}
+
+bool HostWork::divides(const host::HaloGrid& halo, int threads) noexcept {
+  return host::HaloSlabs(halo).parallelism() * most_shares_in_slab >= threads;
+}
+
+int64_t HostWork::join_faces(Load* loads, int64_t total, int threads) const noexcept {
+  const int64_t share = total / threads + 1;
+  for (const Plan* first = plans_.begin(); first != plans_.end();) {
+    const Plan* const end = std::find_if(first + 1, plans_.end(), [&](const Plan& plan) {
+      return plan.face.rules != first->face.rules;
+    });
+    host::HaloGrid halo;
+    if (std::any_of(first, end, [&](const Plan& face) { return halo.lay_out(face); })) {
+      Load* const own = loads + (first - plans_.first);
+      const int64_t weight = std::accumulate(own, own + (end - first), int64_t{0},
+                                             [](int64_t sum, Load load) { return sum + load.end; });
+      if (threads == 1 || divides(halo, static_cast<int>(weight / share) + 1)) {
+        std::fill(own, own + (end - first), Load{0, Load::nothing});
+        loads[halo.plan - plans_.first] = {halo.cost(), Load::whole_halo};
+        total += halo.cost() - weight;
+      }
+    }
+    first = end;
+  }
+  return total;
+}
+
+void HostWork::lay_end_to_end(Load* loads, int64_t total, int threads) noexcept {
+  const int64_t least_heavy =
+      std::max(total / threads / light_plans_in_share, threads * least_piece_weight);
+  int64_t end = 0;
+  for (std::size_t i = 0; i < plans_.count; ++i) {
+    loads[i].is_heavy = loads[i].end >= least_heavy;
+    if (loads[i].is_heavy) {
+      const auto number = static_cast<int64_t>(i);
+      heavy_ = {heavy_.end == 0 ? number : heavy_.first, number + 1};
+    } else {
+      end += loads[i].end;
+    }
+    loads[i].end = end;
+  }
 }
 
 HostWork::HostWork(const host::HaloGrid& halo, const Policy& policy) noexcept
-    : halo_(&halo),
-      stores_{policy.store_bytes, false},
-      small_(2 * halo.cost() < policy.inline_bytes) {}
+    : halo_(&halo), stores_{policy.store_bytes, false}, small_(halo.cost() < policy.inline_bytes) {}
 
 HostWork HostWork::check_of_lists(std::atomic<const Plan*>& stray) const noexcept {
   HostWork check = after_check_of_lists(stray);
@@ -121,64 +168,54 @@ bool HostWork::check_share(int share, int shares) const {
   return writes_;
 }
 
-std::ptrdiff_t HostWork::run_whole_halo(const Plan* first, const Plan* end) const noexcept {
-  const auto is_face = [&](const Plan& plan) { return plan.face.rules == first->face.rules; };
-  if (first != plans_.begin() && is_face(first[-1])) return 0;
-  const Plan* const after = std::find_if_not(first, plans_.end(), is_face);
-  if (after > end) return 0;
-  host::HaloGrid halo;
-  if (std::none_of(first, after, [&](const Plan& face) { return halo.lay_out(face); })) return 0;
-  host::write_whole_halo(halo, stores_);
-  return after - first;
+inline void HostWork::run_portion(std::size_t plan, host::Portion portion) const noexcept {
+  const Plan& own = plans_.first[plan];
+  if (loads_[plan].part == Load::whole_halo) {
+    host::HaloGrid halo;
+    halo.lay_out(own);
+    return host::write_whole_halo(halo, portion, stores_);
+  }
+  const host::Range bytes = portion.of(own.bytes());
+  host::run_piece(own, bytes.first, bytes.end, stores_);
 }
 
 void HostWork::run_all() const {
-  if (halo_ != nullptr) return host::write_whole_halo(*halo_, stores_);
+  if (halo_ != nullptr) return host::write_whole_halo(*halo_, host::Portion::whole(), stores_);
   if (!check_share(0, 1)) return;
-  for (const Plan* plan = plans_.begin(); plan != plans_.end();) {
-    const auto done = plan->work == works::ghost_cells ? run_whole_halo(plan, plans_.end()) : 0;
-    if (done == 0) host::run_piece(*plan, 0, plan->bytes(), stores_);
-    plan += std::max<std::ptrdiff_t>(done, 1);
+  for (std::size_t i = 0; i < plans_.count; ++i) {
+    if (loads_[i].part != Load::nothing) run_portion(i, host::Portion::whole());
   }
 }
 
 void HostWork::run_share(int share, int shares) const {
   if (shares == 1) return run_all();
+  if (halo_ != nullptr) return host::write_whole_halo(*halo_, {share, share + 1, shares}, stores_);
   if (!check_share(share, shares)) return;
-  if (is_one_halo(plans_)) {
-    for (const Plan& face : plans_) {
-      const int64_t bytes = face.bytes();
-      host::run_piece(face, start_of_share(bytes, share, shares),
-                      start_of_share(bytes, share + 1, shares), stores_);
-    }
-    return;
+  const auto own_of = [&](int64_t total) {
+    return host::Portion{start_of_share(total, share, shares),
+                         start_of_share(total, share + 1, shares), total};
+  };
+  for (int64_t i = heavy_.first; i < heavy_.end; ++i) {
+    if (loads_[i].is_heavy)
+      run_portion(static_cast<std::size_t>(i), own_of(plans_.first[i].bytes()));
   }
-  const int64_t total = ends_[plans_.count - 1];
-  const int64_t begin = start_of_share(total, share, shares);
-  const int64_t end = start_of_share(total, share + 1, shares);
-  const int64_t* plan_end = std::upper_bound(ends_, ends_ + plans_.count, begin);
-  const Plan* const first_unfinished =
-      plans_.first + (std::upper_bound(plan_end, ends_ + plans_.count, end) - ends_);
-  for (int64_t at = begin; at < end; ++plan_end) {
-    const Plan& plan = plans_.first[plan_end - ends_];
-    const int64_t start = plan_end == ends_ ? 0 : plan_end[-1];
-    const bool starts_face = at == start && plan.work == works::ghost_cells;
-    if (const auto done = starts_face ? run_whole_halo(&plan, first_unfinished) : 0; done > 0) {
-      plan_end += done - 1;
-    } else {
-      const int64_t weight = weight_of_byte(plan);
-      host::run_piece(plan, (at - start) / weight, (std::min(end, *plan_end) - start) / weight,
-                      stores_);
-    }
-    at = *plan_end;
+  const host::Portion own = own_of(loads_[plans_.count - 1].end);
+  const Load* load = std::upper_bound(loads_, loads_ + plans_.count, own.begin,
+                                      [](int64_t at, const Load& each) { return at < each.end; });
+  for (int64_t at = own.begin; at < own.end; at = load++->end) {
+    const int64_t start = load == loads_ ? 0 : load[-1].end;
+    if (load->end == start) continue;
+    run_portion(static_cast<std::size_t>(load - loads_),
+                {at - start, std::min(own.end, load->end) - start, load->end - start});
   }
 }
 
 std::string HostWork::explain(const Plan& plan, const Policy& policy, int threads) {
-  int64_t end = 0;
-  const HostWork work({&plan, 1}, &end, policy);
+  Load load{};
+  const HostWork work({&plan, 1}, &load, policy, threads);
   std::string kernel = host::explain(plan, work.stores_);
-  if (host::HaloGrid().lay_out(plan)) kernel += ", or the whole halo if one thread has every face";
+  if (load.part == Load::whole_halo)
+    kernel = "kernel: whole halo, which writes the other faces too";
   if (threads == 1) return kernel + "; on the calling thread";
   if (work.small_) return kernel + "; on the calling thread, being below the policy's inline_bytes";
   return concatenate(kernel, "; in ", threads, " contiguous shares");

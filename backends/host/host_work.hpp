@@ -16,15 +16,28 @@ Policy host_policy(int threads);
 /// The CPU's model and instruction set.
 std::string host_name();
 
-/// Plans laid end to end, so that threads can divide them. What one thread takes is its *share*:
-/// a stretch of equal weight, made of whole plans and pieces of plans.
+/// The plans of one launch, as threads divide them. What one thread takes is its *share*: an equal
+/// portion of each heavy plan, and a stretch of equal weight of the light ones, laid end to end.
 class HostWork {
  public:
-  /// `ends` is room for one number for each plan, and must outlive this. Throws if a plan has no
-  /// kernel, so that nothing throws once threads run.
-  HostWork(Plans plans, std::int64_t* ends, const Policy& policy);
-  /// A whole halo, which must outlive this. It is for one thread alone.
+  /// What one plan brings to the launch.
+  struct Load {
+    /// The outermost face of a whole halo stands for the others, which have nothing to do.
+    enum Part : std::uint8_t { own_plan, whole_halo, nothing };
+
+    std::int64_t end;  ///< Of its stretch among the light plans. Any other plan's is empty.
+    Part part = own_plan;
+    bool is_heavy = false;
+  };
+
+  /// `loads` is room for one for each plan, and must outlive this. Throws if a plan has no kernel,
+  /// so that nothing throws once threads run.
+  HostWork(Plans plans, Load* loads, const Policy& policy, int threads);
+  /// A whole halo, which must outlive this.
   HostWork(const host::HaloGrid& halo, const Policy& policy) noexcept;
+
+  /// Whether so many threads do better to share a whole halo than its faces.
+  static bool divides(const host::HaloGrid& halo, int threads) noexcept;
 
   /// Whether the calling thread is done sooner than others could be woken.
   bool is_small() const noexcept { return small_; }
@@ -37,6 +50,7 @@ class HostWork {
   HostWork after_check_of_lists(std::atomic<const Plan*>& stray) const noexcept;
 
   void run_all() const;
+  /// Work that `is_small` has only one share.
   void run_share(int share, int shares) const;
 
   /// How one plan would run on so many threads.
@@ -46,12 +60,19 @@ class HostWork {
   /// Does a share of the check, if there is one. Returns whether to go on and write.
   bool check_share(int share, int shares) const;
 
-  /// If the faces of a halo start at `first`, lie before `end`, and can be written as a whole, does
-  /// that. Returns how many plans it has done.
-  std::ptrdiff_t run_whole_halo(const Plan* first, const Plan* end) const noexcept;
+  // Until `lay_end_to_end`, a load's `end` holds its weight, and `total` their sum.
+
+  /// Gives the weight of each halo that is best written whole to its outermost face. Returns the
+  /// new total.
+  std::int64_t join_faces(Load* loads, std::int64_t total, int threads) const noexcept;
+  /// Tells the heavy plans from the light ones, and turns each weight into an end.
+  void lay_end_to_end(Load* loads, std::int64_t total, int threads) noexcept;
+
+  void run_portion(std::size_t plan, host::Portion portion) const noexcept;
 
   Plans plans_{};
-  const std::int64_t* ends_ = nullptr;
+  const Load* loads_ = nullptr;
+  host::Range heavy_{0, 0};               ///< All the heavy plans lie among these.
   const host::HaloGrid* halo_ = nullptr;  ///< In place of the plans.
   host::Stores stores_;
   bool small_;

@@ -33,28 +33,9 @@ bool folds_at_once(const CheckedCall& call) noexcept {
 
 Sweep::Sweep(const CheckedCall& call) noexcept : call_(call), channels_(channels_in_block(call)) {}
 
-bool Sweep::next_step() noexcept {
-  const int sides = 2 * call_.whole.rank;
-  if (next_side_ == sides) {
-    first_channel_ += channels_;
-    channels_ = std::min(channels_, channel_count(call_) - first_channel_);
-    next_side_ = 0;
-  }
-  rules_.axis_count = 0;
-  rules_.constant_bytes = 0;
-  per_channel_ = false;
-  negates_ = false;
-  has_wall_ = false;
-  arrays_[0] = arrays_[1] = nullptr;
-  if (channels_ == 0) return false;
-  while (next_side_ < sides && add_side(next_side_ / 2, next_side_ % 2)) ++next_side_;
-  return rules_.axis_count > 0;
-}
-
 inline bool Sweep::can_join(int axis, int side) const noexcept {
   if (rules_.axis_count == 0) return true;
   const bool same_axis = axis_of_[rules_.axis_count - 1] == axis;
-  if (!call_.has_walls()) return same_axis || rules_.axis_count < most_folded_axes;
   if (call_.is_real && same_axis) return true;
   const bool needs_own_step =
       call_.is_wall(axis, side) || (call_.is_real && call_.is_wall(axis, 1 - side));
@@ -68,8 +49,8 @@ void Sweep::add_wall(const CheckedSide& given, int side) noexcept {
   const uint8_t formula = given.rule == rule_constant ? formula_value : formula_copy;
   wall = {0, 0, formula, given.array != nullptr,
           given.array != nullptr && given.array->given->array()->negated};
-  if (given.computing == nullptr) return;
-  const Side& rule = *given.computing;
+  if (!given.computes) return;
+  const Side& rule = *given.given;
   if (rule.value() != nullptr) wall.formula = formula_plus;
   if (rule.kind() == Side::Kind::dirichlet) wall.formula = formula_dirichlet;
   if (rule.kind() == Side::Kind::neumann) wall.formula = formula_neumann;
@@ -84,36 +65,59 @@ void Sweep::add_wall(const CheckedSide& given, int side) noexcept {
   per_channel_ = per_channel_ || rule.outward_channels().highest >= 0;
 }
 
-bool Sweep::add_side(int axis, int side) noexcept {
+[[gnu::always_inline]] inline bool Sweep::add_side(int axis, int side) noexcept {
   if (call_.widths[axis][side] == 0) return true;
-  const CheckedSide given = call_.side(axis, side);
+  const CheckedSide& given = call_.side(axis, side);
   if (given.rule == rule_none) return true;
-  if (!can_join(axis, side)) return false;
-  const bool new_axis = rules_.axis_count == 0 || axis_of_[rules_.axis_count - 1] != axis;
+  const int count = rules_.axis_count;
+  const bool new_axis = count == 0 || axis_of_[count - 1] != axis;
+  const bool has_walls = call_.has_walls();
+  if (has_walls ? !can_join(axis, side) : new_axis && count == most_folded_axes) return false;
 
-  SideRule rule{static_cast<uint8_t>(given.rule), given.shares_end, 0, given.per_channel};
-  if (given.constant != nullptr && !add_constant(given, rule)) return false;
+  const int offset = given.constant != nullptr ? add_constant(given) : 0;
+  if (offset < 0) return false;
+  AxisRules& rules = rules_.axes[new_axis ? count : count - 1];
   if (new_axis) {
-    const int64_t extent = call_.whole.axes[axis].extent;
-    rules_.axes[rules_.axis_count] = {
-        extent - call_.widths[axis][0] - call_.widths[axis][1], {}, {}};
-    axis_of_[rules_.axis_count++] = axis;
+    rules = {call_.whole.axes[axis].extent - call_.widths[axis][0] - call_.widths[axis][1], {}, {}};
+    axis_of_[count] = axis;
+    rules_.axis_count = count + 1;
   }
-  AxisRules& rules = rules_.axes[rules_.axis_count - 1];
-  rules.sides[side] = rule;
+  rules.sides[side] = {static_cast<uint8_t>(given.rule), given.shares_end,
+                       static_cast<uint8_t>(offset),
+                       given.constant != nullptr ? given.constant_per_channel : given.per_channel};
   if (given.negation != nullptr) {
     rules.negated_channels[side] = given.negation->channels_from(first_channel_);
     negates_ = true;
   }
-  per_channel_ = per_channel_ || given.per_channel;
-  if (call_.has_walls() &&
+  per_channel_ |= given.per_channel;
+  if (has_walls &&
       (call_.is_wall(axis, side) || (call_.is_real && call_.is_wall(axis, 1 - side)))) {
     add_wall(given, side);
   }
   return true;
 }
 
-bool Sweep::add_constant(const CheckedSide& given, SideRule& rule) noexcept {
+bool Sweep::next_step() noexcept {
+  const int sides = 2 * call_.whole.rank;
+  if (next_side_ == sides) {
+    first_channel_ += channels_;
+    channels_ = std::min(channels_, channel_count(call_) - first_channel_);
+    next_side_ = 0;
+  }
+  rules_.axis_count = 0;
+  rules_.constant_bytes = 0;
+  per_channel_ = false;
+  negates_ = false;
+  has_wall_ = false;
+  arrays_[0] = arrays_[1] = nullptr;
+  if (channels_ == 0) return false;
+  int next = next_side_;
+  while (next < sides && add_side(next >> 1, next & 1)) ++next;
+  next_side_ = next;
+  return rules_.axis_count > 0;
+}
+
+int Sweep::add_constant(const CheckedSide& given) noexcept {
   const int64_t element = call_.whole.period;
   const unsigned char* bytes =
       given.constant + (given.constant_per_channel ? first_channel_ * element : 0);
@@ -126,13 +130,11 @@ bool Sweep::add_constant(const CheckedSide& given, SideRule& rule) noexcept {
   }
   if (offset + size > rules_.constant_bytes) {
     offset = rules_.constant_bytes;
-    if (offset + size > most_constant_bytes) return false;
+    if (offset + size > most_constant_bytes) return -1;
     std::memcpy(rules_.constants + offset, bytes, static_cast<std::size_t>(size));
     rules_.constant_bytes += size;
   }
-  rule.per_channel = given.constant_per_channel;
-  rule.constant_offset = static_cast<uint8_t>(offset);
-  return true;
+  return offset;
 }
 
 int64_t Sweep::written(int k, int side) const noexcept {

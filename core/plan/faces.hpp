@@ -52,7 +52,7 @@ class Sweep {
   bool narrow_to_plan(int k, Plan& plan) const noexcept;
 
  private:
-  /// Whether the side may come in the step so far.
+  /// Whether a side of a halo that has walls may come in the step so far.
   bool can_join(int axis, int side) const noexcept;
   void add_wall(const CheckedSide& given, int side) noexcept;
   void narrow_to_face(int k, Plan& plan) const noexcept;
@@ -61,7 +61,8 @@ class Sweep {
   void keep_ghosts(int k, bool low, bool high, Plan& plan) const noexcept;
   /// Adds a side to the step. Returns false if the step has no room for it.
   bool add_side(int axis, int side) noexcept;
-  bool add_constant(const CheckedSide& given, SideRule& rule) noexcept;
+  /// Returns where the constant starts among those of the step, or -1 if there is no room.
+  int add_constant(const CheckedSide& given) noexcept;
   /// The cells that this step writes on one side of its `k`th axis.
   std::int64_t written(int k, int side) const noexcept;
   bool lies_outside(int k, int other) const noexcept;

@@ -106,7 +106,7 @@ class Reduction {
       reduced = {{call_.whole.axes[axis].extent - widths[0] - widths[1], {}, {}}, {}, 0, 0};
       for (int side = 0; side < 2; ++side) {
         if (widths[side] == 0) continue;
-        const CheckedSide given = call_.side(axis, side);
+        const CheckedSide& given = call_.side(axis, side);
         if (given.rule == rule_none || given.rule == rule_constant) continue;
         reduced.ghosts[side] = widths[side];
         reduced.rules.sides[side] = {static_cast<uint8_t>(given.rule), given.shares_end, 0, 0};

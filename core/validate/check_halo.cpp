@@ -8,6 +8,25 @@
 namespace stridefill::detail {
 namespace {
 
+Rule rule_of(Side::Kind kind) noexcept {
+  switch (kind) {
+    case Side::Kind::skip:
+      return rule_none;
+    case Side::Kind::constant:
+      return rule_constant;
+    case Side::Kind::nearest:
+      return rule_nearest;
+    case Side::Kind::mirror:
+    case Side::Kind::reflect:
+    case Side::Kind::dirichlet:
+    case Side::Kind::neumann:
+      return rule_mirror;
+    case Side::Kind::periodic:
+      return rule_periodic;
+  }
+  return rule_none;
+}
+
 bool only_copies(const Side& side) noexcept {
   return side.value() == nullptr && !side.computes() && !side.negates();
 }
@@ -39,6 +58,9 @@ void CheckedCall::take_halo() {
   if (has_rules()) return take_rules();
   // Under one value, widths that meet cover the axis.
   for (int axis = 0; axis < whole.rank; ++axis) {
+    const bool varies = value_axis >= 0;
+    sides_[axis][0] =
+        sides_[axis][1] = {nullptr, rule_constant, false, varies, varies, false, value};
     if (widths[axis][1] >= whole.axes[axis].extent - widths[axis][0]) {
       widths[axis][0] = whole.axes[axis].extent;
       widths[axis][1] = 0;
@@ -51,22 +73,15 @@ int CheckedCall::rules_axis(int axis) const noexcept {
   return channel_axis >= 0 && axis > channel_axis ? axis - 1 : axis;
 }
 
-void CheckedCall::find_sides(int axis) {
-  const Boundary* const boundary = call_.boundary;
-  const int number = rules_axis(axis);
-  given_sides_[axis][0] = boundary != nullptr ? &boundary->low_side(number) : call_.side;
-  given_sides_[axis][1] = boundary != nullptr ? &boundary->high_side(number) : call_.side;
-  if (boundary != nullptr && boundary->is_on_nodes(number)) axes_on_nodes_ |= 1U << axis;
-}
-
 void CheckedCall::take_rules() {
   const Descriptor& dst = *dst_;
   is_real = dst.element.type == ElementType::f32 || dst.element.type == ElementType::f64;
   const int grid_axes = channel_axis >= 0 ? dst.rank - 1 : dst.rank;
   // Only an OpenCL buffer can be writable and yet not readable.
   is_readable_ = dst.memory.kind != MemoryKind::opencl;
-  if (call_.boundary != nullptr && call_.boundary->named_axes() > grid_axes) {
-    refuse(operation(), "the boundary names ", axis_number(call_.boundary->named_axes() - 1),
+  const Boundary* const boundary = call_.boundary;
+  if (boundary != nullptr && boundary->named_axes() > grid_axes) {
+    refuse(operation(), "the boundary names ", axis_number(boundary->named_axes() - 1),
            ", but the destination of shape ", shape_of(dst), " has ", grid_axes, " ", Term::axes,
            channel_axis >= 0 ? " beside its channels, which rules leave out" : "");
   }
@@ -78,13 +93,18 @@ void CheckedCall::take_rules() {
              " leave no interior in the destination of shape ", shape_of(dst),
              "; pass the array with its ghost cells");
     }
-    find_sides(axis);
-    // Once the array is known to be readable, a side that only copies needs only an interior.
+    const int number = rules_axis(axis);
+    const bool on_nodes = boundary != nullptr && boundary->is_on_nodes(number);
+    if (on_nodes) axes_on_nodes_ |= 1U << axis;
     const bool has_interior = high < dst.extents[axis] - low;
-    for (int end = 0; end < 2; ++end) {
-      if (!is_readable_ || !has_interior || !only_copies(given_side(axis, end)))
-        take_side(axis, end);
-    }
+    const auto take = [&](int end, const Side& given) {
+      sides_[axis][end] = {&given, rule_of(given.kind()),
+                           on_nodes || given.kind() == Side::Kind::reflect};
+      // Once the array is known to be readable, a side that only copies needs only an interior.
+      if (!is_readable_ || !has_interior || !only_copies(given)) take_side(axis, end);
+    };
+    take(0, boundary != nullptr ? boundary->low_side(number) : *call_.side);
+    take(1, boundary != nullptr ? boundary->high_side(number) : *call_.side);
   }
   if (sides_with_arrays_ != 0) check_wall_arrays_are_not_written();
   if (has_walls() && is_real) {
@@ -97,11 +117,16 @@ void CheckedCall::take_side(int axis, int high) {
   const Descriptor& dst = *dst_;
   const Side& side = given_side(axis, high);
   if (side.kind() == Side::Kind::skip) return;
+  CheckedSide& checked = sides_[axis][high];
+  checked.computes = side.computes();
   if (const SideValue* given = side.value()) {
-    Constant& constant = constants_[axis][high];
-    constant.per_channel = given->array() == nullptr &&
-                           suits_channels(given->encode(dst.element, constant.bytes, operation()));
-    if (given->array() != nullptr) take_wall_array(axis, high);
+    if (given->array() != nullptr) {
+      take_wall_array(axis, high);
+    } else {
+      checked.constant = constants_[axis][high];
+      checked.per_channel = checked.constant_per_channel =
+          suits_channels(given->encode(dst.element, constants_[axis][high], operation()));
+    }
     if (side.kind() == Side::Kind::constant) return;
   }
   if (!empty && widths[axis][high] > 0 && widths[axis][0] + widths[axis][1] == dst.extents[axis]) {
@@ -114,9 +139,12 @@ void CheckedCall::take_side(int axis, int high) {
     check_memory(reader_, dst, {operation(), dst_name_});
     is_readable_ = true;
   }
-  if (side.computes() && call_.operation == Operation::fill_halo) take_formula(axis, high);
+  if (checked.computes && call_.operation == Operation::fill_halo) take_formula(axis, high);
   if (!side.negates()) return;
-  element_signs = check_has_signs(operation(), dst.element);
+  if (element_signs == nullptr) element_signs = check_has_signs(operation(), dst.element);
+  checked.negation = &side.negated_channels();
+  if (checked.negation->all) return;
+  checked.per_channel = true;
   take_channel_set(side.negated_channels(), axis, high, " negates", Term::negate_all);
 }
 

@@ -69,6 +69,7 @@ void CheckedCall::take_wall_array(int axis, int high) {
   found.given = &given;
   found.operand = check_memory(reader_, array, argument);
   for (int i = 0; i < whole.rank; ++i) found.strides[i] = axes[i].src;
+  sides_[axis][high].array = &found;
   sides_with_arrays_ |= 1U << (2 * axis + high);
 }
 

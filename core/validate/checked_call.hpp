@@ -20,35 +20,17 @@ struct WallArray {
   std::int64_t strides[max_rank];  ///< Along the destination's axes.
 };
 
-inline Rule rule_of(Side::Kind kind) noexcept {
-  switch (kind) {
-    case Side::Kind::skip:
-      return rule_none;
-    case Side::Kind::constant:
-      return rule_constant;
-    case Side::Kind::nearest:
-      return rule_nearest;
-    case Side::Kind::mirror:
-    case Side::Kind::reflect:
-    case Side::Kind::dirichlet:
-    case Side::Kind::neumann:
-      return rule_mirror;
-    case Side::Kind::periodic:
-      return rule_periodic;
-  }
-  return rule_none;
-}
-
 /// One side of a halo, in the terms of the kernels.
 struct CheckedSide {
+  const Side* given;  ///< Null in a halo of one value.
   Rule rule;
   bool shares_end;
-  bool per_channel;               ///< Whether its constant or its signs differ between channels.
-  const unsigned char* constant;  ///< Its value, converted to the element; or null.
-  const ChannelSet* negation;     ///< Null if it changes no sign.
+  bool per_channel = false;  ///< Whether its constant or its signs differ between channels.
   bool constant_per_channel = false;
+  bool computes = false;
+  const unsigned char* constant = nullptr;  ///< Its value, converted to the element.
+  const ChannelSet* negation = nullptr;     ///< Null if it changes no sign.
   const WallArray* array = nullptr;
-  const Side* computing = nullptr;  ///< The side as it was given, if it computes.
 };
 
 /// A call that has passed every check, with its values converted. It points at the call's
@@ -72,7 +54,7 @@ class CheckedCall {
     return call_.boundary == nullptr || call_.boundary->has_corners();
   }
   /// The low (0) or high (1) side of one of the destination's axes, which is not its channels.
-  CheckedSide side(int axis, int high) const noexcept;
+  const CheckedSide& side(int axis, int high) const noexcept { return sides_[axis][high]; }
   /// Whether the axis is on nodes and periodic on both sides, so that its end points are one point.
   bool joins_ends(int axis) const noexcept;
 
@@ -113,12 +95,6 @@ class CheckedCall {
   const unsigned char* element_signs = nullptr;
 
  private:
-  /// A side's constant, converted.
-  struct Constant {
-    unsigned char bytes[max_element_size];
-    bool per_channel;
-  };
-
   const char* operation() const noexcept { return name_of(whole.operation); }
 
   // checked_call.cpp
@@ -157,8 +133,7 @@ class CheckedCall {
   void take_rules();
   void take_side(int axis, int high);
   void take_channel_set(const ChannelSet& set, int axis, int high, const char* verb, Term advice);
-  const Side& given_side(int axis, int high) const noexcept { return *given_sides_[axis][high]; }
-  void find_sides(int axis);
+  const Side& given_side(int axis, int high) const noexcept { return *sides_[axis][high].given; }
   int rules_axis(int axis) const noexcept;
 
   // check_walls.cpp
@@ -177,31 +152,11 @@ class CheckedCall {
   unsigned computing_sides_ = 0;  ///< A bit for each: `2 * axis + high`.
   unsigned sides_with_arrays_ = 0;
   unsigned axes_on_nodes_ = 0;  ///< A bit for each.
-  const Side* given_sides_[max_rank][2];
-  Constant constants_[max_rank][2];
+  union {                       // Leaves the sides unmade until they are needed.
+    CheckedSide sides_[max_rank][2];
+  };
+  unsigned char constants_[max_rank][2][max_element_size];
   WallArray arrays_[max_rank][2];
 };
-
-// Inline, since the planner calls it for each side and a small halo is mostly planning.
-inline CheckedSide CheckedCall::side(int axis, int high) const noexcept {
-  if (!has_rules()) return {rule_constant, false, value_axis >= 0, value, nullptr, value_axis >= 0};
-  const Side& given = given_side(axis, high);
-  const bool on_nodes = (axes_on_nodes_ >> axis & 1) != 0;
-  CheckedSide side{rule_of(given.kind()), on_nodes || given.kind() == Side::Kind::reflect, false,
-                   nullptr, nullptr};
-  if (given.negates()) {
-    side.negation = &given.negated_channels();
-    side.per_channel = !side.negation->all;
-  }
-  if ((sides_with_arrays_ >> (2 * axis + high) & 1) != 0) {
-    side.array = &arrays_[axis][high];
-  } else if (given.value() != nullptr) {
-    side.constant = constants_[axis][high].bytes;
-    side.constant_per_channel = constants_[axis][high].per_channel;
-    side.per_channel = side.per_channel || side.constant_per_channel;
-  }
-  if (given.computes()) side.computing = &given;
-  return side;
-}
 
 }  // namespace stridefill::detail

@@ -12,6 +12,24 @@ struct Range {
   std::int64_t end;
 };
 
+/// What lies from `begin` to `end` of some `total`.
+struct Portion {
+  std::int64_t begin;
+  std::int64_t end;
+  std::int64_t total;
+
+  static constexpr Portion whole() noexcept { return {0, 1, 1}; }
+  bool is_whole() const noexcept { return begin == 0 && end == total; }
+
+  /// The same portion of `count` units. Portions that meet get ranges that meet.
+  Range of(std::int64_t count) const noexcept {
+    if (is_whole()) return {0, count};
+    __extension__ using Wide = __int128;
+    return {static_cast<std::int64_t>(Wide{begin} * count / total),
+            static_cast<std::int64_t>(Wide{end} * count / total)};
+  }
+};
+
 /// The piece of a plan from byte `begin` to byte `end`, counted in the destination's order.
 struct Piece {
   const Plan& plan;
@@ -21,11 +39,7 @@ struct Piece {
   /// The piece's part of `count` units of work, such as tiles, into which a kernel divides the
   /// whole plan. Pieces that meet get ranges that meet.
   Range portion_of(std::int64_t count) const noexcept {
-    const std::int64_t bytes = plan.bytes();
-    if (begin == 0 && end == bytes) return {0, count};
-    __extension__ using Wide = __int128;
-    return {static_cast<std::int64_t>(Wide{begin} * count / bytes),
-            static_cast<std::int64_t>(Wide{end} * count / bytes)};
+    return Portion{begin, end, plan.bytes()}.of(count);
   }
 
   /// The runs that end within the piece.

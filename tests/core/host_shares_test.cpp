@@ -1,11 +1,13 @@
-// Halos on one host thread and in the shares of several, which have different kernels. The shares
-// take turns here, so the build needs no threads.
+// Halos and batches in the shares of several host threads. The shares take turns here, so the build
+// needs no threads.
 
 #include <gtest/gtest.h>
 
 #include <memory>
 #include <string>
 #include <vector>
+
+#include <stridefill/range.hpp>
 
 #include "backends/host/host_backend.hpp"
 #include "harness/oracle.hpp"
@@ -29,6 +31,10 @@ class SharesInTurn final : public detail::HostBackend {
 
   int shares_;
 };
+
+Queue in_shares(int shares) {
+  return Queue(std::shared_ptr<detail::Backend>(std::make_shared<SharesInTurn>(shares)));
+}
 
 /// A grid of one to three axes in any order, perhaps with channels, and with any rules.
 void add_halo(Scene& scene) {
@@ -55,9 +61,9 @@ void add_halo(Scene& scene) {
   }
 }
 
-TEST(HostShares, HalosAreTheSameWholeAndByFaces) {
-  for (const int shares : {1, 3, 16}) {
-    const Queue queue{std::shared_ptr<detail::Backend>(std::make_shared<SharesInTurn>(shares))};
+TEST(HostShares, HalosAreTheSameInAnyNumberOfShares) {
+  for (const int shares : {1, 3, 16, 100}) {
+    const Queue queue = in_shares(shares);
     Policy policy = queue.policy();
     policy.inline_bytes = 0;
     Stage stage(queue);
@@ -80,7 +86,7 @@ bool is_written_whole(const Grid& grid, const IndexList& widths, const Rules& ru
   return dry.text().find("whole halo") != std::string::npos;
 }
 
-TEST(HostShares, OneThreadWritesAHaloWholeIfItsRowsAreContiguous) {
+TEST(HostShares, AHaloIsWrittenWholeIfItsRowsAreContiguous) {
   std::vector<double> cells(std::size_t{12} * 12 * 12 * 4);
   const auto grid = view(cells.data(), {12, 12, 12});
   const auto records = view(cells.data(), {12, 12, 12, 4});
@@ -95,6 +101,35 @@ TEST(HostShares, OneThreadWritesAHaloWholeIfItsRowsAreContiguous) {
   EXPECT_FALSE(is_written_whole(records.at(3, 0), {1, 1, 1}, Side::periodic()));
   EXPECT_FALSE(is_written_whole(grid, {5, 5, 5}, Side::periodic()));
   EXPECT_FALSE(is_written_whole(grid, {1, 1, 1}, Boundary(Side::periodic()).without_corners()));
+}
+
+TEST(HostShares, ThreadsTakeTheFacesOfAHaloThatHasTooFewPlanes) {
+  std::vector<double> cells(std::size_t{200} * 200 * 200);
+  const auto is_whole = [&](const IndexList& extents) {
+    DryRun dry(in_shares(64));
+    fill_halo(dry, view(cells.data(), extents), {1, 1, 1}, Side::periodic());
+    return dry.text().find("whole halo") != std::string::npos;
+  };
+  EXPECT_FALSE(is_whole({4, 400, 400}));
+  EXPECT_TRUE(is_whole({400, 400, 4}));
+}
+
+TEST(HostShares, HeavyAndLightPlansOfABatchAreEachWrittenOnce) {
+  // A sum shows a cell that two shares write, as well as one that none does.
+  const std::vector<std::int64_t> lengths = {70, 300'000, 1, 5'000, 90'001, 3, 200'000, 999};
+  for (const int shares : {2, 7, 16}) {
+    std::vector<std::vector<double>> arrays;
+    for (const std::int64_t length : lengths) arrays.emplace_back(length, 1.0);
+    const std::vector<double> twos(300'000, 2.0);
+    Batch batch(in_shares(shares));
+    for (std::vector<double>& array : arrays) {
+      batch.copy(accumulating(array), view(twos.data(), {array.size()}));
+    }
+    batch.run();
+    for (const std::vector<double>& array : arrays) {
+      EXPECT_EQ(array, std::vector<double>(array.size(), 3.0)) << shares << " shares";
+    }
+  }
 }
 
 }  // namespace

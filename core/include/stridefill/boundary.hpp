@@ -59,20 +59,29 @@ class STRIDEFILL_EXPORT Boundary {
   /// @}
 
   /// The rule of an axis's low side.
-  const Side& low_side(int axis) const;
+  const Side& low_side(int axis) const { return or_default(low_[checked(axis)]); }
   /// The rule of an axis's high side.
-  const Side& high_side(int axis) const;
+  const Side& high_side(int axis) const { return or_default(high_[checked(axis)]); }
   /// Whether `on_nodes` has named the axis.
-  bool is_on_nodes(int axis) const;
+  bool is_on_nodes(int axis) const { return on_nodes_[checked(axis)]; }
   /// False after `without_corners`.
   bool has_corners() const noexcept { return has_corners_; }
   /// One more than the highest axis that a setter has named. An array needs that many axes.
   int named_axes() const noexcept { return named_axes_; }
 
  private:
+  [[noreturn]] static void refuse_axis(int axis);
+  static int checked(int axis) {
+    if (axis < 0 || axis >= max_rank) refuse_axis(axis);
+    return axis;
+  }
   int name_axis(int axis);
 
-  const Side& or_default(const std::optional<Side>& side) const noexcept;
+  static const Side& skipped() noexcept;
+  const Side& or_default(const std::optional<Side>& side) const noexcept {
+    if (side) return *side;
+    return everywhere_ ? *everywhere_ : skipped();
+  }
 
   // A side that no setter has named costs nothing to make or to copy.
   std::optional<Side> everywhere_;

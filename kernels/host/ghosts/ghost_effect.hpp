@@ -19,23 +19,29 @@ struct GhostEffect {
   bool negated = false;
 };
 
+/// What the last of `sides` does. An element has `period` bytes.
+inline GhostEffect effect_of_side(const BoundaryRules& rules, ActingSides sides, int64_t channel,
+                                  int period) noexcept {
+  const auto last = static_cast<unsigned>(31 - __builtin_clz(sides));
+  const AxisRules& axis = rules.axes[last / 2];
+  const SideRule side = axis.sides[last % 2];
+  const int64_t own_channel = side.per_channel != 0 ? channel : 0;
+  if (side.rule == rule_constant) {
+    return {rules.constants + side.constant_offset + own_channel * period, false};
+  }
+  return {nullptr, own_channel < most_listed_channels &&
+                       (axis.negated_channels[last % 2] >> own_channel & 1) != 0};
+}
+
 /// The last axis of the sweep acts first: its constant settles the cell, and its sign also applies
-/// to the constant of an earlier axis. An element has `period` bytes.
+/// to the constant of an earlier axis.
 inline GhostEffect effect_of(const BoundaryRules& rules, ActingSides sides, int64_t channel,
                              int period) noexcept {
   GhostEffect effect;
   while (sides != 0 && effect.constant == nullptr) {
-    const int last = 31 - __builtin_clz(sides);
-    sides ^= 1U << last;
-    const AxisRules& axis = rules.axes[last / 2];
-    const SideRule side = axis.sides[last % 2];
-    const int64_t own_channel = side.per_channel != 0 ? channel : 0;
-    if (side.rule == rule_constant) {
-      effect.constant = rules.constants + side.constant_offset + own_channel * period;
-    } else if (own_channel < most_listed_channels &&
-               (axis.negated_channels[last % 2] >> own_channel & 1) != 0) {
-      effect.negated = !effect.negated;
-    }
+    const GhostEffect own = effect_of_side(rules, sides, channel, period);
+    effect = {own.constant, effect.negated != own.negated};
+    sides ^= 1U << (31 - __builtin_clz(sides));
   }
   return effect;
 }

@@ -5,26 +5,35 @@
 namespace stridefill::detail::host {
 namespace {
 
-/// Gives the axis the ghosts of the rules' `k`th axis. Returns false if one of them folds twice.
+/// Gives the axis the ghosts of the rules' `k`th axis. Returns false if one of them folds twice,
+/// or there is no interior.
 bool add_ghosts(const Face& face, int k, GridAxis& axis) noexcept {
   const AxisRules& rules = face.rules->axes[k];
-  if (k == face.own) axis.extent += face.gap;
+  const int64_t extent = axis.extent + (k == face.own ? face.gap : 0);
+  const int64_t stride = axis.stride;
   const int64_t origin = -face.first[k];
+  const int64_t interior = rules.interior;
+  Range inner{0, extent};
+#pragma GCC unroll 2
   for (int high = 0; high < 2; ++high) {
     const SideRule side = rules.sides[high];
     if (side.rule == rule_none) continue;
-    const int64_t first = high != 0 ? origin + rules.interior : 0;
-    const int64_t count = high != 0 ? axis.extent - first : origin;
-    GhostLayers& layers = axis.sides[high];
-    layers = {count, first * axis.stride, first * axis.stride, axis.stride, side_bit(k, high)};
-    if (side.rule == rule_constant) continue;
-    if (side.rule != rule_nearest && count > rules.interior - side.shares_end) return false;
-    const Folded folded = fold_index(first - origin, rules.interior, side.rule, side.shares_end);
-    layers.from = (origin + folded.index) * axis.stride;
-    if (side.rule != rule_periodic) layers.step = side.rule == rule_mirror ? -axis.stride : 0;
-    if (rules.negated_channels[high] == 0) layers.side = 0;
+    const int64_t first = high != 0 ? origin + interior : 0;
+    const int64_t count = high != 0 ? extent - first : origin;
+    (high != 0 ? inner.end : inner.first) = high != 0 ? first : count;
+    int64_t from = first;
+    int64_t step = stride;
+    if (side.rule != rule_constant) {
+      if (side.rule != rule_nearest && count > interior - side.shares_end) return false;
+      from = origin + fold_index(first - origin, interior, side.rule, side.shares_end).index;
+      if (side.rule != rule_periodic) step = side.rule == rule_mirror ? -stride : 0;
+    }
+    const bool acts = side.rule == rule_constant || rules.negated_channels[high] != 0;
+    axis.sides[high] = {count, first * stride, from * stride, step, acts ? side_bit(k, high) : 0};
   }
-  return true;
+  axis.extent = extent;
+  axis.inner = inner;
+  return interior > 0;
 }
 
 /// Whether a corner may depend on the order in which the axes are filled. That takes a constant,
@@ -51,9 +60,11 @@ bool HaloGrid::lay_out(const Plan& face) noexcept {
   int inner_rules = -1;
   for (GridAxis& axis : axes) {
     axis.extent = 1;
+    axis.inner = {0, 1};
     axis.stride = axis.sides[0].count = axis.sides[1].count = 0;
     if (next == face.rank || face.axes[next].selector != 0) continue;
     axis.extent = face.axes[next].extent;
+    axis.inner.end = axis.extent;
     axis.stride = face.axes[next].dst;
     const int k = face.rules_of(next++);
     if (k < 0) continue;
@@ -77,7 +88,7 @@ int64_t HaloGrid::cost() const noexcept {
   int64_t unwritten_cells = 1;
   for (const GridAxis& axis : axes) {
     cells *= axis.extent;
-    unwritten_cells *= axis.unwritten().end - axis.unwritten().first;
+    unwritten_cells *= axis.inner.end - axis.inner.first;
   }
   const int64_t rows = axes[1].extent * axes[2].extent;
   return grids * ((cells - unwritten_cells) * axes[0].stride + rows * cache_line);

@@ -20,16 +20,23 @@ struct GridAxis {
   int64_t extent;  ///< With the ghosts.
   int64_t stride;
   GhostLayers sides[2];
+  Range inner;  ///< The positions that the axis's own rules do not write.
 
-  /// The positions that the axis's own rules do not write.
-  Range unwritten() const noexcept { return {sides[0].count, extent - sides[1].count}; }
+  int64_t ghost_count() const noexcept { return sides[0].count + sides[1].count; }
+
+  /// The positions of a side's ghosts.
+  Range ghosts(int high) const noexcept {
+    const int64_t first = sides[high].count == 0 ? 0 : sides[high].to / stride;
+    return {first, first + sides[high].count};
+  }
 };
 
 /// The face of a halo's outermost axis has the rules of all the others, since its edges and corners
 /// need them. So it describes the whole halo.
 struct HaloGrid {
   /// Returns false unless `face` is such a face, its rows are contiguous, its cells have at most a
-  /// cache line, and no ghost folds twice. The face must outlive this.
+  /// cache line, it has an interior and corners, and no ghost folds twice. The face must outlive
+  /// this.
   bool lay_out(const Plan& face) noexcept;
 
   /// What writing the halo costs, in bytes: its ghosts, and a cache line for the ends of each row.

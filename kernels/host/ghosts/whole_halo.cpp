@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "kernels/host/ghosts/halo_slabs.hpp"
 #include "kernels/host/ghosts/row_ends.hpp"
 #include "kernels/host/memory/loops.hpp"
 
@@ -28,50 +29,74 @@ class HaloWriter {
         cell_(grid.axes[0].stride),
         row_bytes_(grid.axes[0].extent * cell_) {}
 
-  /// Takes the first channel of the next grids.
-  void set_channel(int64_t channel) noexcept {
-    for (int axis = 0; axis < most_folded_axes; ++axis) {
-      for (int high = 0; high < 2; ++high) {
-        const GhostLayers& layers = grid_.axes[axis].sides[high];
-        if (layers.count == 0) continue;
-        effects_[axis][high] = layers.side == 0
-                                   ? CellEffect{no_bits, false, true}
-                                   : effect_on_cell(layers.side, channel, room_[axis][high]);
-      }
+  /// Goes to the grid of this number, and returns its address.
+  int64_t go_to(int64_t number) noexcept {
+    int64_t start = address_of(plan_.dst.pointer());
+    int64_t channel = plan_.selector.offset;
+    for (const Axis* axis = plan_.axes + grid_.first_outer_axis; number != 0; ++axis) {
+      start += number % axis->extent * axis->dst;
+      channel += number % axis->extent * axis->selector;
+      number /= axis->extent;
     }
-    choose_row_ends();
+    if (channel != channel_) set_channel(channel);
+    channel_ = channel;
+    return start;
   }
 
-  void write(int64_t start) const noexcept {
-    const GridAxis& y = grid_.axes[1];
-    const GridAxis& z = grid_.axes[2];
-    const bool inwards = grid_.outermost_first;
-    const Range rows = inwards ? Range{0, y.extent} : y.unwritten();
-    const Range planes = inwards ? Range{0, z.extent} : z.unwritten();
-    const int64_t group = planes_in_group();
-    if (inwards) write_ghost_planes(start);
-    for (int64_t plane = planes.first; plane < planes.end; plane += group) {
-      const int64_t first = start + plane * z.stride;
-      const int64_t count = std::min(group, planes.end - plane);
-      if (inwards) write_layers(1, first, count, z.stride, row_bytes_);
-      const RowsOfPlanes all{first + rows.first * y.stride, rows.end - rows.first, y.stride, count,
-                             z.stride};
-      for (int i = 0; i < passes_; ++i) write_ends_[i](all, ends_ + i);
-      if (!inwards) write_layers(1, first, count, z.stride, row_bytes_);
+  /// Writes a grid, or the part of it to which `y` or `z` has been cut.
+  void write(int64_t start, const GridAxis& y, const GridAxis& z) const noexcept {
+    if (!grid_.outermost_first) {
+      write_planes(start, y, z.inner);
+      return write_ghost_planes(start, z);
     }
-    if (!inwards) write_ghost_planes(start);
+    write_ghost_planes(start, z);
+    for (const Range planes : {z.ghosts(0), z.inner, z.ghosts(1)}) write_planes(start, y, planes);
   }
 
  private:
+  /// Most sides do the same to every channel, so after the first only the others are looked at.
+  void set_channel(int64_t channel) noexcept {
+    const bool is_first = channel_ < 0;
+    bool ends_change = is_first;
+#pragma GCC unroll 6
+    for (int side = 0; side < 2 * most_folded_axes; ++side) {
+      const int axis = side / 2;
+      const int high = side % 2;
+      const GhostLayers& layers = grid_.axes[axis].sides[high];
+      if (layers.count == 0) continue;
+      if (layers.side == 0) {
+        effects_[axis][high] = {no_bits, false, true};
+      } else if (is_first || differs(layers.side, channel)) {
+        effects_[axis][high] = effect_on_cell(layers.side, channel, room_[axis][high]);
+        ends_change = ends_change || axis == 0;
+      }
+    }
+    if (ends_change) choose_row_ends();
+  }
+
+  /// Whether a side may treat this channel otherwise than the last one.
+  bool differs(ActingSides side, int64_t channel) const noexcept {
+    const auto effect = [&](int64_t of) { return effect_of_side(*plan_.face.rules, side, of, 1); };
+    return effect(channel).constant != effect(channel_).constant ||
+           effect(channel).negated != effect(channel_).negated;
+  }
+
   /// Puts the effect's bits in `room`, unless one element has them all.
   CellEffect effect_on_cell(ActingSides side, int64_t channel, Byte* room) const noexcept {
+    const auto of_channel = [&](int64_t number) {
+      const GhostEffect own = effect_of_side(*plan_.face.rules, side, number, plan_.period);
+      const Byte* bits = own.constant != nullptr ? own.constant
+                         : own.negated           ? plan_.signs
+                                                 : no_bits;
+      return CellEffect{bits, own.constant != nullptr, true};
+    };
+    if (cell_ == plan_.period) return of_channel(channel);
     CellEffect effect{room, false, true};
     const Byte* first = nullptr;
     for (int64_t i = 0; i < grid_.channels.extent; ++i, channel += grid_.channels.selector) {
-      const GhostEffect own = effect_of(*plan_.face.rules, side, channel, plan_.period);
-      effect.is_constant = own.constant != nullptr;
-      const Byte* bits = effect.is_constant ? own.constant : own.negated ? plan_.signs : no_bits;
-      if (cell_ == plan_.period) return {bits, effect.is_constant, true};
+      const CellEffect own = of_channel(channel);
+      const Byte* const bits = own.bits;
+      effect.is_constant = own.is_constant;
       if (i == 0) first = bits;
       effect.is_uniform = effect.is_uniform && bits == first;
       for (int64_t done = 0; done < plan_.run; done += plan_.period) {
@@ -119,25 +144,45 @@ class HaloWriter {
   int64_t planes_in_group() const noexcept {
     if (grid_.axes[2].extent == 1) return 1;
     const GridAxis& y = grid_.axes[1];
-    const int64_t touched = y.extent * std::min(row_bytes_, 2 * cache_line) +
-                            2 * (y.sides[0].count + y.sides[1].count) * row_bytes_;
+    const int64_t touched =
+        y.extent * std::min(row_bytes_, 2 * cache_line) + 2 * y.ghost_count() * row_bytes_;
     return first_level_budget() / touched + 1;
   }
 
-  void write_ghost_planes(int64_t start) const noexcept {
+  void write_planes(int64_t start, const GridAxis& y, Range planes) const noexcept {
+    const int64_t pitch = grid_.axes[2].stride;
+    const int64_t group = planes_in_group();
+    for (int64_t plane = planes.first; plane < planes.end; plane += group) {
+      const int64_t first = start + plane * pitch;
+      const int64_t count = std::min(group, planes.end - plane);
+      const auto write_ends = [&](Range rows) {
+        const RowsOfPlanes all{first + rows.first * y.stride, rows.end - rows.first, y.stride,
+                               count, pitch};
+        for (int i = 0; i < passes_; ++i) write_ends_[i](all, ends_ + i);
+      };
+      if (!grid_.outermost_first) write_ends(y.inner);
+      write_layers(y, effects_[1], first, count, pitch, row_bytes_);
+      if (!grid_.outermost_first) continue;
+      for (const Range rows : {y.ghosts(0), y.inner, y.ghosts(1)}) write_ends(rows);
+    }
+  }
+
+  void write_ghost_planes(int64_t start, const GridAxis& z) const noexcept {
+    if (z.ghost_count() == 0) return;
     const GridAxis& y = grid_.axes[1];
-    if (y.stride == row_bytes_) return write_layers(2, start, 1, 0, y.extent * row_bytes_);
-    write_layers(2, start, y.extent, y.stride, row_bytes_);
+    const bool is_dense = y.stride == row_bytes_;
+    write_layers(z, effects_[2], start, is_dense ? 1 : y.extent, y.stride,
+                 is_dense ? y.extent * row_bytes_ : row_bytes_);
   }
 
   /// Writes the ghosts of an outer axis for `count` runs, which lie `pitch` apart from `start` on.
-  void write_layers(int axis, int64_t start, int64_t count, int64_t pitch,
-                    int64_t run) const noexcept {
-    const int64_t stride = grid_.axes[axis].stride;
+  void write_layers(const GridAxis& axis, const CellEffect* effects, int64_t start, int64_t count,
+                    int64_t pitch, int64_t run) const noexcept {
+    const int64_t stride = axis.stride;
     for (int high = 0; high < 2; ++high) {
-      const GhostLayers& layers = grid_.axes[axis].sides[high];
+      const GhostLayers& layers = axis.sides[high];
       if (layers.count == 0) continue;
-      const CellEffect& effect = effects_[axis][high];
+      const CellEffect& effect = effects[high];
       const int64_t to = start + layers.to;
       const int64_t from = start + layers.from;
       if (stride == run && layers.step == run) {
@@ -187,6 +232,7 @@ class HaloWriter {
   int64_t row_bytes_;
 
   // What `set_channel` has made of the rules.
+  int64_t channel_ = -1;
   CellEffect effects_[most_folded_axes][2];
   Byte room_[most_folded_axes][2][cache_line];
   int passes_ = 0;  ///< Over the rows. One pass writes both ends if they are of one width.
@@ -196,22 +242,28 @@ class HaloWriter {
 
 }  // namespace
 
-void write_whole_halo(const HaloGrid& grid, Stores stores) noexcept {
-  const Plan& plan = *grid.plan;
+void write_whole_halo(const HaloGrid& grid, Portion portion, Stores stores) noexcept {
   HaloWriter writer(grid, stores);
-  int64_t last_channel = -1;
-  for (int64_t number = 0; number < grid.grids; ++number) {
-    int64_t start = address_of(plan.dst.pointer());
-    int64_t channel = plan.selector.offset;
-    int64_t rest = number;
-    for (const Axis* axis = plan.axes + grid.first_outer_axis; rest != 0; ++axis) {
-      start += rest % axis->extent * axis->dst;
-      channel += rest % axis->extent * axis->selector;
-      rest /= axis->extent;
+  if (portion.is_whole()) {
+    for (int64_t number = 0; number < grid.grids; ++number) {
+      writer.write(writer.go_to(number), grid.axes[1], grid.axes[2]);
     }
-    if (channel != last_channel) writer.set_channel(channel);
-    last_channel = channel;
-    writer.write(start);
+    return;
+  }
+  const HaloSlabs slabs(grid);
+  const int64_t stack_cost = slabs.cost_of_stack();
+  const Range costs = portion.of(slabs.stacks() * stack_cost);
+  for (int64_t stack = costs.first / stack_cost; stack * stack_cost < costs.end; ++stack) {
+    const int64_t before = stack * stack_cost;
+    const GridAxis cut = slabs.cut_to({costs.first - before, costs.end - before});
+    if (cut.inner.first == cut.inner.end) continue;
+    if (slabs.are_planes()) {
+      writer.write(writer.go_to(stack), grid.axes[1], cut);
+    } else {
+      GridAxis plane = grid.axes[2];
+      plane.inner = {stack % plane.extent, stack % plane.extent + 1};
+      writer.write(writer.go_to(stack / plane.extent), cut, plane);
+    }
   }
 }
 

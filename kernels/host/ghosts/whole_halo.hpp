@@ -5,7 +5,8 @@
 
 namespace stridefill::detail::host {
 
-/// Writes all the faces of a halo. It reads ghosts that it has written, so it is for one thread.
-void write_whole_halo(const HaloGrid& grid, Stores stores) noexcept;
+/// Writes all the faces of a halo, or one thread's portion of them. Portions that meet cover it
+/// once.
+void write_whole_halo(const HaloGrid& grid, Portion portion, Stores stores) noexcept;
 
 }  // namespace stridefill::detail::host

@@ -1,4 +1,6 @@
-// Rows of short runs, under a mask or with gaps, cut into blocks.
+// Rows of short runs, under a mask or with gaps, cut into blocks. A block's mask becomes the bits
+// of one integer, and full blocks may be joined into one run. A mixed block gets masked stores on
+// AVX-512. Elsewhere it gets a store for each set bit, or is blended if the plan allows that.
 #include <optional>
 
 #undef HWY_TARGET_INCLUDE
