@@ -137,6 +137,9 @@ inline constexpr int64_t shortest_divided_pencil = 16384;
 
 /// In numbers. A shorter line costs more to start than to run, so a longer axis takes its place.
 inline constexpr int64_t shortest_typed_line = 12;
+/// The numbers of a sheet that takes turns with others. More cost fewer starts, but the next sheet
+/// should find their cache lines in the first level.
+inline constexpr int64_t longest_typed_stretch = 256;
 /// A tile has so many numbers each way. Its lines of both operands fit the second-level cache.
 inline constexpr int64_t typed_tile_side = 64;
 /// A line that takes two passes goes in stretches of so many bytes, which stay in the first level.

@@ -79,12 +79,24 @@ void for_each_sheet(const Block& block, int fixed, const Visit& visit) {
   }
   const bool takes_turns =
       std::any_of(block.axes, block.axes + line, [](const Axis& axis) { return axis.extent > 1; });
+  int lines = takes_turns ? line + 1 : 0;
+  while (lines < block.rank &&
+         (lines == line || !is_free(lines) || block.axes[lines].extent == 1)) {
+    ++lines;
+  }
+  // Sheets that take turns share cache lines, so they are cut into stretches: of their line if that
+  // is long, and otherwise of their lines.
   const std::int64_t length = block.axes[line].extent;
-  const std::int64_t stretch = takes_turns ? std::min(length, longest_repeated_stretch) : length;
+  const bool cuts_line = takes_turns && length > longest_typed_stretch / 2;
+  if (cuts_line) lines = block.rank;
+  const int cut = !takes_turns ? -1 : cuts_line ? line : lines;
+  const std::int64_t stretch =
+      cuts_line || !takes_turns ? longest_typed_stretch : longest_typed_stretch / length;
 
-  Sheet sheet{block.origin, block.axes[line], {1, 0, 0, 0}};
+  Sheet sheet{block.origin, block.axes[line],
+              lines < block.rank ? block.axes[lines] : Axis{1, 0, 0, 0}};
   sheet.origin.extent = fixed >= 0 ? block.first[fixed] : 0;
-  // The other axes turn like an odometer's wheels, and so do the line's stretches.
+  // The other axes turn like an odometer's wheels, and so do the stretches.
   struct Wheel {
     Axis axis;
     std::int64_t at;
@@ -95,13 +107,10 @@ void for_each_sheet(const Block& block, int fixed, const Visit& visit) {
   const Wheel* stretches = nullptr;
   for (int i = 0; i < block.rank; ++i) {
     Axis axis = block.axes[i];
-    if (i == line && stretch < length) {
-      axis = {(length - 1) / stretch + 1, axis.dst * stretch, 0, axis.src * stretch};
+    if (i == cut && stretch < axis.extent) {
+      axis = {(axis.extent - 1) / stretch + 1, axis.dst * stretch, 0, axis.src * stretch};
       stretches = &wheels[count];
-    } else if (i == line || axis.extent == 1) {
-      continue;
-    } else if (!takes_turns && sheet.lines.extent == 1 && is_free(i)) {
-      sheet.lines = axis;
+    } else if (i == line || i == lines || axis.extent == 1) {
       continue;
     }
     wheels[count++] = {axis, 0, i == fixed};
@@ -114,8 +123,10 @@ void for_each_sheet(const Block& block, int fixed, const Visit& visit) {
     sheet.origin.src += steps * wheel.axis.src;
   };
   for (;;) {
-    if (stretches != nullptr)
-      sheet.line.extent = std::min(stretch, length - stretches->at * stretch);
+    if (stretches != nullptr) {
+      (cuts_line ? sheet.line : sheet.lines).extent =
+          std::min(stretch, block.axes[cut].extent - stretches->at * stretch);
+    }
     visit(sheet);
     int i = 0;
     for (; i < count && wheels[i].at + 1 == wheels[i].axis.extent; ++i)

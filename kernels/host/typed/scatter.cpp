@@ -54,10 +54,25 @@ void choose_indices(const Plan& plan, Axis list, Range own, const Byte* dst, Ran
   const int64_t address = plan.selector.address();
   const auto first = static_cast<uint64_t>(own.first);
   const auto span = static_cast<uint64_t>(own.end - own.first);
-  // The list of positions grows with no branch: an entry is kept only if it counts.
-  int64_t* const positions = chosen.src;
+  const auto add = [&](int64_t k, int64_t position, uint64_t index) {
+    chosen.dst[k] = reader.move(0, index);
+    chosen.src[k] = position * list.src;
+    if (dst != nullptr) prefetch<for_later>(address_of(dst) + chosen.dst[k]);
+  };
   int64_t count = 0;
   int64_t i = listed.first;
+  if (own.end - own.first == plan.index_limit) {
+    // A thread that owns all skips few indices, so a branch costs less than a second pass.
+    for (const int64_t end = std::min(listed.end, i + Chosen::room); i < end; ++i) {
+      const uint64_t index = reader.read<Size>(address + i * list.selector);
+      if (index < span) add(count++, i, index);
+    }
+    listed.first = i;
+    chosen.count = static_cast<int>(count);
+    return;
+  }
+  // The list of positions grows with no branch: an entry is kept only if it counts.
+  int64_t* const positions = chosen.src;
   while (i < listed.end && count < Chosen::room / 2) {
     const int64_t end = std::min(listed.end, i + Chosen::room / 2);
 #pragma GCC unroll 4
@@ -69,10 +84,7 @@ void choose_indices(const Plan& plan, Axis list, Range own, const Byte* dst, Ran
   listed.first = i;
   chosen.count = static_cast<int>(count);
   for (int64_t k = 0; k < count; ++k) {
-    const int64_t position = positions[k];
-    chosen.dst[k] = reader.move(0, reader.read<Size>(address + position * list.selector));
-    chosen.src[k] = position * list.src;
-    if (dst != nullptr) prefetch<for_later>(address_of(dst) + chosen.dst[k]);
+    add(k, positions[k], reader.read<Size>(address + positions[k] * list.selector));
   }
 }
 
