@@ -162,6 +162,19 @@ TEST_P(Copy, SplitsAndJoinsRecordsOfManyFields) {
   }
 }
 
+TEST_P(Copy, LeavesTheOtherFieldsOfTheRecordsThatItSplitsAndJoins) {
+  for (const std::int64_t size : integer_sizes) {
+    Scene scene(1);
+    for (std::int64_t fields = 2; fields <= 17; ++fields) {
+      const Numbers extents = {scene.random.between(32, 700), fields};
+      const Layout records = {extents, {fields + scene.random.between(1, fields), 1}};
+      add_copy(scene, element_of_size(size), column_major(extents), records);
+      add_copy(scene, element_of_size(size), records, column_major(extents));
+    }
+    ASSERT_TRUE(conforms(scene));
+  }
+}
+
 TEST_P(Copy, CollectsEveryOtherElementOfALargeArray) {
   for (const std::int64_t size : {4, 8}) {
     Scene scene(1);

@@ -115,6 +115,8 @@ std::vector<Layout> typical_layouts() {
        "shuffled rows"},
       {"ten planes to records", plan_of(copy, 8, {{10, 8, 0, 8000}, {1000, 80, 0, 8}}),
        "shuffled rows", "shuffled rows", "tiles"},
+      {"planes to some fields", plan_of(copy, 4, {{9, 4, 0, 4000}, {1000, 48, 0, 4}}),
+       "shuffled rows"},
       {"a transpose", plan_of(copy, 8, {{500, 8, 0, 4000}, {500, 4000, 0, 8}}), "tiles"},
       {"a tiny transpose", plan_of(copy, 8, {{8, 8, 0, 64}, {8, 64, 0, 8}}), "strided runs"},
 

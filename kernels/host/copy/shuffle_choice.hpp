@@ -31,30 +31,40 @@ inline int field_axis_of(const Plan& plan) noexcept {
   return found;
 }
 
-/// Whether whole records of so many runs can be split or joined in registers.
-inline bool shuffles_planes(int64_t planes, int64_t run) noexcept {
-  return planes <= most_planes ||
-         (planes <= most_transposed_planes && planes * run >= transposed_bytes);
+/// Whether so many neighbouring runs of each record can be split or joined in registers. No other
+/// axis then fits within a record.
+inline bool shuffles_planes(int64_t planes, int64_t run, int64_t record) noexcept {
+  const int64_t fields = planes * run;
+  if (planes <= most_planes && record == fields) return true;
+  return planes <= most_transposed_planes && fields >= transposed_bytes && record >= fields &&
+         record < 2 * fields;
+}
+
+/// Whether the first axis numbers planes, and the second the records that they become.
+inline bool joins_planes(const Plan& plan, Stores stores) noexcept {
+  const int64_t planes = plan.axes[0].extent;
+  const Axis& records = plan.axes[1];
+  if (records.src != plan.run || records.extent < shortest_shuffled_row ||
+      !shuffles_planes(planes, plan.run, records.dst)) {
+    return false;
+  }
+  // Signs are flipped on the way from a buffer, which would also write the gaps.
+  if (records.dst != planes * plan.run) return plan.signs == nullptr;
+  // A streamed row is made a few records at a time, which is too little of each of many planes.
+  return !stores.streaming || planes <= most_planes;
 }
 
 inline ShuffleChoice shuffle_of_lanes(const Plan& plan, Stores stores) noexcept {
   const Axis& row = plan.axes[0];
   const int64_t run = plan.run;
   if (plan.rank == 0 || !fits_lane(run) || row.dst != run) return {};
-  // A streamed row is made a few records at a time, which is too little of each of many planes.
-  const bool suits_tiles = stores.streaming && row.extent > most_planes;
-  if (shuffles_planes(row.extent, run) && !suits_tiles && plan.rank > 1) {
-    const Axis& next = plan.axes[1];
-    const bool joins = next.dst == row.extent * run && next.src == run;
-    if (joins && next.extent >= shortest_shuffled_row) return {Shuffle::from_planes, 0};
-  }
+  if (plan.rank > 1 && joins_planes(plan, stores)) return {Shuffle::from_planes, 0};
   if (row.extent < shortest_shuffled_row) return {};
   if (row.src == -run) return {Shuffle::reversed};
   if (row.src == 0) return {Shuffle::broadcast};
   for (int i = 1; i < plan.rank; ++i) {
     const Axis& axis = plan.axes[i];
-    if (std::abs(axis.src) == run && row.src == axis.extent * run &&
-        shuffles_planes(axis.extent, run)) {
+    if (std::abs(axis.src) == run && shuffles_planes(axis.extent, run, row.src)) {
       return {Shuffle::to_planes, i};
     }
   }

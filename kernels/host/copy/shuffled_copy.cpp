@@ -1,5 +1,7 @@
-// Copies rows whose *units* lie next to each other in the destination. A unit is one run, or one of
-// each plane where planes are joined. A row that is streamed or negated is made in a buffer.
+// Copies rows of *units*. A unit is one run of a contiguous row, or a record where planes are
+// joined. A row that is streamed or negated is made in a buffer.
+// Shuffles split two to four planes, or join them. More planes are transposed in registers, and the
+// fields of short records with gaps are collected one by one.
 #include "kernels/host/copy/paired_runs.hpp"
 #include "kernels/host/copy/shuffle_choice.hpp"
 #include "kernels/host/kernels.hpp"
@@ -16,14 +18,14 @@ class ShuffledCopier {
   /// `planes` is the axis that numbers them, with an extent of 1 if there is none.
   ShuffledCopier(const Plan& plan, Shuffle order, const Axis& planes, Stores stores) noexcept
       : vectors_(vector_loops(stores.bytes)),
-        shuffle_(shuffle_for(order, plan.run, planes.extent)),
         step_(plan.axes[0]),
         planes_(planes),
         run_(plan.run),
         splits_(order == Shuffle::to_planes || order == Shuffle::fields),
-        streams_(stores.streaming && step_.extent * step_.dst >= shortest_aligned_run),
-
-        signs_(Signs::of(plan.signs, plan.period)) {}
+        streams_(stores.streaming && step_.extent * step_.dst >= shortest_aligned_run &&
+                 (splits_ || step_.dst == planes.extent * run_)),
+        signs_(Signs::of(plan.signs, plan.period)),
+        shuffle_(shuffle_for(order, run_, sides(planes.dst))) {}
 
   void copy(int64_t dst, int64_t src, int64_t count) const noexcept {
     const bool buffered = streams_ || signs_.any();
@@ -57,11 +59,14 @@ class ShuffledCopier {
   bool streams() const noexcept { return streams_; }
 
  private:
+  Planes sides(int64_t to_pitch) const noexcept {
+    return splits_ ? Planes{planes_.extent, to_pitch, step_.src}
+                   : Planes{planes_.extent, planes_.src, step_.dst};
+  }
+
   /// Without a shuffle each plane is a pass over the same units, which stay in the nearest cache.
   void make(Byte* to, int64_t to_pitch, int64_t src, int64_t count) const noexcept {
-    if (shuffle_ != nullptr) {
-      return shuffle_(to, at(src), splits_ ? to_pitch : planes_.src, planes_.extent, count);
-    }
+    if (shuffle_ != nullptr) return shuffle_(to, at(src), sides(to_pitch), count);
     const CopyRuns copy_runs = copy_runs_for(run_, vectors_);
     for (int64_t k = 0; k < planes_.extent; ++k) {
       const int64_t plane = address_of(to) + k * (splits_ ? to_pitch : run_);
@@ -70,14 +75,13 @@ class ShuffledCopier {
   }
 
   const VectorLoops& vectors_;
-  ShuffleRow shuffle_;
   Axis step_;
   Axis planes_;
   int64_t run_;
   bool splits_;
   bool streams_;
-
   Signs signs_;
+  ShuffleRow shuffle_;
 };
 
 /// Takes an axis out of the plan, and returns it turned so that the source runs forwards.

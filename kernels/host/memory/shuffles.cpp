@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/host/memory/prefetch.hpp"
 #include "kernels/host/tuning.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -16,7 +17,7 @@ namespace stridefill::detail::host::HWY_NAMESPACE {
 
 // These targets only imitate vectors, so the callers' scalar loops are faster.
 Transpose transpose_on_target(int64_t /*size*/) { return nullptr; }
-ShuffleRow shuffle_on_target(Shuffle /*order*/, int64_t /*size*/, int64_t /*planes*/) {
+ShuffleRow shuffle_on_target(Shuffle /*order*/, int64_t /*size*/, const Planes& /*planes*/) {
   return nullptr;
 }
 
@@ -128,7 +129,7 @@ void transpose(Byte* rows, const Byte* from, const int64_t* columns, int64_t wid
 }
 
 template <class T>
-void reverse(Byte* to, const Byte* from, int64_t /*pitch*/, int64_t /*planes*/, int64_t count) {
+void reverse(Byte* to, const Byte* from, const Planes& /*planes*/, int64_t count) {
   constexpr int64_t size = sizeof(T);
   int64_t i = 0;
   for (; i + vector_bytes <= count * size; i += vector_bytes) {
@@ -144,7 +145,7 @@ void reverse(Byte* to, const Byte* from, int64_t /*pitch*/, int64_t /*planes*/, 
 }
 
 template <class T>
-void broadcast(Byte* to, const Byte* from, int64_t /*pitch*/, int64_t /*planes*/, int64_t count) {
+void broadcast(Byte* to, const Byte* from, const Planes& /*planes*/, int64_t count) {
   constexpr int64_t size = sizeof(T);
   const T element = load<T>(from);
   const auto vector = hn::Set(Tag<T>(), element);
@@ -153,77 +154,84 @@ void broadcast(Byte* to, const Byte* from, int64_t /*pitch*/, int64_t /*planes*/
   for (; i < count * size; i += size) store(to + i, element);
 }
 
-template <class T, int Planes>
-void join_planes(Byte* to, const Byte* from, int64_t pitch, int64_t /*planes*/, int64_t count) {
+template <class T, int Count>
+void join_planes(Byte* to, const Byte* from, const Planes& sides, int64_t count) {
+  const int64_t pitch = sides.pitch;
   constexpr int64_t size = sizeof(T);
   const Tag<T> d;
   int64_t i = 0;
   for (; i + vector_bytes <= count * size; i += vector_bytes) {
     const auto plane = [&](int k) HWY_ATTR { return load_lanes<T>(from + k * pitch + i); };
-    T* const joined = reinterpret_cast<T*>(to + Planes * i);
-    if constexpr (Planes == 2) hn::StoreInterleaved2(plane(0), plane(1), d, joined);
-    if constexpr (Planes == 3) hn::StoreInterleaved3(plane(0), plane(1), plane(2), d, joined);
-    if constexpr (Planes == 4) {
+    T* const joined = reinterpret_cast<T*>(to + Count * i);
+    if constexpr (Count == 2) hn::StoreInterleaved2(plane(0), plane(1), d, joined);
+    if constexpr (Count == 3) hn::StoreInterleaved3(plane(0), plane(1), plane(2), d, joined);
+    if constexpr (Count == 4) {
       hn::StoreInterleaved4(plane(0), plane(1), plane(2), plane(3), d, joined);
     }
   }
   for (; i < count * size; i += size) {
-    for (int k = 0; k < Planes; ++k) {
-      store(to + Planes * i + k * size, load<T>(from + k * pitch + i));
+    for (int k = 0; k < Count; ++k) {
+      store(to + Count * i + k * size, load<T>(from + k * pitch + i));
     }
   }
 }
 
-template <class T, int Planes>
-void split_planes(Byte* to, const Byte* from, int64_t pitch, int64_t /*planes*/, int64_t count) {
+template <class T, int Count>
+void split_planes(Byte* to, const Byte* from, const Planes& sides, int64_t count) {
+  const int64_t pitch = sides.pitch;
   constexpr int64_t size = sizeof(T);
   const Tag<T> d;
   int64_t i = 0;
   for (; i + vector_bytes <= count * size; i += vector_bytes) {
-    const T* const joined = reinterpret_cast<const T*>(from + Planes * i);
+    const T* const joined = reinterpret_cast<const T*>(from + Count * i);
     auto x = hn::Zero(d);
     auto y = x;
     auto z = x;
     auto w = x;
-    if constexpr (Planes == 2) hn::LoadInterleaved2(d, joined, x, y);
-    if constexpr (Planes == 3) hn::LoadInterleaved3(d, joined, x, y, z);
-    if constexpr (Planes == 4) hn::LoadInterleaved4(d, joined, x, y, z, w);
+    if constexpr (Count == 2) hn::LoadInterleaved2(d, joined, x, y);
+    if constexpr (Count == 3) hn::LoadInterleaved3(d, joined, x, y, z);
+    if constexpr (Count == 4) hn::LoadInterleaved4(d, joined, x, y, z, w);
     store_lanes(x, to + i);
     store_lanes(y, to + pitch + i);
-    if (Planes > 2) store_lanes(z, to + 2 * pitch + i);
-    if (Planes > 3) store_lanes(w, to + 3 * pitch + i);
+    if (Count > 2) store_lanes(z, to + 2 * pitch + i);
+    if (Count > 3) store_lanes(w, to + 3 * pitch + i);
   }
   for (; i < count * size; i += size) {
-    for (int k = 0; k < Planes; ++k) {
-      store(to + k * pitch + i, load<T>(from + Planes * i + k * size));
+    for (int k = 0; k < Count; ++k) {
+      store(to + k * pitch + i, load<T>(from + Count * i + k * size));
     }
   }
 }
 
-/// Calls `copy(plane, x)` for each box of `Planes` planes by `Records` records. The last planes
+/// Calls `copy(plane, x)` for each box of `Fields` planes by `Records` records. The last planes
 /// overlap those before. Returns how many records it has covered.
-template <class T, int64_t Planes, int64_t Records, class Copy>
-HWY_INLINE int64_t for_each_box(int64_t planes, int64_t count, const Copy& copy) {
+/// Each turn starts with `look_ahead(first, end)`, for the records of the next.
+template <class T, int64_t Fields, int64_t Records, class LookAhead, class Copy>
+HWY_INLINE int64_t for_each_box(int64_t planes, int64_t count, const LookAhead& look_ahead,
+                                const Copy& copy) {
   constexpr int64_t turn = plane_turn_bytes / sizeof(T);
   static_assert(turn % Records == 0);
   const int64_t covered = count / Records * Records;
   for (int64_t first = 0; first < covered; first += turn) {
     const int64_t end = std::min(first + turn, covered);
-    for (int64_t next = 0; next < planes; next += Planes) {
-      const int64_t plane = std::min(next, planes - Planes);
+    look_ahead(end, end + turn);
+    for (int64_t next = 0; next < planes; next += Fields) {
+      const int64_t plane = std::min(next, planes - Fields);
       for (int64_t x = first; x < end; x += Records) copy(plane, x);
     }
   }
   return covered;
 }
 
-/// Joins more than `most_planes` by transposing. Records shorter than a vector get half of one.
+/// Joins planes by transposing. Records shorter than a vector get half of one.
 template <class T>
-void join_many_planes(Byte* to, const Byte* from, int64_t pitch, int64_t planes, int64_t count) {
+void join_many_planes(Byte* to, const Byte* from, const Planes& sides, int64_t count) {
+  const int64_t planes = sides.count;
+  const int64_t pitch = sides.pitch;
   constexpr int64_t size = sizeof(T);
   constexpr int64_t lanes = vector_bytes / size;
   constexpr int64_t side = transposed_bytes / size;
-  const int64_t record = planes * size;
+  const int64_t record = sides.record;
   const auto by_vectors = [&](int64_t plane, int64_t x) HWY_ATTR {
     const Byte* const columns = from + plane * pitch + x * size;
     columns_to_rows<T>(to + x * record + plane * size, record,
@@ -238,9 +246,15 @@ void join_many_planes(Byte* to, const Byte* from, int64_t pitch, int64_t planes,
                                          records + (i + side) * record);
                          });
   };
+  // A turn writes its records out of order, and the hardware does not prefetch for that.
+  const auto look_ahead = [&](int64_t first, int64_t end) {
+    for (int64_t i = first * record; i < end * record; i += cache_line) {
+      prefetch<for_writing>(address_of(to) + i);
+    }
+  };
   int64_t x = lanes == side || planes >= lanes
-                  ? for_each_box<T, lanes, side>(planes, count, by_vectors)
-                  : for_each_box<T, side, lanes>(planes, count, by_halves);
+                  ? for_each_box<T, lanes, side>(planes, count, look_ahead, by_vectors)
+                  : for_each_box<T, side, lanes>(planes, count, look_ahead, by_halves);
   for (; x < count; ++x) {
     for (int64_t k = 0; k < planes; ++k) {
       store(to + x * record + k * size, load<T>(from + k * pitch + x * size));
@@ -249,16 +263,18 @@ void join_many_planes(Byte* to, const Byte* from, int64_t pitch, int64_t planes,
 }
 
 template <class T>
-void split_many_planes(Byte* to, const Byte* from, int64_t pitch, int64_t planes, int64_t count) {
+void split_many_planes(Byte* to, const Byte* from, const Planes& sides, int64_t count) {
+  const int64_t planes = sides.count;
+  const int64_t pitch = sides.pitch;
   constexpr int64_t size = sizeof(T);
-  const int64_t record = planes * size;
+  const int64_t record = sides.record;
   const auto by_vectors = [&](int64_t plane, int64_t x) HWY_ATTR {
     const Byte* const fields = from + x * record + plane * size;
     columns_to_rows<T>(to + plane * pitch + x * size, pitch,
                        [&](int i) { return fields + i * record; });
   };
-  int64_t x =
-      for_each_box<T, transposed_bytes / size, vector_bytes / size>(planes, count, by_vectors);
+  int64_t x = for_each_box<T, transposed_bytes / size, vector_bytes / size>(
+      planes, count, [](int64_t, int64_t) {}, by_vectors);
   for (; x < count; ++x) {
     for (int64_t k = 0; k < planes; ++k) {
       store(to + k * pitch + x * size, load<T>(from + x * record + k * size));
@@ -267,7 +283,9 @@ void split_many_planes(Byte* to, const Byte* from, int64_t pitch, int64_t planes
 }
 
 template <class T>
-ShuffleRow shuffle_of(Shuffle order, int64_t planes) {
+ShuffleRow shuffle_of(Shuffle order, const Planes& sides) {
+  const int64_t planes = sides.count;
+  const bool transposes = planes > most_planes || sides.record != planes * int64_t{sizeof(T)};
   switch (order) {
     case Shuffle::none:
     case Shuffle::fields:
@@ -278,11 +296,11 @@ ShuffleRow shuffle_of(Shuffle order, int64_t planes) {
     case Shuffle::broadcast:
       return broadcast<T>;
     case Shuffle::from_planes:
-      if (planes > most_planes) return join_many_planes<T>;
+      if (transposes) return join_many_planes<T>;
       if (planes == 2) return join_planes<T, 2>;
       return planes == 3 ? join_planes<T, 3> : join_planes<T, 4>;
     case Shuffle::to_planes:
-      if (planes > most_planes) return split_many_planes<T>;
+      if (transposes) return split_many_planes<T>;
       if (planes == 2) return split_planes<T, 2>;
       return planes == 3 ? split_planes<T, 3> : split_planes<T, 4>;
   }
@@ -296,7 +314,7 @@ Transpose transpose_on_target(int64_t size) {
   return size == 8 ? transpose<uint64_t> : nullptr;
 }
 
-ShuffleRow shuffle_on_target(Shuffle order, int64_t size, int64_t planes) {
+ShuffleRow shuffle_on_target(Shuffle order, int64_t size, const Planes& planes) {
   if (size == 1) return shuffle_of<std::uint8_t>(order, planes);
   if (size == 2) return shuffle_of<std::uint16_t>(order, planes);
   if (size == 4) return shuffle_of<std::uint32_t>(order, planes);
@@ -318,7 +336,7 @@ Transpose transpose_for(int64_t size) noexcept {
   return HWY_DYNAMIC_DISPATCH(transpose_on_target)(size);
 }
 
-ShuffleRow shuffle_for(Shuffle order, int64_t size, int64_t planes) noexcept {
+ShuffleRow shuffle_for(Shuffle order, int64_t size, const Planes& planes) noexcept {
   return HWY_DYNAMIC_DISPATCH(shuffle_on_target)(order, size, planes);
 }
 

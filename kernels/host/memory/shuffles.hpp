@@ -30,19 +30,25 @@ enum class Shuffle {
   broadcast,    ///< One element.
   from_planes,  ///< `x x x`, `y y y` become `x y x y x y`.
   to_planes,    ///< The other way.
-  fields,       ///< The same with more planes, or with only some fields of each record. No shuffle.
+  fields,       ///< The same for records that can be neither shuffled nor transposed.
   pairs,        ///< Two runs of each row, which need not be contiguous on either side. No shuffle.
 };
 
-/// The most planes that one shuffle joins or splits. More are transposed, for which a record must
-/// have `transposed_bytes`.
+/// The most planes that one shuffle joins or splits. More are transposed, and so are records with
+/// gaps. For that, a record's fields must have `transposed_bytes`.
 inline constexpr int64_t most_planes = 4;
 
-/// Copies `count` elements of each plane. The planes, on whichever side, are `pitch` bytes apart.
-using ShuffleRow = void (*)(Byte* to, const Byte* from, int64_t pitch, int64_t planes,
-                            int64_t count);
+/// The two sides of a split or a join.
+struct Planes {
+  int64_t count;
+  int64_t pitch;   ///< In bytes, from one plane to the next.
+  int64_t record;  ///< The same for the records. Only those that are transposed may have gaps.
+};
+
+/// Copies `count` elements of each plane.
+using ShuffleRow = void (*)(Byte* to, const Byte* from, const Planes& planes, int64_t count);
 
 /// Null if this CPU has none for elements of `size` bytes.
-ShuffleRow shuffle_for(Shuffle order, int64_t size, int64_t planes) noexcept;
+ShuffleRow shuffle_for(Shuffle order, int64_t size, const Planes& planes) noexcept;
 
 }  // namespace stridefill::detail::host
