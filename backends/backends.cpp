@@ -101,6 +101,14 @@ Queue detail::opencl_handle_queue([[maybe_unused]] void* command_queue) {
 #endif
 }
 
+detail::Backend* detail::threads_for_opencl() {
+#ifdef STRIDEFILL_WITH_KOKKOS
+  return running_transfer_threads();
+#else
+  return nullptr;
+#endif
+}
+
 std::string detail::describe_runtimes() {
   std::string text;
 #ifdef STRIDEFILL_WITH_OPENCL

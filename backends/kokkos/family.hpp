@@ -15,6 +15,10 @@ void stop_kokkos();
 /// Lines with Kokkos's version and, if it is running, its own account of its configuration.
 std::string describe_kokkos_build();
 
+/// The threads of `transfer_queue`, for a GPU that is not Kokkos's. Null unless Kokkos is running,
+/// and has threads that any caller may use at any time.
+Backend* running_transfer_threads();
+
 // Each exists if Kokkos has the space.
 Queue serial_queue();
 Queue openmp_queue();

@@ -2,6 +2,9 @@
 
 #include <stridefill/kokkos.hpp>
 
+#include "backends/kokkos/family.hpp"
+#include "backends/kokkos/lifetime.hpp"
+
 namespace stridefill::detail {
 
 #ifdef KOKKOS_ENABLE_OPENMP
@@ -24,5 +27,14 @@ int transfer_threads() { return 1; }
 Queue transfer_queue() { return host_queue(); }
 
 #endif
+
+Backend* running_transfer_threads() {
+  if (KOKKOS_VERSION < 40400 || !kokkos_is_running() || KokkosForks::has_lost_runtime() ||
+      transfer_threads() == 1) {
+    return nullptr;
+  }
+  static const Queue queue = transfer_queue();
+  return queue.backend().get();
+}
 
 }  // namespace stridefill::detail

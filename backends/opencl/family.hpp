@@ -8,4 +8,8 @@ namespace stridefill::detail {
 
 Queue default_opencl_queue();
 
+/// What OpenCL needs of the other backends: threads for the host's half of a GPU's transfer, or
+/// null if none are running.
+Backend* threads_for_opencl();
+
 }  // namespace stridefill::detail

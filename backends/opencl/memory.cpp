@@ -1,5 +1,6 @@
 // The members of OpenclBackend that allocate and transfer.
 #include "backends/host/host_backend.hpp"
+#include "backends/opencl/family.hpp"
 #include "backends/opencl/opencl_backend.hpp"
 #include "backends/opencl/status.hpp"
 #include "core/interface/message.hpp"
@@ -19,6 +20,11 @@ struct PinnedBuffer {
     clFinish(queue.get());
   }
 };
+
+/// Beside a CPU device, more threads would only compete with the driver's.
+Backend* threads_beside(const grid::Device& device) {
+  return device.is_gpu() ? threads_for_opencl() : nullptr;
+}
 
 }  // namespace
 
@@ -108,7 +114,13 @@ void OpenclBackend::enqueue_download(void* to, const Memory& from, std::size_t b
 
 Backend& OpenclBackend::host() {
   static HostBackend calling_thread;
-  return calling_thread;
+  Backend* const threads = threads_beside(facts().grid);
+  return threads != nullptr ? *threads : calling_thread;
+}
+
+// A driver stages pageable memory on one thread, and OpenCL cannot tell that from pinned memory.
+bool OpenclBackend::host_outruns_driver(const void* /*host_bytes*/) const {
+  return threads_beside(facts().grid) != nullptr;
 }
 
 Backend::Staging& OpenclBackend::staging() {

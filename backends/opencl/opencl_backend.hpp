@@ -40,6 +40,7 @@ class OpenclBackend final : public Backend {
   void enqueue_upload(const Memory& to, const void* from, std::size_t bytes) override;
   void enqueue_download(void* to, const Memory& from, std::size_t bytes) override;
   Backend& host() override;
+  bool host_outruns_driver(const void* host_bytes) const override;
   Staging& staging() override;
 
   Handle<cl_mem> create_buffer(std::size_t bytes, cl_mem_flags flags = CL_MEM_READ_WRITE) const;

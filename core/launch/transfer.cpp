@@ -29,10 +29,14 @@ constexpr std::int64_t piece_bytes = std::int64_t{8} << 20;
 /// A smaller dense array is not worth waking the host's threads for.
 constexpr std::int64_t fewest_restaged_bytes = std::int64_t{1} << 20;
 
-void swap_operands(Plan& plan) noexcept {
+void swap_types(Plan& plan) noexcept {
   plan.run = plan.source_bytes(plan.run);
   plan.period = static_cast<int>(plan.source_bytes(plan.period));
   std::swap(plan.numbers.dst, plan.numbers.src);
+}
+
+void swap_operands(Plan& plan) noexcept {
+  swap_types(plan);
   std::swap(plan.dst, plan.src);
   for (int i = 0; i < plan.rank; ++i) std::swap(plan.axes[i].dst, plan.axes[i].src);
 }
@@ -66,13 +70,8 @@ bool is_dense(const Plan& piece, std::int64_t Axis::*stride) noexcept {
 Plan staging_copy(Plan piece, const Operand& array, std::int64_t Axis::*stride,
                   const Operand& buffer, bool into_buffer) noexcept {
   const bool converts = stride == &Axis::dst ? host_converts(piece) : device_converts(piece);
-  const bool takes_devices_type = host_converts(piece);
   for (int i = 0; i < piece.rank; ++i) piece.axes[i].src = piece.axes[i].*stride;
-  if (takes_devices_type) {
-    piece.run = piece.source_bytes(piece.run);
-    piece.period = static_cast<int>(piece.source_bytes(piece.period));
-    std::swap(piece.numbers.dst, piece.numbers.src);
-  }
+  if (host_converts(piece)) swap_types(piece);  // The buffer has the device's type.
   std::int64_t bytes = piece.run;
   for (int i = 0; i < piece.rank; bytes *= piece.axes[i++].extent) piece.axes[i].dst = bytes;
   if (!converts) {
