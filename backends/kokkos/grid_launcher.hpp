@@ -68,8 +68,8 @@ class GridLauncher {
       if (stage.alone != nullptr) {
         grid::launch_plans({stage.alone, 1}, policy, device, *this);
       } else if (stage.first_kernel >= grid::first_typed_kernel) {
-        find_kernel<grid::first_typed_kernel, grid::kernel_count>(stage.first_kernel, table,
-                                                                  stage.launch);
+        find_kernel<grid::first_typed_kernel, grid::first_direct_typed_kernel>(stage.first_kernel,
+                                                                               table, stage.launch);
       } else if constexpr (compiles_at_launch) {
         find_kernel<0, grid::face_kernel + 1>(stage.first_kernel, table, stage.launch);
       } else {
@@ -169,6 +169,8 @@ class GridLauncher {
     beyond_copies >>= grid::end_of_copies;
     if ((stage.kernels >> grid::end_of_fills).none()) {
       launch_table<0, grid::end_of_fills, false>(table, stage.launch);
+    } else if (stage.first_kernel == grid::face_kernel && stage.kernels.count() == 1) {
+      launch_table<0, 0, true>(table, stage.launch);
     } else if (beyond_copies.none()) {
       launch_table<0, grid::end_of_copies, true>(table, stage.launch);
     } else {

@@ -108,6 +108,8 @@ inline constexpr int first_tile_kernel = face_kernel + 1;
 inline constexpr int first_flat_kernel = first_tile_kernel + 5;
 /// The typed kernels follow in the order of `TypedKernel`.
 inline constexpr int first_typed_kernel = first_flat_kernel + flat_work_count * flat_shape_count;
+/// A batch's table has none from here on.
+inline constexpr int first_direct_typed_kernel = first_typed_kernel + typed_narrow;
 inline constexpr int kernel_count = first_typed_kernel + typed_kernel_count;
 
 constexpr Work work_of_kernel(int number) noexcept { return job_works[number / shape_count]; }

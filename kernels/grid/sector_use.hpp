@@ -12,7 +12,7 @@ enum class SectorUse {
   /// Prefetch the sectors in which runs start or end, before writing them.
   prefetched,
   /// The runs are short and far apart, so each store waits for memory whatever is done. Threads
-  /// take one word each, which keeps those that run together on the fewest pages of memory.
+  /// take a word or two each, which keeps those that run together on the fewest pages of memory.
   scattered,
 };
 

@@ -128,14 +128,21 @@ inline constexpr int64_t long_group_bytes = 2048;
 inline constexpr int64_t neighbouring_runs = 128;
 inline constexpr int64_t most_neighbouring_sectors = 80;
 
+// Walls.
+
+/// A smaller wall is all launch, and is done soonest with a thread for each ghost.
+constexpr int64_t fewest_walked_wall_ghosts(const Device& device) noexcept {
+  return resident_threads(device) / 8;
+}
+
 // Batches.
 
 /// A thread has its job to find and to load, so it makes this many times the policy's stores.
 inline constexpr int batch_factor = 2;
 /// From here on, a copy gains more from tiles than a launch of its own costs.
 inline constexpr int64_t fewest_bytes_launched_alone = int64_t{2} << 20;
-/// For the same reason, a thread of a face does the work of up to 2 to this power threads. More
-/// would leave the last warps running alone.
+/// A thread of a face shares its search too: it does the work of up to 2 to this power threads.
+/// More would leave the last warps running alone.
 inline constexpr int largest_rounds_shift = 2;
 
 }  // namespace stridefill::detail::grid::tuning

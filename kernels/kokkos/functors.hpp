@@ -164,11 +164,10 @@ struct TableJobs {
   Mailbox mailbox;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(uint64_t thread) const {
-    const Slot* slot =
-        find_slot(table, &launch, static_cast<uint32_t>(thread >> launch.unit_shift));
-    const unsigned char* place = table + uint64_t{8} * slot->job;
-    const uint32_t own = static_cast<uint32_t>(thread) - (slot->first_unit << launch.unit_shift);
-    const int kernel = slot->kernel_number;
+    const TabledJob found = find_job(table, &launch, thread);
+    const unsigned char* place = found.place;
+    const uint32_t own = found.thread;
+    const int kernel = found.slot->kernel_number;
     if (Ghosts && kernel == face_kernel) return run_face_in_table(place, own);
     const Job job = *reinterpret_cast<const Job*>(place);
     const auto* axes = reinterpret_cast<const GridAxis*>(place + sizeof(Job));

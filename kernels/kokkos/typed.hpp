@@ -36,11 +36,8 @@ struct TypedTable {
   Mailbox mailbox;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(uint64_t thread) const {
-    const Slot* slot =
-        find_slot(table, &launch, static_cast<uint32_t>(thread >> launch.unit_shift));
-    run_and_report<Which>(table + uint64_t{8} * slot->job,
-                          static_cast<uint32_t>(thread) - (slot->first_unit << launch.unit_shift),
-                          mailbox);
+    const TabledJob job = find_job(table, &launch, thread);
+    run_and_report<Which>(job.place, job.thread, mailbox);
   }
 };
 

@@ -1,7 +1,8 @@
 /// \file
 /// The kernel for long contiguous rows under a mask, or of an identity. A warp takes a strip
-/// of neighbouring vectors. It stores them whole where it can, and otherwise deals the strip's
-/// elements to its threads in turn, so that each sector is still written once.
+/// of neighbouring vectors. It stores them whole where it can. If over a quarter are mixed, it
+/// votes to deal the strip's elements to its threads in turn, so that each sector is still written
+/// once.
 #pragma once
 
 #include "kernels/kokkos/selected.hpp"

@@ -100,9 +100,10 @@ kernel void stridefill(global const uchar* table, const Launch launch, global ul
                        const uint epoch EACH_BUFFER(ARGUMENT)) {
   const ulong id = get_global_id(0);
   if (id >= launch.threads) return;
-  global const Slot* slot = find_slot(table, &launch, (uint)(id >> launch.unit_shift));
-  global const uchar* place = table + 8 * (ulong)slot->job;
-  const uint thread = (uint)id - (slot->first_unit << launch.unit_shift);
+  const TabledJob found = find_job(table, &launch, id);
+  global const Slot* slot = found.slot;
+  global const uchar* place = found.place;
+  const uint thread = found.thread;
 
   // A job with one operand names its buffer three times.
   const bool has_inputs =

@@ -1,5 +1,7 @@
 // `fill_halo` with a `Boundary`, against literal results and the oracle's sweep.
 
+#include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "harness/random_boundary.hpp"
@@ -258,6 +260,37 @@ TEST_P(Ghosts, TheBoundariesOfManyBlocksShareOneLaunch) {
   }
   EXPECT_EQ(launches(scene), 1U);
   EXPECT_TRUE(conforms(scene));
+}
+
+// Each thread then takes several cells of its face.
+TEST_P(Ghosts, ABatchOfBlocksMayFillTheWholeDevice) {
+  const std::int64_t blocks = 1001;
+  const std::int64_t side = 20;
+  const std::int64_t cells = side * side * side;
+  const auto index_of = [&](std::int64_t cell) { return static_cast<std::size_t>(cell); };
+  std::vector<int> expected(index_of(blocks * cells));
+  std::iota(expected.begin(), expected.end(), 1);
+  const Buffer<int> all(queue, {blocks, side, side, side});
+  upload(queue, all, view(expected.data(), {blocks, side, side, side}));
+  Batch batch(queue);
+  for (std::int64_t block = 0; block < blocks; ++block) {
+    const std::int64_t place = block * 3 % blocks;
+    const bool is_periodic = block % 7 != 0;
+    batch.fill_halo(all.view().at(0, place), {2, 2, 2},
+                    is_periodic ? Side::periodic() : Side::nearest());
+    const auto owner = [&](std::int64_t i) {
+      return is_periodic ? (i + 14) % 16 + 2 : std::clamp<std::int64_t>(i, 2, 17);
+    };
+    for (std::int64_t i = 0; i < cells; ++i) {
+      const std::int64_t from =
+          (owner(i / side / side) * side + owner(i / side % side)) * side + owner(i % side);
+      expected[index_of(place * cells + i)] = static_cast<int>(place * cells + from + 1);
+    }
+  }
+  batch.run();
+  std::vector<int> found(expected.size());
+  download(queue, view(found.data(), {blocks, side, side, side}), all);
+  EXPECT_TRUE(found == expected);
 }
 
 // A backend that runs one launch's entries in order would give the right bytes all the same.

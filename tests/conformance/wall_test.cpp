@@ -45,6 +45,26 @@ TEST_P(WallValues, EachRuleGivesItsFormula) {
             (Doubles{-2, -4, 1, 2, 4, 0, 0}));
 }
 
+// A GPU's thread then takes several ghosts, and the last threads take fewer.
+TEST_P(WallValues, ALargeWallTakesEachGhostsOwnCellAndValue) {
+  const std::int64_t rows = 40003;
+  Doubles cells(5 * rows);
+  Doubles values(rows);
+  std::iota(cells.begin(), cells.end(), 0.0);
+  std::iota(values.begin(), values.end(), 0.25);
+  const auto grid = buffer_of(cells);
+  const auto wall = buffer_of(values);
+  fill_halo(queue, grid.view().reshape({rows, 5}), {0, 1},
+            Boundary()
+                .low(1, Side::dirichlet(wall.view().reshape({rows, 1})))
+                .high(1, Side::neumann(3, 0.5)));
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    cells[5 * row] = 2 * values[row] - cells[5 * row + 1];
+    cells[5 * row + 4] = cells[5 * row + 3] + 1.5;
+  }
+  EXPECT_TRUE(contents(grid) == cells);
+}
+
 TEST_P(WallValues, NoProductIsFusedWithItsSum) {
   // (1 + e)^2 rounds to 1 + 2e. A fused multiply-add would keep the e^2, and give that in place of
   // 0.

@@ -30,9 +30,17 @@ typedef struct Slot {
   uint16_t buffers[3];  ///< On OpenCL, the argument that holds each operand.
 } Slot;
 
-/// The slot of the job that has this unit. The index narrows the search to a step or two.
-STRIDEFILL_FUNCTION STRIDEFILL_IN_JOB Slot* find_slot(STRIDEFILL_IN_JOB uint8_t* table,
-                                                      const Launch* launch, uint32_t unit) {
+/// A thread's job, and its number among that job's threads.
+typedef struct TabledJob {
+  STRIDEFILL_IN_JOB Slot* slot;
+  STRIDEFILL_IN_JOB uint8_t* place;
+  uint32_t thread;
+} TabledJob;
+
+/// The index narrows the search to a step or two.
+STRIDEFILL_FUNCTION TabledJob find_job(STRIDEFILL_IN_JOB uint8_t* table, const Launch* launch,
+                                       uint64_t thread) {
+  const uint32_t unit = (uint32_t)(thread >> launch->unit_shift);
   STRIDEFILL_IN_JOB Slot* slots = (STRIDEFILL_IN_JOB Slot*)(table + launch->slots);
   STRIDEFILL_IN_JOB uint32_t* index = (STRIDEFILL_IN_JOB uint32_t*)(table + launch->index);
   uint32_t low = index[unit >> launch->index_shift];
@@ -45,7 +53,9 @@ STRIDEFILL_FUNCTION STRIDEFILL_IN_JOB Slot* find_slot(STRIDEFILL_IN_JOB uint8_t*
       high = middle - 1;
     }
   }
-  return slots + low;
+  const TabledJob job = {slots + low, table + (uint64_t)8 * slots[low].job,
+                         (uint32_t)thread - (slots[low].first_unit << launch->unit_shift)};
+  return job;
 }
 
 STRIDEFILL_END_NAMESPACE

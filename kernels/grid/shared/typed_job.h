@@ -9,22 +9,46 @@
 
 #ifndef __OPENCL_VERSION__
 #include "core/plan/fold.h"
+#include "core/plan/work.h"
 #include "kernels/grid/shared/job.h"
 #endif
 
 STRIDEFILL_BEGIN_NAMESPACE(stridefill::detail::grid)
 
-/// The typed kernels. Each takes any of its types, since a branch that a whole launch takes alike
-/// is cheap beside the memory's time.
-enum TypedKernel { typed_combine, typed_scatter, typed_wall, typed_ghosts, typed_kernel_count };
+/// The typed kernels. The first four take any of their types, and branch on them at run time.
+enum TypedKernel {
+  typed_combine,
+  typed_scatter,
+  typed_wall,
+  typed_ghosts,
+  // `typed_combine` for the usual `Numbers` at aligned addresses, in a direct call. These need half
+  // the registers, so twice as many loads are in flight.
+  typed_narrow,
+  typed_widen,
+  typed_add_singles,
+  typed_add_doubles,
+  typed_kernel_count
+};
+
+/// What one of the kernels from `typed_narrow` on computes.
+STRIDEFILL_FUNCTION Numbers numbers_of_kernel(const int which) {
+  const bool adds = which == typed_add_singles || which == typed_add_doubles;
+  const bool to_doubles = which == typed_widen || which == typed_add_doubles;
+  const Numbers numbers = {(uint8_t)(to_doubles ? number_f64 : number_f32),
+                           (uint8_t)(to_doubles == adds ? number_f64 : number_f32),
+                           (uint8_t)(adds ? combine_sum : combine_replace)};
+  return numbers;
+}
 
 enum {
-  /// The items of one thread of `typed_combine`, whose loads are in flight together.
+  /// The most items of one thread, whose loads are in flight together.
   typed_items = 8,
   /// A tile has 2 to this power items each way.
   typed_tile_shift = 5,
   /// And 2 to this power threads.
   typed_tile_threads_shift = 7,
+  /// A warp takes 2 to this power items along each of a few of a tile's rows.
+  typed_row_shift = 4,
   /// The jobs of one launch, outside a batch: the faces of a reduction.
   most_typed_jobs = most_folded_axes,
 };
@@ -38,6 +62,7 @@ typedef struct TypedJob {
   int64_t limit;
   int64_t step;
   uint32_t items;  ///< Or tiles, or the items of the first part.
+  /// Of a wall: the whole extent of the axis `axis_of[1]`, if that is cut into parts; or else 0.
   int32_t first_index;
 
   Numbers numbers;
@@ -45,8 +70,7 @@ typedef struct TypedJob {
   uint8_t selector_size;
   uint8_t reporter;
   uint8_t is_aligned;
-  /// If it has tiles, a warp takes 2 to this power items along each of a few of their rows. Else 0.
-  uint8_t row_shift;
+  uint8_t has_tiles;
   uint8_t folded_count;
   uint8_t axis_of[most_folded_axes];  ///< The `GridAxis` of each `FoldedAxis`, or of a tile's axes.
   uint8_t own;                        ///< The `FoldedAxis` with the gap.

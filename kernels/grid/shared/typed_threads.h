@@ -6,6 +6,7 @@
 #if !defined(__OPENCL_VERSION__) || defined(TYPED)
 
 #ifndef __OPENCL_VERSION__
+#include "kernels/grid/shared/images.h"
 #include "kernels/grid/shared/report.h"
 #include "kernels/grid/shared/typed_job.h"
 #include "kernels/kokkos/numbers.hpp"
@@ -93,25 +94,25 @@ STRIDEFILL_FUNCTION int items_before(uint32_t end, uint32_t position, uint32_t s
   return count;
 }
 
-/// In a tile, a thread's items are one column's. With a `row_shift` of 4, a warp's first items are
-/// 16 by 2: whole sectors of the destination, while its next items use up the source's.
+/// In a tile, a thread's items are one column's. A warp's first items are 16 by 2: whole sectors of
+/// the destination, while its next items use up the source's.
 STRIDEFILL_FUNCTION OwnItems find_own_items(STRIDEFILL_IN_JOB TypedJob* job, uint32_t thread) {
-  const int row_shift = job->row_shift;
-  const uint32_t number = row_shift == 0 ? thread : thread >> typed_tile_threads_shift;
+  const uint32_t number = job->has_tiles != 0 ? thread >> typed_tile_threads_shift : thread;
   const TypedItem item = find_item(job, number);
   OwnItems own = {item.at, item.at, 0};
   if (number >= job->items) return own;
-  if (row_shift == 0) {
+  if (job->has_tiles == 0) {
     const GridAxis part = axes_of(job)[job->axis_of[0]];
     own.step = times(part.stride, part.threads.value);
     own.count = items_before((uint32_t)job->limit, item.position[0], part.threads.value);
     return own;
   }
-  const int column_shift = typed_tile_shift - row_shift;
+  const int column_shift = typed_tile_shift - typed_row_shift;
   const uint32_t warp = thread >> typed_tile_shift & 3;
   const uint32_t lane = thread & 31;
-  const uint32_t x = (lane & ((1U << row_shift) - 1)) | (warp << row_shift & 31);
-  const uint32_t y = (lane >> row_shift) + (warp >> column_shift << column_shift) * typed_items;
+  const uint32_t x = (lane & ((1U << typed_row_shift) - 1)) | (warp << typed_row_shift & 31);
+  const uint32_t y =
+      (lane >> typed_row_shift) + (warp >> column_shift << column_shift) * typed_items;
   if ((item.position[0] << typed_tile_shift) + x >= job->limit) return own;
   // The first two axes step from tile to tile.
   const Offsets along = axes_of(job)[0].stride;
@@ -166,13 +167,13 @@ STRIDEFILL_FUNCTION void convert_items(int from, int to, uint64_t* bits) {
   }
 }
 
-STRIDEFILL_FUNCTION void combine_items(STRIDEFILL_IN_JOB TypedJob* job, Places places,
-                                       uint32_t thread) {
+STRIDEFILL_FUNCTION void combine_items(const int which, STRIDEFILL_IN_JOB TypedJob* job,
+                                       Places places, uint32_t thread) {
   const OwnItems items = find_own_items(job, thread);
   const int count = items.count;
   if (count == 0) return;
-  const Numbers numbers = job->numbers;
-  const bool is_aligned = job->is_aligned != 0;
+  const Numbers numbers = which == typed_combine ? job->numbers : numbers_of_kernel(which);
+  const bool is_aligned = which != typed_combine || job->is_aligned != 0;
   const bool combines = numbers.combine != combine_replace;
   const Place dst = places.dst + items.first.dst;
   uint64_t bits[typed_items] = {0};
@@ -180,7 +181,7 @@ STRIDEFILL_FUNCTION void combine_items(STRIDEFILL_IN_JOB TypedJob* job, Places p
   load_items(places.src + items.first.src, items.step.src, count, size_shift_of(numbers.src),
              is_aligned, bits);
   if (combines) load_items(dst, items.step.dst, count, size_shift_of(numbers.dst), true, own);
-  if (job->negated_channels != 0) {
+  if (which == typed_combine && job->negated_channels != 0) {
     STRIDEFILL_UP_TO(i, count, typed_items) {
       const int64_t channel = items.first.selector + i * items.step.selector;
       bits[i] ^= sign_in(job->negated_channels, channel, numbers.src);
@@ -222,122 +223,110 @@ STRIDEFILL_FUNCTION int64_t index_along(STRIDEFILL_IN_JOB TypedJob* job, const i
   return folded_axes_of(job)[k].first + item->position[k] + gap;
 }
 
-STRIDEFILL_FUNCTION void write_wall_ghost(STRIDEFILL_IN_JOB TypedJob* job, Places places,
-                                          TypedItem item) {
+/// A thread's ghosts are of one layer and one channel.
+STRIDEFILL_FUNCTION void write_wall_ghosts(STRIDEFILL_IN_JOB TypedJob* job, Places places,
+                                           TypedItem item) {
   STRIDEFILL_IN_JOB FoldedAxis* axis = folded_axes_of(job);
   STRIDEFILL_IN_JOB WallRule* walls = (STRIDEFILL_IN_JOB WallRule*)(axis + 1);
   const int number = job->numbers.dst;
-  const int shift = size_shift_of(number);
+  const int shift = number == number_f32 ? 2 : 3;
   const bool is_aligned = job->is_aligned != 0;
   const int64_t channel = item.at.selector;
   const int64_t index = index_along(job, 0, &item);
   const int side = index >= 0 ? 1 : 0;
   const SideRule rule = axis->rules.sides[side];
   const WallRule wall = walls[side];
-  uint64_t x = 0;
+  const GridAxis part = axes_of(job)[job->axis_of[1]];
+  const Offsets step = times(part.stride, part.threads.value);
+  const int count = job->first_index == 0 ? 1
+                                          : items_before((uint32_t)job->first_index,
+                                                         item.position[1], part.threads.value);
+  uint64_t x[typed_items] = {0};
+  uint64_t cell_sign = 0;
   uint64_t distance = 0;
   if (wall.formula != formula_value) {
     const Folded cell = fold_index(index, axis->rules.interior, rule.rule, rule.shares_end);
     const int64_t to_cell = (cell.index - index) * axes_of(job)[job->axis_of[0]].stride.dst;
-    x = read_number(places.dst + (item.at.dst + to_cell), shift, is_aligned);
-    if (cell.is_odd != 0) x ^= sign_in(axis->rules.negated_channels[side], channel, number);
+    load_items(places.dst + (item.at.dst + to_cell), step.dst, count, shift, is_aligned, x);
+    if (cell.is_odd != 0) cell_sign = sign_in(axis->rules.negated_channels[side], channel, number);
     if (wall.formula == formula_neumann)
       distance = distance_between(index, cell.index, wall.cell_size, number);
   }
-  uint64_t v = 0;
+  uint64_t v[typed_items] = {0};
   if (wall.has_array != 0) {
-    v = read_number(places.src + item.at.src, shift, is_aligned) ^
-        sign_in(wall.negates_array, 0, number);
+    load_items(places.src + item.at.src, step.src, count, shift, is_aligned, v);
+    STRIDEFILL_UP_TO(i, count, typed_items) v[i] ^= sign_in(wall.negates_array, 0, number);
   } else if (wall.formula != formula_copy) {
     // The constants are read as whole words, each of which has one double or two singles.
     const int byte = rule.constant_offset + (rule.per_channel != 0 ? (int)channel << shift : 0);
-    v = ((STRIDEFILL_IN_JOB uint64_t*)(walls + 2))[byte >> 3];
-    if (shift == 2) v = (uint32_t)(v >> (byte & 4) * 8);
+    const uint64_t word = ((STRIDEFILL_IN_JOB uint64_t*)(walls + 2))[byte >> 3];
+    STRIDEFILL_UP_TO(i, typed_items, typed_items)
+    v[i] = shift == 2 ? (uint32_t)(word >> (byte & 4) * 8) : word;
   }
-  uint64_t bits = ghost_of(x, v, distance, wall.formula, number);
-  if ((wall.outward_channels >> channel & 1) != 0) bits = kept_outward(bits, side == 1, number);
-  write_number(places.dst + item.at.dst, bits, shift, is_aligned);
+  STRIDEFILL_UNROLL
+  for (int known = number_f32; known <= number_f64; ++known) {
+    if (known != number) continue;
+    STRIDEFILL_UP_TO(i, typed_items, typed_items)
+    x[i] = ghost_of(x[i] ^ cell_sign, v[i], distance, wall.formula, known);
+  }
+  if ((wall.outward_channels >> channel & 1) != 0) {
+    STRIDEFILL_UP_TO(i, count, typed_items) x[i] = kept_outward(x[i], side == 1, number);
+  }
+  store_items(places.dst + item.at.dst, step.dst, count, shift, is_aligned, x);
 }
 
-/// Goes through the indices of one axis that fold onto an owner's index, in ascending order. That
-/// index itself is one of them.
-typedef struct Images {
-  int64_t next;    ///< The first index that is still to be tried. 0 stands for the owner's own.
-  int64_t offset;  ///< From the owner to the current index, in bytes.
-  uint64_t negated_channels;
-  int is_ghost;
-} Images;
-
-/// Whether ghosts of the `k`th axis may fold onto this index.
-STRIDEFILL_FUNCTION bool is_near_an_end(STRIDEFILL_IN_JOB TypedJob* job, const int k,
-                                        int64_t owner) {
-  if (k >= job->folded_count) return false;
-  STRIDEFILL_IN_JOB FoldedAxis* axis = folded_axes_of(job) + k;
-  const int64_t reach = axis->ghosts[0] > axis->ghosts[1] ? axis->ghosts[0] : axis->ghosts[1];
-  return owner <= reach || owner >= axis->rules.interior - 1 - reach;
+/// The owner's number, combined with that of a ghost which lies `offset` bytes from it.
+STRIDEFILL_FUNCTION uint64_t with_ghost(STRIDEFILL_IN_JOB TypedJob* job, uint64_t bits, Place owner,
+                                        int64_t channel, int64_t offset,
+                                        uint64_t negated_channels) {
+  const Numbers numbers = job->numbers;
+  const uint64_t ghost = load_number(owner + offset, size_shift_of(numbers.dst));
+  return combined(bits, ghost ^ sign_in(negated_channels, channel, numbers.dst), numbers.dst,
+                  numbers.combine);
 }
 
-STRIDEFILL_FUNCTION Images before_images(STRIDEFILL_IN_JOB TypedJob* job, const int k,
-                                         bool is_near) {
-  const Images images = {is_near ? -folded_axes_of(job)[k].ghosts[0] : 0, 0, 0, 0};
-  return images;
-}
-
-/// Moves to the next one. Returns false after the last.
-STRIDEFILL_FUNCTION bool next_image(STRIDEFILL_IN_JOB TypedJob* job, const int k, int64_t owner,
-                                    bool is_near, Images* images) {
-  if (!is_near) {
-    ++images->next;
-    return images->next == 1;
-  }
-  STRIDEFILL_IN_JOB FoldedAxis* axis = folded_axes_of(job) + k;
-  const int64_t end = axis->rules.interior + axis->ghosts[1];
-  STRIDEFILL_NO_UNROLL
-  while (images->next < end) {
-    if (images->next == 0) {
-      const Images itself = {axis->rules.interior, 0, 0, 0};
-      *images = itself;
-      return true;
-    }
-    const Stretch stretch = stretch_from(axis->rules, images->next, images->next < 0 ? 0 : end);
-    const int64_t place = (owner - stretch.owner) * stretch.step;
-    images->next += stretch.count;
-    if (place < 0 || place >= stretch.count) continue;
-    images->offset = (stretch.first + place - owner) * axes_of(job)[job->axis_of[k]].stride.dst;
-    images->negated_channels = stretch.negated_channels;
-    images->is_ghost = 1;
-    return true;
-  }
-  return false;
+STRIDEFILL_FUNCTION int64_t folded_stride(STRIDEFILL_IN_JOB TypedJob* job, const int k) {
+  return k < job->folded_count ? axes_of(job)[job->axis_of[k]].stride.dst : 0;
 }
 
 STRIDEFILL_FUNCTION void gather_own_ghosts(STRIDEFILL_IN_JOB TypedJob* job, Places places,
                                            TypedItem item) {
+  STRIDEFILL_IN_JOB FoldedAxis* axes = folded_axes_of(job);
   int64_t owner[most_folded_axes] = {0, 0, 0};
-  STRIDEFILL_UP_TO(k, job->folded_count, most_folded_axes) owner[k] = index_along(job, k, &item);
-  const bool is_near[most_folded_axes] = {is_near_an_end(job, 0, owner[0]),
-                                          is_near_an_end(job, 1, owner[1]),
-                                          is_near_an_end(job, 2, owner[2])};
-  const Numbers numbers = job->numbers;
-  const int shift = size_shift_of(numbers.dst);
-  const int most_ghost_axes = job->has_corners != 0 ? most_folded_axes : 1;
+  bool is_near[most_folded_axes] = {false, false, false};
+  STRIDEFILL_UP_TO(k, job->folded_count, most_folded_axes) {
+    owner[k] = index_along(job, k, &item);
+    is_near[k] = is_near_an_end(axes + k, owner[k]);
+  }
+  const int shift = size_shift_of(job->numbers.dst);
   const Place place = places.dst + item.at.dst;
   uint64_t bits = load_number(place, shift);
   bool has_changed = false;
-  for (Images a = before_images(job, 0, is_near[0]);
-       next_image(job, 0, owner[0], is_near[0], &a);) {
-    for (Images b = before_images(job, 1, is_near[1]);
-         next_image(job, 1, owner[1], is_near[1], &b);) {
-      for (Images c = before_images(job, 2, is_near[2]);
-           next_image(job, 2, owner[2], is_near[2], &c);) {
-        const int ghost_axes = a.is_ghost + b.is_ghost + c.is_ghost;
-        if (ghost_axes == 0 || ghost_axes > most_ghost_axes) continue;
-        const uint64_t negated = a.negated_channels ^ b.negated_channels ^ c.negated_channels;
-        const uint64_t ghost = load_number(place + (a.offset + b.offset + c.offset), shift);
-        bits = combined(bits, ghost ^ sign_in(negated, item.at.selector, numbers.dst), numbers.dst,
-                        numbers.combine);
-        has_changed = true;
+  // All but the owners along the edges take ghosts from one axis alone.
+  if ((int)is_near[0] + (int)is_near[1] + (int)is_near[2] > 1) {
+    const int most_ghost_axes = job->has_corners != 0 ? most_folded_axes : 1;
+    for (Images a = before_images(axes, is_near[0]); next_image(axes, owner[0], &a);) {
+      for (Images b = before_images(axes + 1, is_near[1]); next_image(axes + 1, owner[1], &b);) {
+        for (Images c = before_images(axes + 2, is_near[2]); next_image(axes + 2, owner[2], &c);) {
+          const int ghost_axes =
+              (a.steps != 0 ? 1 : 0) + (b.steps != 0 ? 1 : 0) + (c.steps != 0 ? 1 : 0);
+          if (ghost_axes == 0 || ghost_axes > most_ghost_axes) continue;
+          const int64_t offset = a.steps * folded_stride(job, 0) + b.steps * folded_stride(job, 1) +
+                                 c.steps * folded_stride(job, 2);
+          bits = with_ghost(job, bits, place, item.at.selector, offset,
+                            a.negated_channels ^ b.negated_channels ^ c.negated_channels);
+          has_changed = true;
+        }
       }
+    }
+  } else {
+    const int k = is_near[2] ? 2 : is_near[1] ? 1 : 0;
+    const int64_t index = is_near[2] ? owner[2] : is_near[1] ? owner[1] : owner[0];
+    for (Images a = before_images(axes + k, true); next_image(axes + k, index, &a);) {
+      if (a.steps == 0) continue;
+      bits = with_ghost(job, bits, place, item.at.selector, a.steps * folded_stride(job, k),
+                        a.negated_channels);
+      has_changed = true;
     }
   }
   if (has_changed) store_number(place, bits, shift);
@@ -346,12 +335,12 @@ STRIDEFILL_FUNCTION void gather_own_ghosts(STRIDEFILL_IN_JOB TypedJob* job, Plac
 /// Runs one thread of a `TypedKernel`. Returns the report of an index out of range, or 0.
 STRIDEFILL_FUNCTION uint64_t run_typed(const int which, STRIDEFILL_IN_JOB TypedJob* job,
                                        Places places, uint32_t thread, uint32_t epoch) {
-  if (which == typed_combine) {
-    combine_items(job, places, thread);
+  if (which == typed_combine || which >= typed_narrow) {
+    combine_items(which, job, places, thread);
   } else if (thread < job->items) {
     const TypedItem item = find_item(job, thread);
     if (which == typed_scatter) return scatter_item(job, places, item, epoch);
-    if (which == typed_wall) write_wall_ghost(job, places, item);
+    if (which == typed_wall) write_wall_ghosts(job, places, item);
     if (which == typed_ghosts) gather_own_ghosts(job, places, item);
   }
   return 0;
@@ -362,7 +351,7 @@ STRIDEFILL_FUNCTION uint64_t run_typed(const int which, STRIDEFILL_IN_JOB TypedJ
 STRIDEFILL_FUNCTION uint32_t find_typed_job(const int which, const TypedPacket* packet,
                                             uint32_t* thread) {
   // Only faces come several at a time. At a constant place, a job is read at no cost.
-  if (which < typed_wall || *thread < packet->ends[0]) return 0;
+  if ((which != typed_wall && which != typed_ghosts) || *thread < packet->ends[0]) return 0;
   const bool is_second = *thread < packet->ends[1];
   *thread -= is_second ? packet->ends[0] : packet->ends[1];
   return is_second ? packet->places[1] : packet->places[2];

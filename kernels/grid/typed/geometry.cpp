@@ -5,6 +5,7 @@
 
 #include "kernels/grid/alignment.hpp"
 #include "kernels/grid/index_reports.hpp"
+#include "kernels/grid/tuning.hpp"
 
 namespace stridefill::detail::grid {
 namespace {
@@ -23,6 +24,25 @@ bool is_aligned(const Plan& plan, const Operand& operand, int64_t Axis::*stride,
   return bits % (int64_t{1} << size_shift_of(number)) == 0;
 }
 
+bool is_aligned(const Plan& plan) noexcept {
+  return is_aligned(plan, plan.dst, &Axis::dst, plan.numbers.dst) &&
+         (!plan.reads_source() || is_aligned(plan, plan.src, &Axis::src, plan.numbers.src));
+}
+
+/// The same for a direct call, which may have a kernel that knows its numbers.
+TypedKernel direct_kernel_for(const Plan& plan) noexcept {
+  const TypedKernel kernel = kernel_for(plan.work);
+  if (kernel != typed_combine || plan.negated_channels != 0 || !is_aligned(plan)) return kernel;
+  for (int which = typed_narrow; which < typed_kernel_count; ++which) {
+    const Numbers known = numbers_of_kernel(which);
+    if (known.dst == plan.numbers.dst && known.src == plan.numbers.src &&
+        known.combine == plan.numbers.combine) {
+      return static_cast<TypedKernel>(which);
+    }
+  }
+  return kernel;
+}
+
 /// Makes the axes 0 and `across` the first two, and lets them count tiles.
 void cut_into_tiles(int across, Axis* axes, TypedJob& job) noexcept {
   constexpr int64_t side = 1 << typed_tile_shift;
@@ -33,8 +53,7 @@ void cut_into_tiles(int across, Axis* axes, TypedJob& job) noexcept {
     axes[i] = {divide_up(axes[i].extent, side), axes[i].dst * side, 0, axes[i].src * side};
     job.axis_of[i] = static_cast<uint8_t>(i);
   }
-  // Rows of 16 fill the destination's sectors. A thread's next items use up the source's.
-  job.row_shift = 4;
+  job.has_tiles = 1;
 }
 
 /// Keeps the first of `typed_items` parts of one axis. That is the outermost axis whose parts are
@@ -52,6 +71,19 @@ void cut_into_parts(Axis* axes, TypedJob& job) noexcept {
   axes[cut].extent = divide_up(job.limit, unit * typed_items) * unit;
 }
 
+/// Gives a thread several of a wall's ghosts, which share the folding. They lie along the outermost
+/// long axis that neither folds nor counts channels, if there is one.
+void cut_wall_into_parts(Axis* axes, TypedJob& job) noexcept {
+  for (int i = job.rank; i-- > 0;) {
+    if (i == job.axis_of[0] || axes[i].selector != 0 || axes[i].extent < int64_t{4} * typed_items)
+      continue;
+    job.axis_of[1] = static_cast<uint8_t>(i);
+    job.first_index = static_cast<int32_t>(axes[i].extent);
+    axes[i].extent = divide_up(axes[i].extent, typed_items);
+    return;
+  }
+}
+
 }  // namespace
 
 void lay_out_typed(const Plan& plan, const Device& device, TypedLayout& layout) noexcept {
@@ -66,9 +98,7 @@ void lay_out_typed(const Plan& plan, const Device& device, TypedLayout& layout) 
   job.numbers = plan.numbers;
   job.selector_size = static_cast<uint8_t>(plan.selector_size);
   job.reporter = reporter_of(plan);
-  job.is_aligned =
-      is_aligned(plan, plan.dst, &Axis::dst, plan.numbers.dst) &&
-      (!plan.reads_source() || is_aligned(plan, plan.src, &Axis::src, plan.numbers.src));
+  job.is_aligned = is_aligned(plan);
 
   Axis axes[most_job_axes];
   const int64_t size = int64_t{1} << size_shift_of(plan.numbers.dst);
@@ -97,6 +127,9 @@ void lay_out_typed(const Plan& plan, const Device& device, TypedLayout& layout) 
     if (k == plan.face.own) job.own = job.folded_count;
     job.axis_of[job.folded_count++] = static_cast<uint8_t>(plan.face.axis_of[k] + along_run);
   }
+
+  if (kernel == typed_wall && plan.bytes() / size >= tuning::fewest_walked_wall_ghosts(device))
+    cut_wall_into_parts(axes, job);
 
   GridAxis grid_axes[most_job_axes];
   job.items = 1;
@@ -140,7 +173,7 @@ std::size_t TypedLaunch::take(Plans plans, const Device& device) noexcept {
     lay_out_typed(plan, device, layout);
     if (size + layout.size > std::size(packet.words)) break;
     std::copy_n(layout.words, layout.size, packet.words + size);
-    kernel = layout.kernel;
+    kernel = first_typed_kernel + direct_kernel_for(plan);
     has_tiles = layout.has_tiles;
     threads += layout.threads;
     packet.places[count] = size;

@@ -105,8 +105,10 @@ int lay_out_walk(const Plan& plan, const Policy& policy, const Device& device, P
   job.rank = static_cast<uint8_t>(rank);
   job.has_columns = has_columns;
   Walk walk = choose_walk(plan, items.shape, axes, rank, policy, device);
-  if (sectors == SectorUse::scattered && crossing_axis(plan, device.sector_bytes) == 0)
-    walk = {0, 0, 1};
+  if (sectors == SectorUse::scattered && crossing_axis(plan, device.sector_bytes) == 0) {
+    // A scatter's thread has so much to find and to load that a second word is faster.
+    walk = plan.work == works::scatter ? Walk{walk.axis, walk.block_shift, 2} : Walk{0, 0, 1};
+  }
   if (items.shape.lanes > 1) {
     // A warp takes whole strips, so that all its threads go the same way.
     axes[0].extent = divide_up(axes[0].extent, 1 << walk.block_shift) << walk.block_shift;

@@ -69,8 +69,7 @@ int kernel_of(const detail::grid::Tiles<Width>& /*functor*/, std::uint64_t /*thr
 }
 template <class Warp, int First, int End, bool Ghosts>
 int kernel_of(const detail::grid::TableJobs<Warp, First, End, Ghosts>& jobs, std::uint64_t thread) {
-  return find_slot(jobs.table, &jobs.launch, static_cast<std::uint32_t>(thread >> Warp::shift))
-      ->kernel_number;
+  return find_job(jobs.table, &jobs.launch, thread).slot->kernel_number;
 }
 
 /// Runs one warp or team of a kernel, and logs its meetings if a test wants that.
