@@ -284,6 +284,12 @@ TEST_F(Result, ArraysMayBeAlikeOnOneRankAndNotOnAnother) {
 TEST_F(Result, LargeFacesArriveWholeByEveryTransport) {
   STRIDEFILL_NEEDS_RANKS(2);
   constexpr int length = 1 << 14;
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(ring, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  size_t neighbours_on_node = 0;
+  for (const int other : from_all_ranks<int>({rank}, node))
+    neighbours_on_node += other == (rank + 1) % ranks || (other + 1) % ranks == rank ? 1 : 0;
+  MPI_Comm_free(&node);
   for (int mode = 0; mode < 3; ++mode) {
     HaloExchange halos(queue(), ring, options_for(mode));
     const Buffer<int> rows(queue(), {3, length});
@@ -297,7 +303,7 @@ TEST_F(Result, LargeFacesArriveWholeByEveryTransport) {
     const HaloExchange::Costs costs = halos.costs();
     const bool is_host = rows.view().descriptor().memory.kind == MemoryKind::host;
     const bool shares = is_host && (mode == 0 || (mode == 2 && rank % 2 == 0));
-    EXPECT_EQ(costs.shared_messages, shares ? costs.messages : 0);
+    EXPECT_EQ(costs.shared_messages, shares ? neighbours_on_node : 0);
     EXPECT_EQ(costs.gpu_messages, settings().gpu_aware ? costs.messages : 0);
     EXPECT_EQ(costs.bytes_sent, sizeof(int) * length * 2);
     EXPECT_GT(costs.seconds_packing + costs.seconds_waiting + costs.seconds_unpacking, 0);
