@@ -24,6 +24,7 @@ constexpr int64_t page = int64_t{64} << 10;
 constexpr int64_t share_of_free_memory = 4;
 /// Further exchanges of one process send messages.
 constexpr int most_windows = 8;
+constexpr int64_t cache_line = 64;
 /// No two loans share a cache line.
 constexpr int64_t loan_alignment = alignof(Mailbox);
 static_assert(most_bytes <= UINT32_MAX, "a notice has 32 bits for a place");
@@ -193,6 +194,17 @@ std::optional<int64_t> SharedWindow::lend(NodeMate& mate, int64_t bytes, std::ui
   }
   loan->run = run;
   return loan->begin;
+}
+
+void SharedWindow::prefetch_for_writing(int64_t at, int64_t bytes) const noexcept {
+  for (const unsigned char* line = own_ + at; line < own_ + at + bytes; line += cache_line) {
+#ifdef __x86_64__
+    // The builtin would fetch for reading, which does nothing to a line that is cached but shared.
+    asm volatile("prefetchw %0" : : "m"(*line));
+#else
+    __builtin_prefetch(line, 1);
+#endif
+  }
 }
 
 void SharedWindow::take_back_all() noexcept {

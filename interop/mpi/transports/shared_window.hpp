@@ -50,6 +50,8 @@ class SharedWindow {
   void take_back_all() noexcept;
 
   unsigned char* own_part() const noexcept { return own_; }
+  /// Starts to take these bytes of it out of the caches of the ranks that have read them.
+  void prefetch_for_writing(std::int64_t at, std::int64_t bytes) const noexcept;
   /// Orders this rank's loads and stores. It goes before each message or notice, and after it.
   void synchronize() const noexcept { MPI_Win_sync(window_); }
 

@@ -11,6 +11,10 @@ using std::int64_t;
 using std::size_t;
 using Use = MessageBuffer::Use;
 
+/// A run that shares at most this much prefetches all of it before it packs, so that its stores do
+/// not wait for one line after another. More would leave the cache before it is written.
+constexpr int64_t most_prefetched_bytes = int64_t{256} << 10;
+
 int64_t aligned(int64_t bytes) noexcept { return round_up(bytes, message_alignment); }
 
 [[noreturn]] void refuse_other_run(const char* operation, int rank, std::uint64_t theirs,
@@ -74,6 +78,8 @@ void Transport::lay_out(Span told, Span values, const std::vector<int64_t>& body
     const int64_t body_at = peer.sent_at + peer.sent.body_at();
     peer.packed = peer.is_shared ? Memory{MemoryKind::host, window->own_part(), body_at}
                                  : outgoing_.for_kernels(body_at);
+    if (peer.is_shared && bytes_without_window - outgoing_bytes_ <= most_prefetched_bytes)
+      window->prefetch_for_writing(peer.sent_at, peer.sent.body_at() + peer.sent.body_bytes);
   }
   if (!has_laid_out_incoming_) lay_out_incoming();
 }
