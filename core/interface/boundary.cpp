@@ -22,12 +22,12 @@ int Boundary::name_axis(int axis) {
 }
 
 Boundary& Boundary::low(int axis, const Side& side) & {
-  low_[name_axis(axis)] = side;
+  low_[name_axis(axis)].side = side;
   return *this;
 }
 
 Boundary& Boundary::high(int axis, const Side& side) & {
-  high_[name_axis(axis)] = side;
+  high_[name_axis(axis)].side = side;
   return *this;
 }
 

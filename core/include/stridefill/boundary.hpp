@@ -77,16 +77,22 @@ class STRIDEFILL_EXPORT Boundary {
   }
   int name_axis(int axis);
 
+  /// A side that no setter has named costs nothing to make or to copy.
+  struct Slot {
+    // GCC would zero all 10 KB of an array of plain optionals.
+    Slot() noexcept {}  // NOLINT(modernize-use-equals-default)
+    std::optional<Side> side;
+  };
+
   static const Side& skipped() noexcept;
-  const Side& or_default(const std::optional<Side>& side) const noexcept {
-    if (side) return *side;
+  const Side& or_default(const Slot& slot) const noexcept {
+    if (slot.side) return *slot.side;
     return everywhere_ ? *everywhere_ : skipped();
   }
 
-  // A side that no setter has named costs nothing to make or to copy.
   std::optional<Side> everywhere_;
-  std::optional<Side> low_[max_rank];
-  std::optional<Side> high_[max_rank];
+  Slot low_[max_rank];
+  Slot high_[max_rank];
   bool on_nodes_[max_rank] = {};
   bool has_corners_ = true;
   int named_axes_ = 0;

@@ -3,6 +3,7 @@
 #include <array>
 #include <bitset>
 #include <cstring>
+#include <new>
 #include <string>
 
 #include "options.hpp"
@@ -239,17 +240,15 @@ extern "C" STRIDEFILL_API int stridefill_fortran_side(void* result, std::int32_t
                                                       const Argument& value, const Argument& h,
                                                       const Argument& negating,
                                                       const Argument& outward) {
-  PackedSide side{};
+  PackedSide& side = *new (result) PackedSide{};
   side.rule = Rule::failed;
-  const stridefill_status status = guarded("side", [&] {
+  return guarded("side", [&] {
     if (value.is_present() || needs_value(static_cast<Rule>(rule))) take_value(value, side);
     side.cell_size = to_cell_size(h);
     take_channels("negating", negating, side.negated);
     take_channels("outward", outward, side.outward);
     side.rule = static_cast<Rule>(rule);
   });
-  std::memcpy(result, &side, sizeof(side));
-  return status;
 }
 
 }  // namespace stridefill::fortran

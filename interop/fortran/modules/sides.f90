@@ -8,7 +8,7 @@
 !> call, and broadcasts over the side's ghosts.
 module stridefill_sides
   use, intrinsic :: iso_c_binding, only: c_int, c_loc, c_ptr
-  use stridefill_arguments, only: argument, describe
+  use stridefill_arguments, only: argument, describe_into
   use stridefill_outcome, only: report
   use stridefill_types, only: sf_side
   implicit none
@@ -38,9 +38,14 @@ contains
     class(*), intent(in), optional, target :: value(..), h(..), negating(..), outward(..)
     class(*), intent(inout), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
+    type(argument) :: given(4)
 
-    call report(stridefill_fortran_side(c_loc(side), rule, describe(value), describe(h), &
-                                        describe(negating), describe(outward)), stat, errmsg)
+    call describe_into(given(1), value)
+    call describe_into(given(2), h)
+    call describe_into(given(3), negating)
+    call describe_into(given(4), outward)
+    call report(stridefill_fortran_side(c_loc(side), rule, given(1), given(2), given(3), given(4)), &
+                stat, errmsg)
   end subroutine
 
   !> Leaves the ghosts as they are.
