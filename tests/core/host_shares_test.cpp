@@ -119,6 +119,7 @@ TEST(HostShares, HeavyAndLightPlansOfABatchAreEachWrittenOnce) {
   const std::vector<std::int64_t> lengths = {70, 300'000, 1, 5'000, 90'001, 3, 200'000, 999};
   for (const int shares : {2, 7, 16}) {
     std::vector<std::vector<double>> arrays;
+    arrays.reserve(lengths.size());
     for (const std::int64_t length : lengths) arrays.emplace_back(length, 1.0);
     const std::vector<double> twos(300'000, 2.0);
     Batch batch(in_shares(shares));
