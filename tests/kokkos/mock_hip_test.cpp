@@ -64,7 +64,7 @@ int hipStreamIsCapturing(void*, void*);
 int hipThreadExchangeStreamCaptureMode(void*);
 int hipHostFree(void*);
 int hipFree(void*);
-hipError_t hipMalloc(void**, std::size_t);
+int hipMalloc(void**, std::size_t);
 template <class... Arguments>
 hipError_t hipHostMalloc(Arguments... /*arguments*/) {
   return hipErrorInvalidValue;
