@@ -1,4 +1,6 @@
 // `converted` and `accumulating` at plain strides, and `reduce_halo`, which is made of those.
+#include <utility>
+
 #include "core/plan/ghost_boxes.hpp"
 #include "kernels/host/kernels.hpp"
 #include "kernels/host/memory/loops.hpp"
@@ -9,35 +11,50 @@
 namespace stridefill::detail::host {
 namespace {
 
-/// `sign` is flipped in each of the source's numbers.
-using SheetLoop = void (*)(const Sheet& sheet, uint64_t sign) noexcept;
+/// Each point of the sheet has `run` neighbouring numbers. `sign` is flipped in the source's.
+using SheetLoop = void (*)(const Sheet& sheet, int64_t run, uint64_t sign) noexcept;
 
 /// Stores `becomes(address, source's bits)` at each address of the sheet.
 template <class Dst, class Src, class Becomes>
-[[gnu::always_inline]] inline void for_each_number(const Sheet& given,
+[[gnu::always_inline]] inline void for_each_number(const Sheet& given, int64_t run,
                                                    const Becomes& becomes) noexcept {
   const Sheet sheet = given;
-  const auto run = [&](int64_t dst_step, int64_t src_step) {
+  const auto walk = [&](int64_t dst_step, int64_t src_step, const auto& write) {
     for (int64_t line = 0; line < sheet.lines.extent; ++line) {
       Byte* const dst = at(sheet.origin.dst + line * sheet.lines.dst);
       const Byte* const src = at(sheet.origin.src + line * sheet.lines.src);
-      for (int64_t i = 0; i < sheet.line.extent; ++i) {
-        Byte* const to = dst + i * dst_step;
-        store(to, static_cast<Dst>(becomes(to, load<Src>(src + i * src_step))));
-      }
+      for (int64_t i = 0; i < sheet.line.extent; ++i) write(dst + i * dst_step, src + i * src_step);
     }
   };
+  const auto result = [&](const Byte* to, const Byte* from) {
+    return static_cast<Dst>(becomes(to, load<Src>(from)));
+  };
+  const auto one = [&](Byte* to, const Byte* from) { store(to, result(to, from)); };
+  // Both are read before either is stored, so the compiler makes them one vector.
+  const auto two = [&](Byte* to, const Byte* from) {
+    const Dst first = result(to, from);
+    const Dst second = result(to + sizeof(Dst), from + sizeof(Src));
+    store(to, first);
+    store(to + sizeof(Dst), second);
+  };
+  const auto several = [&](Byte* to, const Byte* from) {
+    int64_t left = run;
+    for (; left >= 2; left -= 2, to += 2 * sizeof(Dst), from += 2 * sizeof(Src)) two(to, from);
+    if (left != 0) one(to, from);
+  };
+  if (run == 2) return walk(sheet.line.dst, sheet.line.src, two);
+  if (run > 2) return walk(sheet.line.dst, sheet.line.src, several);
   // With constant steps, the compiler uses vectors.
   if (sheet.line.dst == sizeof(Dst) && sheet.line.src == sizeof(Src))
-    return run(sizeof(Dst), sizeof(Src));
-  run(sheet.line.dst, sheet.line.src);
+    return walk(sizeof(Dst), sizeof(Src), one);
+  walk(sheet.line.dst, sheet.line.src, one);
 }
 
 template <int To, int From>
-[[gnu::flatten]] void convert(const Sheet& sheet, uint64_t sign) noexcept {
+[[gnu::flatten]] void convert(const Sheet& sheet, int64_t run, uint64_t sign) noexcept {
   using Src = BitsOf<From>;
   for_each_number<BitsOf<To>, Src>(
-      sheet, [flip = static_cast<Src>(sign)](const Byte* /*to*/, Src bits) {
+      sheet, run, [flip = static_cast<Src>(sign)](const Byte* /*to*/, Src bits) {
         const auto with_sign = static_cast<Src>(bits ^ flip);
         return To == From ? with_sign : from_single(to_single(with_sign, From, To), To);
       });
@@ -45,11 +62,12 @@ template <int To, int From>
 
 template <int N, int How>
 struct Combining {
-  [[gnu::flatten]] static void run(const Sheet& sheet, uint64_t sign) noexcept {
+  [[gnu::flatten]] static void run(const Sheet& sheet, int64_t length, uint64_t sign) noexcept {
     using Bits = BitsOf<N>;
-    for_each_number<Bits, Bits>(sheet, [flip = static_cast<Bits>(sign)](const Byte* to, Bits bits) {
-      return combined(load<Bits>(to), bits ^ flip, N, How);
-    });
+    for_each_number<Bits, Bits>(sheet, length,
+                                [flip = static_cast<Bits>(sign)](const Byte* to, Bits bits) {
+                                  return combined(load<Bits>(to), bits ^ flip, N, How);
+                                });
   }
 };
 
@@ -80,19 +98,27 @@ class Combiner {
     if (replaces && stores.streaming) stream_ = vector_loops(stores.bytes).stream;
   }
 
-  void operator()(const Sheet& sheet, uint64_t negated_channels) const noexcept {
+  void operator()(Block block, uint64_t negated_channels) const noexcept {
+    // A run that is too short to be a line goes whole at each point of a sheet.
+    const bool has_one_pass = convert_ == nullptr || combine_ == nullptr;
+    int64_t& extent = block.axes[0].extent;
+    const int64_t run = has_one_pass && extent < shortest_typed_line ? std::exchange(extent, 1) : 1;
+    for_each_sheet(block, -1, [&](const Sheet& sheet) { write(sheet, run, negated_channels); });
+  }
+
+ private:
+  void write(const Sheet& sheet, int64_t run, uint64_t negated_channels) const noexcept {
     const uint64_t sign = sign_in(negated_channels, sheet.origin.selector, source_);
-    const bool streams = stream_ != nullptr && sheet.line.dst == size_ &&
+    const bool streams = stream_ != nullptr && run == 1 && sheet.line.dst == size_ &&
                          sheet.line.extent * size_ >= 4 * cache_line;
-    if (convert_ == nullptr) return combine_(sheet, sign);
-    if (combine_ == nullptr && !streams) return convert_(sheet, sign);
+    if (convert_ == nullptr) return combine_(sheet, run, sign);
+    if (combine_ == nullptr && !streams) return convert_(sheet, run, sign);
     for (int64_t line = 0; line < sheet.lines.extent; ++line) {
       in_two_passes(sheet.origin.dst + line * sheet.lines.dst,
                     sheet.origin.src + line * sheet.lines.src, sheet.line, sign);
     }
   }
 
- private:
   /// Converts a line into a buffer, and combines or streams that.
   void in_two_passes(int64_t dst, int64_t src, const Axis& line, uint64_t sign) const noexcept {
     alignas(cache_line) Byte buffer[converted_bytes];
@@ -100,9 +126,9 @@ class Combiner {
     for (int64_t left = line.extent; left > 0;) {
       // Stretches meet at the destination's cache lines, which can then be streamed whole.
       const int64_t count = std::min(left, (converted_bytes - dst % cache_line) / size_);
-      convert_({{0, address_of(buffer), 0, src}, {count, size_, 0, line.src}, one}, sign);
+      convert_({{0, address_of(buffer), 0, src}, {count, size_, 0, line.src}, one}, 1, sign);
       if (combine_ != nullptr) {
-        combine_({{0, dst, 0, address_of(buffer)}, {count, line.dst, 0, size_}, one}, 0);
+        combine_({{0, dst, 0, address_of(buffer)}, {count, line.dst, 0, size_}, one}, 1, 0);
       } else {
         stream_(at(dst), buffer, count * size_, Signs{});
       }
@@ -133,10 +159,8 @@ void prefetch_lines(int64_t first, int64_t count, int64_t step, int64_t lines,
 
 void combine_lines(const Piece& piece, Stores stores) noexcept {
   const Combiner combiner(piece.plan.numbers, stores);
-  for_each_block(piece, INT64_MAX, [&](const Block& block) {
-    for_each_sheet(block, -1,
-                   [&](const Sheet& sheet) { combiner(sheet, piece.plan.negated_channels); });
-  });
+  for_each_block(piece, INT64_MAX,
+                 [&](const Block& block) { combiner(block, piece.plan.negated_channels); });
 }
 
 void combine_tiles(const Piece& piece, Stores stores) noexcept {
@@ -164,7 +188,7 @@ void combine_tiles(const Piece& piece, Stores stores) noexcept {
       prefetch_lines(tile.origin.src, y.extent, y.src, x.extent, x.src);
       prefetch_lines(tile.origin.dst, x.extent, x.dst, y.extent, y.dst);
     }
-    for_each_sheet(tile, -1, [&](const Sheet& sheet) { combiner(sheet, plan.negated_channels); });
+    combiner(tile, plan.negated_channels);
   }
 }
 
@@ -198,7 +222,7 @@ void gather_ghosts(const Piece& piece, Stores stores) noexcept {
         axis.extent = axes[k].count;
         axis.src = axes[k].step * axis.dst;
       }
-      for_each_sheet(box, -1, [&](const Sheet& sheet) { combiner(sheet, negated_channels); });
+      combiner(box, negated_channels);
     });
   };
   const int own = face.axis_of[face.own] + 1;

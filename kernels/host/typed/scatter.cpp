@@ -45,6 +45,30 @@ struct Scattering {
   }
 };
 
+/// The whole scatter of single numbers, for a thread that owns all and so has nothing to choose.
+template <int N, int How>
+struct ScatteringNumbers {
+  [[gnu::flatten]] static void run(const Plan& plan, Axis list, uint64_t sign,
+                                   bool prefetches) noexcept {
+    using Bits = BitsOf<N>;
+    const IndexReader reader(plan);
+    const int64_t dst = plan.dst.address();
+    int64_t src = plan.src.address();
+    int64_t listed = plan.selector.address();
+    for (int64_t left = list.extent; left > 0; --left, listed += list.selector, src += list.src) {
+      if (prefetches && left > indices_ahead) {
+        prefetch<for_writing>(
+            reader.move(dst, reader.read(listed + indices_ahead * list.selector)));
+      }
+      const uint64_t index = reader.read(listed);
+      if (reader.skips(index)) continue;
+      Byte* const to = at(reader.move(dst, index));
+      const Bits other = load<Bits>(at(src)) ^ static_cast<Bits>(sign);
+      store(to, static_cast<Bits>(combined(load<Bits>(to), other, N, How)));
+    }
+  }
+};
+
 /// Chooses the next of the listed indices that are a thread's `own`, and moves `listed` past them.
 /// `Size` is that of an index. It prefetches `dst` at each, unless that is null.
 template <int Size>
@@ -54,23 +78,8 @@ void choose_indices(const Plan& plan, Axis list, Range own, const Byte* dst, Ran
   const int64_t address = plan.selector.address();
   const auto first = static_cast<uint64_t>(own.first);
   const auto span = static_cast<uint64_t>(own.end - own.first);
-  const auto add = [&](int64_t k, int64_t position, uint64_t index) {
-    chosen.dst[k] = reader.move(0, index);
-    chosen.src[k] = position * list.src;
-    if (dst != nullptr) prefetch<for_later>(address_of(dst) + chosen.dst[k]);
-  };
   int64_t count = 0;
   int64_t i = listed.first;
-  if (own.end - own.first == plan.index_limit) {
-    // A thread that owns all skips few indices, so a branch costs less than a second pass.
-    for (const int64_t end = std::min(listed.end, i + Chosen::room); i < end; ++i) {
-      const uint64_t index = reader.read<Size>(address + i * list.selector);
-      if (index < span) add(count++, i, index);
-    }
-    listed.first = i;
-    chosen.count = static_cast<int>(count);
-    return;
-  }
   // The list of positions grows with no branch: an entry is kept only if it counts.
   int64_t* const positions = chosen.src;
   while (i < listed.end && count < Chosen::room / 2) {
@@ -84,7 +93,9 @@ void choose_indices(const Plan& plan, Axis list, Range own, const Byte* dst, Ran
   listed.first = i;
   chosen.count = static_cast<int>(count);
   for (int64_t k = 0; k < count; ++k) {
-    add(k, positions[k], reader.read<Size>(address + positions[k] * list.selector));
+    chosen.dst[k] = reader.move(0, reader.read<Size>(address + positions[k] * list.selector));
+    chosen.src[k] = positions[k] * list.src;
+    if (dst != nullptr) prefetch<for_later>(address_of(dst) + chosen.dst[k]);
   }
 }
 
@@ -101,12 +112,16 @@ void scatter_combining(const Piece& piece, Stores /*stores*/) noexcept {
   for (int i = 1; i < slice.rank; ++i) {
     if (slice.axes[i].dst == 0) std::swap(list, slice.axes[i]);
   }
-  const auto loop = combining_loop<Scattering>(plan.numbers);
   const uint64_t sign = sign_in(plan.negated_channels, 0, plan.numbers.src);
-  const auto choose = plan.selector_size == 4 ? choose_indices<4> : choose_indices<8>;
-  Chosen chosen;
   const bool is_cached =
       (own.end - own.first) * std::abs(plan.index_stride) <= second_level_budget();
+  const bool has_slices = plan.bytes() > list.extent << size_shift_of(plan.numbers.dst);
+  if (!has_slices && own.end - own.first == plan.index_limit) {
+    return combining_loop<ScatteringNumbers>(plan.numbers)(plan, list, sign, !is_cached);
+  }
+  const auto loop = combining_loop<Scattering>(plan.numbers);
+  const auto choose = plan.selector_size == 4 ? choose_indices<4> : choose_indices<8>;
+  Chosen chosen;
   for (Range listed{0, list.extent}; listed.first < listed.end;) {
     choose(plan, list, own, is_cached ? nullptr : at(slice.origin.dst), listed, chosen);
     if (chosen.count == 0) continue;
