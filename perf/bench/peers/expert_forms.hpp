@@ -80,11 +80,16 @@ using CopyForms = List<Records<U64, 3>, Records<U8, 3>, Rows<Copy<U32>, any, 1, 
                        Rows<Copy<U64>, any, 1, 2, 32>, Planes<Copy<U64>, 2, 5>,
                        Form<Copy<U64>, Along<any, 1, any, 2>>>;
 
+/// An index for each element, or for each contiguous row of any length.
+template <class T>
+using AnyIndexed = List<Rows<IndexedFill<T>, 1, any, any>, Rows<IndexedFill<T>, 0, any, any>,
+                        Rows<Gather<T>, 1, 1, any>, Rows<Gather<T>, 0, 1, any>,
+                        Rows<Scatter<T>, 1, 1, any>, Rows<Scatter<T>, 0, 1, any>>;
+
 using IndexForms =
     List<Rows<IndexedFill<U64>, 0, any, 3>, Form<IndexedFill<U64>, Along<3, any, 0>>,
-         Rows<IndexedFill<U64>, 1, any, any>, Rows<Gather<U64>, 0, 1, 3>,
-         Rows<Gather<U64>, 1, 1, any>, Rows<Gather<U32>, 0, 1, 7, 64>, Rows<Scatter<U64>, 0, 1, 3>,
-         Rows<Scatter<U64>, 1, 1, any>, Rows<Scatter<U32>, 0, 1, 64>>;
+         Rows<Gather<U64>, 0, 1, 3>, Rows<Gather<U32>, 0, 1, 7, 64>, Rows<Scatter<U64>, 0, 1, 3>,
+         Rows<Scatter<U32>, 0, 1, 64>, AnyIndexed<U32>, AnyIndexed<U64>>;
 
 /// Rows of any length with a unit stride, which is all that is known of a random layout.
 template <class... T>
