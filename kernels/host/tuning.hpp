@@ -46,7 +46,8 @@ inline constexpr int64_t prefetch_distance = 2048;
 inline constexpr int64_t eager_distance_factor = 4;
 /// Under a mask it also prefetches all lines of a block if one in so many is needed.
 inline constexpr int64_t eager_lines_per_run = 8;
-/// Indexed runs also wait for their pages to be looked up, so twice as many lines are under way.
+/// Indexed runs and the ends of rows also wait for their pages to be looked up, so twice as many
+/// lines are under way.
 inline constexpr int64_t indices_ahead = 2 * prefetch_distance / cache_line;
 /// How many blocks of an offset table lie between the one prefetched and the one written.
 inline constexpr unsigned blocks_ahead = 2;

@@ -3,6 +3,7 @@
 #include "kernels/host/ghosts/row_ends.hpp"
 
 #include "kernels/host/memory/copier.hpp"
+#include "kernels/host/memory/prefetch.hpp"
 
 namespace stridefill::detail::host {
 namespace {
@@ -102,9 +103,11 @@ void write_ends(const RowsOfPlanes& all, const RowEnd* ends) {
   const Writer last(ends[Ends - 1]);
   const int64_t rows = all.rows;
   const int64_t pitch = all.row_pitch;
+  const int64_t ahead = all.prefetches ? ends[0].to + indices_ahead * pitch : 0;
   for (int64_t plane = 0; plane < all.planes; ++plane) {
     int64_t row = all.first + plane * all.plane_pitch;
     for (int64_t left = rows; left > 0; --left, row += pitch) {
+      if (ahead != 0) prefetch<for_writing>(row + ahead);
       first.write(row);
       if (Ends == 2) last.write(row);
     }

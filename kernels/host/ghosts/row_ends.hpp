@@ -13,6 +13,7 @@ struct RowsOfPlanes {
   int64_t row_pitch;
   int64_t planes;
   int64_t plane_pitch;
+  bool prefetches;
 };
 
 /// The `bits` of a cell that is copied as it is.

@@ -27,7 +27,9 @@ class HaloWriter {
         plan_(*grid.plan),
         vectors_(vector_loops(stores.bytes)),
         cell_(grid.axes[0].stride),
-        row_bytes_(grid.axes[0].extent * cell_) {}
+        row_bytes_(grid.axes[0].extent * cell_),
+        prefetches_(grid.grids * grid.axes[1].extent * grid.axes[2].extent * cache_line >
+                    second_level_budget() / 2) {}
 
   /// Goes to the grid of this number, and returns its address.
   int64_t go_to(int64_t number) noexcept {
@@ -156,8 +158,12 @@ class HaloWriter {
       const int64_t first = start + plane * pitch;
       const int64_t count = std::min(group, planes.end - plane);
       const auto write_ends = [&](Range rows) {
-        const RowsOfPlanes all{first + rows.first * y.stride, rows.end - rows.first, y.stride,
-                               count, pitch};
+        const RowsOfPlanes all{first + rows.first * y.stride,
+                               rows.end - rows.first,
+                               y.stride,
+                               count,
+                               pitch,
+                               prefetches_};
         for (int i = 0; i < passes_; ++i) write_ends_[i](all, ends_ + i);
       };
       if (!grid_.outermost_first) write_ends(y.inner);
@@ -221,7 +227,7 @@ class HaloWriter {
     for (int64_t i = 0; i < runs.count; ++i) {
       const StridedRuns one = runs.part(i, 1);
       const RowEnd cell{cell_, 1, 0, one.src - one.dst, 0, effect.bits, false};
-      row_ends_for(&cell, 1)({one.dst, run / cell_, cell_, 1, 0}, &cell);
+      row_ends_for(&cell, 1)({one.dst, run / cell_, cell_, 1, 0, false}, &cell);
     }
   }
 
@@ -230,6 +236,7 @@ class HaloWriter {
   const VectorLoops& vectors_;  ///< The next step reads ghost cells, so they are never streamed.
   int64_t cell_;
   int64_t row_bytes_;
+  bool prefetches_;  ///< The ends of rows, if they take their half of the cache's budget.
 
   // What `set_channel` has made of the rules.
   int64_t channel_ = -1;
