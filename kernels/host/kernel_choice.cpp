@@ -77,7 +77,8 @@ Kernel* for_copy(const Plan& plan, Stores stores) noexcept {
 }
 
 Kernel* for_index_list(const Plan& plan, Stores /*stores*/) noexcept {
-  return plan.run > cache_line ? write_long_runs : write_indexed;
+  const int64_t longest = plan.signs == nullptr ? shortest_aligned_run - 1 : cache_line;
+  return plan.run > longest ? write_long_runs : write_indexed;
 }
 
 Kernel* for_ghost_cells(const Plan& /*plan*/, Stores /*stores*/) noexcept { return write_face; }

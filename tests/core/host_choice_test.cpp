@@ -122,7 +122,8 @@ std::vector<Layout> typical_layouts() {
 
       {"an indexed fill", plan_of(indexed_fill, 24, {{1000, 0, 4, 0}}), "indexed runs"},
       {"a gather of numbers", plan_of(gather, 8, {{1000, 8, 4, 0}}), "indexed runs"},
-      {"a scatter of rows", runs_of(scatter, 256, {{1000, 0, 4, 256}}), "long runs"},
+      {"a scatter of rows", runs_of(scatter, 256, {{1000, 0, 4, 256}}), "indexed runs"},
+      {"a scatter of long rows", runs_of(scatter, 512, {{1000, 0, 4, 512}}), "long runs"},
       {"a count of indices", plan_of(count_skipped, 8, {{1000, 0, 4, 0}}), "indexed runs"},
       {"a face", plan_of(ghost_cells, 8, {{4, 8, 0, 0}, {32, 288, 0, 0}}), "ghost cells"},
 

@@ -1,10 +1,10 @@
-// Way == gathers and scatters short runs. An indexed fill is a scatter whose source is one value.
+// Gathers and scatters short runs. An indexed fill is a scatter whose source is one value.
 #include <cstdlib>
 
 #include "kernels/host/kernels.hpp"
 #include "kernels/host/memory/copier.hpp"
+#include "kernels/host/memory/loops.hpp"
 #include "kernels/host/memory/prefetch.hpp"
-#include "kernels/host/memory/unrolled_pattern.hpp"
 #include "kernels/host/runs/index_reader.hpp"
 #include "kernels/host/runs/rows.hpp"
 
@@ -12,6 +12,10 @@ namespace stridefill::detail::host {
 namespace {
 
 enum Direction { gathers, scatters, fills };
+
+bool exceeds_cache(const Plan& plan) noexcept {
+  return plan.index_limit * std::abs(plan.index_stride) > second_level_budget();
+}
 
 /// Copies one row. `step` and `signs` may be constants that the compiler sees.
 template <int IndexSize, Direction Way, class Copier>
@@ -46,8 +50,7 @@ template <int IndexSize, Direction Way, class Copier>
 [[gnu::noinline]] void copy_listed_rows(Copier copier, const Plan& plan, Range runs) noexcept {
   const Signs signs = Signs::of(plan.signs, plan.period);
   const IndexReader indices(plan);
-  const bool prefetches =
-      Way != fills && plan.index_limit * std::abs(plan.index_stride) > second_level_budget();
+  const bool prefetches = Way != fills && exceeds_cache(plan);
   for (Rows row(plan, runs.first, runs.end); row.count > 0; row.next()) {
     // Between plain vectors of numbers, every instruction that a constant saves counts.
     constexpr int64_t size = Copier::move_size;
@@ -69,7 +72,14 @@ template <int IndexSize, Direction Way, class Copier>
 }
 
 template <Direction Way>
-void copy_indexed(const Plan& plan, Range runs) noexcept {
+void copy_indexed(const Plan& plan, Range runs, Stores stores) noexcept {
+  if (plan.run > cache_line) {
+    const CopyListed copy_row = vector_loops(stores.bytes).copy_listed;
+    for (Rows row(plan, runs.first, runs.end); row.count > 0; row.next()) {
+      copy_row(plan, row, exceeds_cache(plan));
+    }
+    return;
+  }
   with_copier(plan.run, [&](auto copier) {
     if (plan.selector_size == 4) return copy_listed_rows<4, Way>(copier, plan, runs);
     copy_listed_rows<8, Way>(copier, plan, runs);
@@ -93,15 +103,16 @@ void count_skipped(const Plan& plan, Range runs) noexcept {
 
 }  // namespace
 
-void write_indexed(const Piece& piece, Stores /*stores*/) noexcept {
+void write_indexed(const Piece& piece, Stores stores) noexcept {
   const Plan& plan = piece.plan;
   if (plan.work == works::count_skipped) return count_skipped(plan, piece.runs());
-  if (plan.work == works::gather) return copy_indexed<gathers>(plan, piece.runs());
-  if (plan.work == works::scatter) return copy_indexed<scatters>(plan, piece.runs());
-  UnrolledPattern value(plan.value, plan.period);
+  if (plan.work == works::gather) return copy_indexed<gathers>(plan, piece.runs(), stores);
+  if (plan.work == works::scatter) return copy_indexed<scatters>(plan, piece.runs(), stores);
+  alignas(cache_line) Byte run[shortest_aligned_run];
+  vector_loops(stores.bytes).fill_value(run, plan.run, plan.value, plan.period, false);
   Plan scatter = plan;
-  scatter.src = {value.bytes, 0, {}};
-  copy_indexed<fills>(scatter, piece.runs());
+  scatter.src = {run, 0, {}};
+  copy_indexed<fills>(scatter, piece.runs(), stores);
 }
 
 }  // namespace stridefill::detail::host

@@ -6,6 +6,7 @@
 #include "core/plan/plan.hpp"
 #include "kernels/host/memory/signs.hpp"
 #include "kernels/host/memory/unrolled_pattern.hpp"
+#include "kernels/host/runs/rows.hpp"
 
 namespace stridefill::detail::host {
 
@@ -43,6 +44,8 @@ struct PairSheet {
 using FillRuns = void (*)(const StridedRuns& runs, int64_t run, Lookahead ahead,
                           const UnrolledPattern& pattern);
 using CopyRuns = void (*)(const StridedRuns& runs, int64_t run, Lookahead ahead, Signs signs);
+/// Copies one row of a plan with an index list. A fill's source is one run of its value.
+using CopyListed = void (*)(const Plan& plan, const Rows& row, bool prefetches);
 using CopyPairs = void (*)(const PairSheet& sheet, int64_t run);
 /// Copies `n` contiguous bytes and flips their signs. `to` may equal `from`.
 using CopyBytes = void (*)(Byte* to, const Byte* from, int64_t n, Signs signs);
@@ -52,11 +55,11 @@ struct VectorLoops {
   void (*fill)(Byte* to, int64_t n, const UnrolledPattern& pattern, bool streaming);
   CopyBytes copy;
   CopyBytes stream;    ///< Streams every cache line that it writes whole.
-  FillRuns fill_runs;  ///< This and the next two need runs of a cache line or more.
+  FillRuns fill_runs;  ///< This and the next three need runs of a cache line or more.
   CopyRuns copy_runs;
   CopyPairs copy_pairs;
-  /// `fill` from a plain value, and `fill_runs` with `visit_with_lookahead`. They unroll
-  /// the
+  CopyListed copy_listed;
+  /// `fill` from a plain value, and `fill_runs` with `visit_with_lookahead`. They unroll the
   /// value with the vectors that then load it, which saves a small call a tenth of its time.
   void (*fill_value)(Byte* to, int64_t n, const Byte* value, int period, bool streaming);
   void (*fill_rows)(const Plan& plan, int64_t first, int64_t end, int64_t lead);

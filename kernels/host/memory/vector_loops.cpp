@@ -10,6 +10,7 @@
 #include "kernels/host/memory/loops.hpp"
 #include "kernels/host/memory/pair_walk.hpp"
 #include "kernels/host/memory/prefetch.hpp"
+#include "kernels/host/runs/index_reader.hpp"
 #include "kernels/host/runs/row_lookahead.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -269,14 +270,45 @@ HWY_FLATTEN void copy_pairs(const PairSheet& sheet, int64_t run) {
   for_each_paired_run<2>(sheet, run, copy_run);
 }
 
+/// Its stores are not aligned, so that no branch depends on where a run lies.
+template <class D>
+void copy_listed(const Plan& plan, const Rows& given, bool prefetches) {
+  const D d;
+  const IndexReader indices(plan);
+  const Axis step = given.step;
+  const bool gathers = plan.work == works::gather;
+  const int64_t last = plan.run - width_of<D>();
+  int64_t dst = given.dst;
+  int64_t src = given.src;
+  int64_t list = given.selector;
+  for (int64_t left = given.count; left > 0;
+       --left, dst += step.dst, src += step.src, list += step.selector) {
+    if (prefetches && left > indices_ahead) {
+      const uint64_t later = indices.read(list + indices_ahead * step.selector);
+      prefetch<for_reading>(indices.move(gathers ? src : dst, later));
+    }
+    const uint64_t index = indices.read(list);
+    if (indices.skips(index)) continue;
+    Byte* const to = at(gathers ? dst : indices.move(dst, index));
+    const Byte* const from = at(gathers ? indices.move(src, index) : src);
+    if (HWY_TARGET == HWY_SCALAR) {  // Single bytes could mix two slices within an element.
+      LinesCopier{plan.run}(to, from);
+      continue;
+    }
+    for (int64_t i = 0; i < last; i += width_of<D>()) hn::StoreU(hn::LoadU(d, from + i), d, to + i);
+    hn::StoreU(hn::LoadU(d, from + last), d, to + last);
+  }
+}
+
 const char* target_name() { return hwy::TargetName(HWY_TARGET); }
 
 template <std::size_t Width, class D = hn::CappedTag<Byte, Width> >
-constexpr VectorLoops loops{
-    fill<D>,       copy<D, false>, copy<D, true>,
-    fill_runs<D>,  copy_runs<D>,   copy_pairs<D>,
-    fill_value<D>, fill_rows<D>,   STRIDEFILL_MASKED_STORES != 0 && Width == cache_line,
-    width_of<D>,   target_name};
+constexpr VectorLoops loops{fill<D>,        copy<D, false>,
+                            copy<D, true>,  fill_runs<D>,
+                            copy_runs<D>,   copy_pairs<D>,
+                            copy_listed<D>, fill_value<D>,
+                            fill_rows<D>,   STRIDEFILL_MASKED_STORES != 0 && Width == cache_line,
+                            width_of<D>,    target_name};
 
 const VectorLoops* loops_on_target(int store_bytes) {
   if (store_bytes >= 64) return &loops<64>;
