@@ -9,7 +9,10 @@ namespace stridefill::detail {
 
 #ifdef KOKKOS_ENABLE_OPENMP
 
-int transfer_threads() { return concurrency_of(OpenMPSpace(), 0); }
+int transfer_threads() {
+  static const int threads = concurrency_of(OpenMPSpace(), 0);  // Making an instance allocates.
+  return threads;
+}
 
 Queue transfer_queue() {
 #if KOKKOS_VERSION >= 40400

@@ -48,7 +48,7 @@ TEST_P(Allocation, AWarmCallOrBatchMakesNone) {
     const auto message = two_rows.view().reshape({2 * n});
     const auto face = a.view().slice(1, 0, 2);
     const auto walls = Boundary().both(0, Side::mirror().negating({1})).low(0, Side::constant(5));
-    std::vector<float> host(two_rows.size());
+    std::vector<float> host(a.size());
     Batch batch(queue);
     const Batch::Entry entry = batch.fill(a, 0);
     batch.masked_copy(b, mask, a);
@@ -73,6 +73,7 @@ TEST_P(Allocation, AWarmCallOrBatchMakesNone) {
       fill_halo(queue, channels(a), {1}, walls);
       upload(queue, face, view(host.data(), {n, 2}));
       download(queue, view(host.data(), {n, 2}), face);
+      download(queue, view(host.data(), {n, n}), a);
       batch.set_value(entry, 4);
       batch.run();
       return allocations - before;
