@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from . import headline, sweeps
-from .saved_run import Run
+from .saved_run import SHARES, Run
 from .table import Section, duration, percent, times
 
 TITLES = {"main": "Fills, masks and batches", "copies": "Copies", "ghosts": "Ghost cells",
@@ -14,9 +14,10 @@ SUITES = tuple(TITLES)
 
 
 def _table(run: Run, backend: str, suite: str, with_arrays: bool) -> Section:
-    header = ["case", "time", "of the limit", "waiting", "best peer", "ratio"]
+    header = ["case", "time", "of the limit", *SHARES.values(), "best peer", "ratio"]
     rows = [[row.key.case, duration(row.own.seconds), percent(row.speedup(row.limit)),
-             percent(row.mpi_share), row.best_peer.name if row.best_peer else "",
+             *(percent(row.shares.get(heading)) for heading in SHARES.values()),
+             row.best_peer.name if row.best_peer else "",
              times(row.speedup(row.best_peer))] + [row.own.label] * with_arrays
             for row in run.select(backend, suite)]
     header += ["array"] * with_arrays

@@ -46,7 +46,7 @@ def _entry(fields: list[str], prefix: str, case_suffix: str) -> dict[str, Any]:
              "real_time": float(microseconds), "cpu_time": float(microseconds), "time_unit": "us",
              "bytes": float(size), "spread": 0, "label": label}
     if share:
-        entry["mpi_share"] = float(share[0])
+        entry["waiting_share"] = float(share[0])
     return entry
 
 

@@ -14,6 +14,8 @@ SECONDS_PER_UNIT = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 # The keys of the context that name software, and the words that go before their values.
 SOFTWARE = {"compiler": "", "simd": "", "opencv": "OpenCV ", "pytorch": "PyTorch ", "fortran": "",
             "mpi": ""}
+# The counters that give a share of an exchange's time, and their headings.
+SHARES = {"waiting_share": "waiting", "mpi_share": "inside MPI"}
 # Times this close count as equal.
 GPU_NOISE = 0.03
 CPU_NOISE = 0.05
@@ -52,7 +54,7 @@ class Row:
     limits: list[Timing] = field(default_factory=list)
     candidates: list[Timing] = field(default_factory=list)
     has_step: bool = False
-    mpi_share: Optional[float] = None
+    shares: dict[str, float] = field(default_factory=dict)  # By heading.
 
     @property
     def limit(self) -> Optional[Timing]:
@@ -123,8 +125,8 @@ def _add(run: Run, entry: dict[str, Any], others: list[tuple[Key, Timing]]) -> N
                for counter in entry if counter.startswith("target:")}
     run.rows[key] = Row(key, timing, _number(entry, "bytes"), noise, targets,
                         has_step="has_step" in entry)
-    if "mpi_share" in entry:
-        run.rows[key].mpi_share = _number(entry, "mpi_share", least=0)
+    run.rows[key].shares = {heading: _number(entry, counter, least=0)
+                            for counter, heading in SHARES.items() if counter in entry}
 
 
 def _median_repetitions(entries: list[Any]) -> list[tuple[int, Any]]:

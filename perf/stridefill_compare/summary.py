@@ -4,7 +4,7 @@ from statistics import geometric_mean
 from typing import Callable, Optional
 
 from . import headline, sweeps
-from .saved_run import Row, Run
+from .saved_run import SHARES, Row, Run
 from .table import Section, duration, figure, percent, times
 from .targets import judge, verdict
 
@@ -36,13 +36,13 @@ def _context(run: Run) -> Section:
 
 
 def _cases(run: Run, title: str, rows: list[Row], all_peers: bool, targets: bool) -> Section:
-    has_mpi = any(row.mpi_share is not None for row in rows)
-    section = Section(title, HEADER + ["waiting"] * has_mpi + ["target"] * targets
+    shares = [heading for heading in SHARES.values() if any(heading in row.shares for row in rows)]
+    section = Section(title, HEADER + shares + ["target"] * targets
                       + ["array", "peers"] * all_peers)
     for row in rows:
         peers = ", ".join(f"{other.name} {duration(other.seconds)}"
                           for other in row.peers + row.limits + row.candidates)
-        section.rows.append(_cells(row) + [percent(row.mpi_share)] * has_mpi
+        section.rows.append(_cells(row) + [percent(row.shares.get(heading)) for heading in shares]
                             + ["; ".join(judge(run, row))] * targets
                             + [row.own.label, peers] * all_peers)
     section.lines = headline.rewriting_note(rows)

@@ -63,6 +63,16 @@ class Summary(unittest.TestCase):
     def test_a_target_whose_reference_was_not_timed_has_no_verdict(self):
         self.assertEqual(sections(sample())["Cases on cuda"].rows[1][7], "")
 
+    def test_time_inside_mpi_is_not_shown_as_time_spent_waiting(self):
+        run = saved_run.parse(run_of(entry("cuda/exchange/exchange/a/stridefill", 5, mpi_share=0.5),
+                                     entry("cuda/exchange/exchange/b/stridefill", 5,
+                                           waiting_share=0.25)))
+        for found in (summarise(run), brief.summarise(run, {}, with_arrays=False)):
+            table = next(section for section in found if "waiting" in section.header)
+            columns = [table.header.index("inside MPI"), table.header.index("waiting")]
+            self.assertEqual([[row[i] for i in columns] for row in table.rows],
+                             [["50%", ""], ["", "25%"]])
+
     def test_means_and_losses(self):
         found = sections(sample())
         self.assertEqual(found["Geometric means"].rows[0],
