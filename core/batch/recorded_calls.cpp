@@ -75,7 +75,7 @@ void RecordedCalls::join_twins_in(std::vector<Plans>& stages) {
       std::swap(twins[first + a], twins[first + b]);
     }
   }
-  if (twins.empty() || &queue_.backend()->host() != queue_.backend().get()) return;
+  if (twins.empty() || !runs_on_host(queue_)) return;
 
   std::vector<std::size_t> recorded_as(plans_.size());
   for (std::size_t i = 0; i < plans_.size(); ++i) recorded_as[places_.empty() ? i : places_[i]] = i;

@@ -121,6 +121,11 @@ class Backend {
   virtual Staging& staging();
 };
 
+/// Whether the queue's kernels run on the host, and so read addresses through their plans.
+inline bool runs_on_host(const Queue& queue) {
+  return &queue.backend()->host() == queue.backend().get();
+}
+
 /// `Queue::fence` for the library's own waits, which leave the user's errors to the user's calls.
 inline void wait_for(const Queue& queue) {
   queue.backend()->check_running("fence");

@@ -148,7 +148,7 @@ void Recordings::keep(const Queue& queue, const Slots& slots, std::list<Recordin
     const Span& values = slots.values[i];
     recording.values.insert(recording.values.end(), values.first, values.first + values.count);
   }
-  shifts_ = runs_on_host(queue);
+  shifts_ = detail::runs_on_host(queue);
   latest_.splice(latest_.begin(), fresh);
   if (latest_.size() > least_recordings &&
       (latest_.size() > most_recordings || weight() > most_recorded_calls)) {
@@ -165,10 +165,9 @@ bool Recordings::has_same_inputs(const Slots& slots) const noexcept {
     if (!std::equal(values.first, values.first + values.count, recorded)) return false;
     recorded += values.count;
   }
-  return recording.inputs.empty() ||
-         std::all_of(recording.inputs.begin(), recording.inputs.end(), [&](size_t slot) {
-           return recording.locations[slot] == slots.locations[slot];
-         });
+  return std::all_of(recording.inputs.begin(), recording.inputs.end(), [&](size_t slot) {
+    return recording.locations[slot] == slots.locations[slot];
+  });
 }
 
 Program::Program(Script& script) : groups_(script.take_groups()), recordings_(groups_.size()) {}

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/batch/recorded_calls.hpp"
+#include "core/launch/backend.hpp"
 #include "patterns/script.hpp"
 
 namespace stridefill::mpi {
@@ -82,11 +83,6 @@ class Calls {
   const Slots& slots_;
   Recording* recording_;
 };
-
-/// Whether the queue's kernels run on the host, and so read addresses through their plans.
-inline bool runs_on_host(const Queue& queue) {
-  return &queue.backend()->host() == queue.backend().get();
-}
 
 /// The recordings of one list of calls. On the host one serves all runs, since it can be shifted to
 /// other arrays. A device's table holds addresses, so it has one for each set of them.

@@ -30,12 +30,13 @@ const char* name_of_start(std::optional<Op> op) noexcept {
 struct __attribute__((visibility("hidden"))) HaloExchange::State {
   State(const Queue& queue, MPI_Comm parent, const ExchangeOptions& options)
       : setting{queue, mpi::topology_of(parent), options.axes_, ++exchanges_made},
-        communicator(parent, setting.topology, options.shared_memory_ && mpi::runs_on_host(queue)),
+        communicator(parent, setting.topology,
+                     options.shared_memory_ && detail::runs_on_host(queue)),
         fields(setting),
         runner(setting, communicator, choices_of(queue, options)) {}
 
   static mpi::Transport::Choices choices_of(const Queue& queue, const ExchangeOptions& options) {
-    if (mpi::runs_on_host(queue)) return {options.shared_memory_, false};
+    if (detail::runs_on_host(queue)) return {options.shared_memory_, false};
     return {false,
             mpi::sends_from_device(mpi::ask_mpi_about(queue.backend_name()), options.gpu_aware_)};
   }

@@ -16,7 +16,7 @@ unsigned char* pointer_to(const Memory& memory, std::int64_t offset) noexcept {
 MessageBuffer::MessageBuffer(const Queue& queue, std::int64_t bytes, Use use) {
   if (bytes == 0) return;
   const auto size = static_cast<std::size_t>(bytes);
-  const bool is_host = runs_on_host(queue);
+  const bool is_host = detail::runs_on_host(queue);
   Storage storage{bytes, {}, {}};
   if (is_host) {
     // Kokkos takes its memory along when it stops, and a dropped message may outlast that.

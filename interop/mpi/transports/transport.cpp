@@ -217,8 +217,7 @@ bool Transport::advance(const char* operation, Peer& peer) {
   if (peer.stage == Stage::body_coming && Channel::have_ended(other.receives))
     peer.stage = Stage::arrived;
   // A rank that has left may never take what it was sent.
-  return peer.stage == Stage::arrived &&
-         (other.sends.empty() || Channel::have_ended(other.sends) || other.has_left);
+  return peer.stage == Stage::arrived && (Channel::have_ended(other.sends) || other.has_left);
 }
 
 /// A rank that is no peer may have sent for a later run. But if it has sent for this run or an

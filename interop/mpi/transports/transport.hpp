@@ -36,7 +36,7 @@ class Transport {
       : queue_(queue),
         communicator_(communicator),
         choices_(choices),
-        is_host_(runs_on_host(queue)) {}
+        is_host_(detail::runs_on_host(queue)) {}
 
   /// Begins the next run. `rooms` has the size to expect from each peer, and learns the true ones.
   /// A rehearsal sends only heads.
