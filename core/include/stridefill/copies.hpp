@@ -171,10 +171,10 @@ void scatter(Q&& queue, Dst&& dst, Indices&& indices, Src&& src, Count&& skipped
 /// earlier work, and blocks until the data has arrived. On a host queue it is `copy`.
 ///
 /// A strided array passes through staging buffers of 24 MiB in all, which are allocated at first
-/// use. On CUDA with several OpenMP threads, so does a dense one of 1 MiB or more in ordinary host
-/// memory, since those threads fill a pinned buffer sooner than the driver's single thread does. A
-/// `Queue` keeps its own buffers. Raw Kokkos instances share one set for each device, under a lock,
-/// until `Kokkos::finalize`. Raw OpenCL queues share one for each context.
+/// use. So does a dense one of 1 MiB or more if several OpenMP threads can fill them, which outruns
+/// the driver: on CUDA if it is in ordinary host memory, and on a GPU's OpenCL even if pinned.
+/// A `Queue` keeps its own buffers. Raw Kokkos instances share one set for each device, under a
+/// lock, until `Kokkos::finalize`. Raw OpenCL queues share one for each context.
 /// \param queue The device's queue.
 /// \param device_array The destination, in memory that the queue reaches.
 /// \param host_array The source, in host memory. It broadcasts as for `copy`.

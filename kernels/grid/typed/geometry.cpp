@@ -29,7 +29,7 @@ bool is_aligned(const Plan& plan) noexcept {
          (!plan.reads_source() || is_aligned(plan, plan.src, &Axis::src, plan.numbers.src));
 }
 
-/// The same for a direct call, which may have a kernel that knows its numbers.
+/// `kernel_for` for a direct call, which may have a kernel that knows its numbers.
 TypedKernel direct_kernel_for(const Plan& plan) noexcept {
   const TypedKernel kernel = kernel_for(plan.work);
   if (kernel != typed_combine || plan.negated_channels != 0 || !is_aligned(plan)) return kernel;
